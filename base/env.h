@@ -1,0 +1,57 @@
+// What a learner acts in: a walking robot or a textbook problem.
+#ifndef GAIT_BASE_ENV_H
+#define GAIT_BASE_ENV_H
+
+#include "base/archive.h"
+#include "base/random.h"
+
+typedef enum {
+    GAIT_RUNNING,
+    GAIT_FALLEN,      // terminal, and a failure
+    GAIT_AT_GOAL,     // terminal, and a success
+    GAIT_OUT_OF_TIME, // cut short: the last observation still has a future
+    GAIT_DIVERGED,    // the simulator failed: learn nothing from this step
+} gait_ending;
+
+// One element of a vector as it is in the left-right mirror image: sign * vector[source].
+typedef struct {
+    int source;
+    float sign;
+} gait_reflection;
+
+typedef struct {
+    int observations, actions; // lengths of the two vectors
+    // Above 0 where the vector is a single index below this count; 0 where it is continuous.
+    int states, choices;
+    int episode_steps; // decisions in one evaluation episode
+    double period;     // s of simulated time per decision; 0 for a textbook problem
+    // Observation i is the present value of what action i sets, on the same -1..1 scale.
+    bool observes_actions;
+    // Both NULL unless mirroring observations and actions leaves the problem unchanged.
+    const gait_reflection *observation_mirror, *action_mirror;
+} gait_env_spec;
+
+typedef struct {
+    float reward;
+    gait_ending ending;
+    double progress; // m toward the goal for a robot; the reward for a textbook problem
+} gait_outcome;
+
+typedef struct gait_env gait_env;
+
+// An environment serves one thread at a time. It draws only from the rng passed in, and never
+// resets itself. Continuous actions are clipped to -1..1 by robots.
+typedef struct {
+    void (*reset)(gait_env *env, gait_rng *rng, float *observation);
+    gait_outcome (*step)(gait_env *env, const float *action, gait_rng *rng, float *observation);
+    void (*persist)(gait_env *env, gait_archive *archive);
+    void (*destroy)(gait_env *env);
+} gait_env_type;
+
+// The first member of every environment.
+struct gait_env {
+    const gait_env_type *type;
+    gait_env_spec spec;
+};
+
+#endif

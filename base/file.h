@@ -1,0 +1,29 @@
+// Whole files in and out, and the files that ship with the program.
+#ifndef GAIT_BASE_FILE_H
+#define GAIT_BASE_FILE_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+// Refuses more than `limit` bytes. A NUL follows the contents, which the caller frees.
+char *gait_file_read(const char *path, size_t limit, size_t *size, gait_error *error);
+// The same for a user's text: UTF-8 out, without a byte-order mark and with \n line ends.
+char *gait_file_read_text(const char *path, size_t limit, gait_error *error);
+// Atomic and durable: whatever happens, `path` holds its old contents or all of the new.
+bool gait_file_write(const char *path, const void *bytes, size_t size, gait_error *error);
+
+typedef struct {
+    const char *folder;    // under assets/, such as "robots"
+    const char *extension; // ".xml"
+    const char *noun;      // "robot"
+} gait_asset_kind;
+
+// The path of a bundled name or of the user's own file; the caller frees it.
+// An unknown name is refused with the nearest bundled one.
+char *gait_asset_find(gait_asset_kind kind, const char *name_or_path, gait_error *error);
+// The bundled names, sorted and ended by NULL.
+char **gait_asset_names(gait_asset_kind kind);
+void gait_asset_names_free(char **names);
+
+#endif

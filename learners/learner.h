@@ -1,0 +1,75 @@
+// The one interface behind which every learner stands. Learners know nothing of robots.
+#ifndef GAIT_LEARNERS_LEARNER_H
+#define GAIT_LEARNERS_LEARNER_H
+
+#include "base/env.h"
+#include "base/param.h"
+#include "base/pool.h"
+
+// In a round each lane makes `horizon` decisions, and then the learner learns from them all.
+typedef struct {
+    int lanes, horizon;
+} gait_round;
+
+// One round's steps. Step t of a lane is row lane * horizon + t of each array.
+typedef struct {
+    gait_round round;
+    const float *observations;
+    const float *actions;           // as `act` gave them, before any clipping
+    const float *next_observations; // before any reset
+    const gait_outcome *outcomes;   // after an ending, the lane's next step opens an episode
+} gait_batch;
+
+typedef enum {
+    GAIT_EXPLORE, // as in training
+    GAIT_PERFORM, // the policy as it is evaluated, shown and exported
+} gait_manner;
+
+// A rule of a basis-function learner, for display and export. The arrays are the learner's.
+typedef struct {
+    const float *centre, *action;
+    double weight, width;
+} gait_basis;
+
+typedef enum {
+    GAIT_LEARNS_CONTINUOUS, // control with vectors of observations and actions
+    GAIT_LEARNS_DISCRETE,   // control with numbered states and choices
+    GAIT_LEARNS_VALUES,     // the values of a fixed policy over numbered states
+} gait_learner_kind;
+
+typedef struct {
+    const char *name;
+    const char *summary; // one line for `gaitlab list`
+    const char *task;    // its default task on a robot
+    gait_learner_kind kind;
+    const gait_param *params;
+    size_t def_size;
+
+    // Copies the def and the spec, whose mirrors it may borrow.
+    void *(*create)(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error);
+    void (*destroy)(void *self);
+    gait_round (*round)(const void *self);
+    // Lanes call this at the same time, so it leaves the learner unchanged.
+    void (*act)(const void *self, const float *observation, gait_manner manner, gait_rng *rng,
+                float *action);
+    // The result does not depend on the pool's size. The pool may be NULL.
+    void (*learn)(void *self, const gait_batch *batch, gait_pool *pool);
+    // What GAIT_PERFORM, `value` and `basis` need. Loaded alone into a new learner, it is also a
+    // start for more training.
+    void (*persist_policy)(void *self, gait_archive *archive);
+    // Everything else that an exact resume needs. It is loaded after the policy.
+    void (*persist_training)(void *self, gait_archive *archive);
+
+    // The rest are optional.
+    double (*value)(const void *self, const float *observation);
+    bool (*basis)(const void *self, int index, gait_basis *basis); // false past the last
+    // True once after the learner has given up on its episode and wants a new one.
+    bool (*wants_reset)(const void *self);
+} gait_learner_type;
+
+extern const gait_learner_type *const gait_learners[]; // NULL ends the list
+
+// NULL and an error with the nearest name if there is none.
+const gait_learner_type *gait_learner_find(const char *name, gait_error *error);
+
+#endif

@@ -1,0 +1,156 @@
+// The description of a robot and its scene, whatever file it came from. Units are SI.
+// It never changes once prepared, so threads may share it.
+#ifndef GAIT_ROBOTS_ROBOT_H
+#define GAIT_ROBOTS_ROBOT_H
+
+#include "base/error.h"
+#include "base/geometry.h"
+
+enum {
+    GAIT_NAME_SIZE = 128,
+    GAIT_WORLD = -1,   // in place of a link's index
+    GAIT_NO_INDEX = -1 // in place of any other
+};
+
+typedef enum {
+    GAIT_JOINT_FREE, // only on a link whose parent is the world
+    GAIT_JOINT_HINGE,
+    GAIT_JOINT_SLIDE,
+    GAIT_JOINT_BALL,
+    GAIT_JOINT_FIXED, // only on a root that is fixed to the world
+} gait_joint_type;
+
+// Values are rad and N m for a hinge or ball, m and N for a slide.
+typedef struct {
+    char name[GAIT_NAME_SIZE];
+    gait_joint_type type;
+    gait_vec3 anchor, axis; // in the link's frame; the axis has length 1
+    double reference;       // the joint's value when the link is at `rest`
+    double low, high;       // infinite when unlimited; a ball may turn `high` from rest
+    double armature;        // rotor inertia as felt at the joint
+    double damping;         // viscous friction and back-EMF, which sets the top speed
+    double friction;        // dry gear friction
+    double stiffness, spring_rest;
+    double backlash;      // total play between rotor and link
+    int leader;           // the link whose joint this one mimics, or GAIT_NO_INDEX
+    double ratio, offset; // value = ratio * leader's value + offset
+} gait_joint;
+
+// A rigid body and the one joint to its parent, which has a lower index. Welded bodies are merged
+// into one link. A body with several joints is a chain of links, all but the last without mass.
+typedef struct {
+    char name[GAIT_NAME_SIZE];
+    int parent;
+    gait_pose rest; // in the parent's frame
+    gait_joint joint;
+    double mass;
+    gait_vec3 centre;     // of mass, in the link's frame
+    double inertia[3][3]; // about the centre, along the link's axes
+    bool prop;            // a loose thing in the scene, not part of the robot
+} gait_link;
+
+typedef enum {
+    GAIT_SHAPE_PLANE,     // through the origin, facing +z; only on the world
+    GAIT_SHAPE_SPHERE,    // size.x is the radius
+    GAIT_SHAPE_CAPSULE,   // size.x is the radius, size.z half the length between the caps
+    GAIT_SHAPE_CYLINDER,  // as a capsule
+    GAIT_SHAPE_BOX,       // size is half of each edge
+    GAIT_SHAPE_ELLIPSOID, // size is the three radii; collides as its `hull`
+    GAIT_SHAPE_MESH,      // drawn as its `mesh`, collides as its `hull`
+} gait_shape_type;
+
+// Vertices are in the shape's frame, already scaled. Triangles wind anticlockwise from outside.
+typedef struct {
+    gait_vec3 *vertices;
+    int (*triangles)[3];
+    int vertex_count, triangle_count;
+} gait_mesh;
+
+typedef struct {
+    char name[GAIT_NAME_SIZE];
+    gait_shape_type type;
+    int link;       // or GAIT_WORLD
+    gait_pose pose; // in the link's frame
+    gait_vec3 size;
+    int mesh, hull; // indices of meshes, or GAIT_NO_INDEX; a hull holds the shape's origin
+    float colour[4];
+    bool visible;
+} gait_shape;
+
+// Two shapes that collide, once masks, exclusions and the friction rules are applied.
+typedef struct {
+    int first, second; // only `second` may belong to the world
+    double friction;   // Coulomb coefficient; 0 is frictionless
+} gait_pair;
+
+// A point that two links share, closing a loop.
+typedef struct {
+    int links[2];         // only the second may be GAIT_WORLD
+    gait_vec3 anchors[2]; // each in its link's frame
+} gait_loop;
+
+typedef enum {
+    GAIT_ACTUATOR_MOTOR, // torque = gear * control
+    GAIT_ACTUATOR_SERVO, // torque = kp * (control / gear - angle) - kv * rate, on the rotor
+} gait_actuator_type;
+
+// A joint has at most one, and only a hinge or a slide has any.
+typedef struct {
+    char name[GAIT_NAME_SIZE];
+    gait_actuator_type type;
+    int link; // whose joint it drives
+    double gear;
+    double control_low, control_high; // infinite when unlimited
+    double torque_low, torque_high;   // at the joint; infinite when unlimited
+    // Gains at the joint. A motor has them too, for tasks that close a servo loop around it.
+    double kp, kv;
+    double action_low, action_high; // the joint values that a policy may ask for; finite
+    double resolution;              // of commanded and measured angles; 0 is exact
+    bool reports_position;
+} gait_actuator;
+
+// Where one joint is.
+typedef struct {
+    double value;   // of a hinge or slide
+    gait_pose pose; // of a free link in the world; a ball's turn from rest is pose.rotation
+} gait_joint_position;
+
+typedef struct {
+    char name[GAIT_NAME_SIZE];
+    gait_vec3 gravity;
+    gait_link *links;
+    gait_shape *shapes;
+    gait_mesh *meshes;
+    gait_pair *pairs;
+    gait_loop *loops;
+    gait_actuator *actuators; // in the order of the file's controls
+    char **notes;             // assumptions and repairs, a line each
+    int link_count, shape_count, mesh_count, pair_count, loop_count, actuator_count, note_count;
+
+    int root;                      // the trunk; links above it only carry a planar or sliding base
+    bool mobile;                   // the trunk can travel over the ground
+    int floor;                     // the level plane that it stands on, or GAIT_NO_INDEX
+    gait_joint_position *written;  // per link: the pose in the file, where `play` starts
+    gait_joint_position *standing; // per link: legal, upright and just touching the floor
+    gait_vec3 forward, up;         // unit vectors in the trunk's frame, level when standing
+    double mass;                   // without props
+    double leg_length;             // the scale of its strides; above 0 even without legs
+    bool trunk_stands_clear;       // standing, the trunk is off the ground
+} gait_robot;
+
+void gait_robot_destroy(gait_robot *robot); // accepts NULL
+
+// A link's frame in the world, given its parent's.
+gait_pose gait_link_pose(const gait_link *link, gait_pose parent,
+                         const gait_joint_position *position);
+// Fills one world pose per link from one position per link.
+void gait_robot_poses(const gait_robot *robot, const gait_joint_position *positions,
+                      gait_pose *poses);
+// The point of a shape that lies furthest along a direction, both in the shape's frame.
+gait_vec3 gait_shape_support(const gait_robot *robot, const gait_shape *shape, gait_vec3 direction);
+// The radius of a sphere about the shape's origin that holds it.
+double gait_shape_radius(const gait_robot *robot, const gait_shape *shape);
+// The link whose joint or actuator has this name, or GAIT_NO_INDEX and an error with the nearest.
+int gait_robot_find_joint(const gait_robot *robot, const char *name, gait_error *error);
+
+#endif
