@@ -63,6 +63,8 @@ typedef struct {
     // The rest are optional.
     double (*value)(const void *self, const float *observation);
     bool (*basis)(const void *self, int index, gait_basis *basis); // false past the last
+    // The chance of each choice under GAIT_PERFORM. Every learner of numbered states has it.
+    void (*policy)(const void *self, int state, double *probabilities);
     // True once after the learner has given up on its episode and wants a new one.
     bool (*wants_reset)(const void *self);
 } gait_learner_type;
