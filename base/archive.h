@@ -41,7 +41,8 @@ void gait_archive_nested(gait_archive *archive, const char *name, gait_archive *
 // A file adds its kind (such as "policy"), the format version and a checksum. Writing is atomic.
 bool gait_archive_write(const gait_archive *archive, const char *kind, const char *path,
                         gait_error *error);
-// Refuses a cut, corrupted, newer or other kind of file by name. The caller frees `archive`.
+// Refuses a cut, corrupted, newer or other kind of file by name.
+// The archive comes back ready to be loaded from, and the caller frees it.
 bool gait_archive_read(gait_archive *archive, const char *kind, const char *path,
                        gait_error *error);
 

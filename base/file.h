@@ -12,6 +12,8 @@ char *gait_file_read(const char *path, size_t limit, size_t *size, gait_error *e
 char *gait_file_read_text(const char *path, size_t limit, gait_error *error);
 // Atomic and durable: whatever happens, `path` holds its old contents or all of the new.
 bool gait_file_write(const char *path, const void *bytes, size_t size, gait_error *error);
+// Makes a folder and any missing above it. It may exist already.
+bool gait_folder_make(const char *path, gait_error *error);
 
 typedef struct {
     const char *folder;    // under assets/, such as "robots"

@@ -9,6 +9,7 @@
 // Never NULL, even for a count of 0. Release all of these with free().
 void *gait_alloc(size_t count, size_t size) __attribute__((returns_nonnull)); // zeroed
 void *gait_copy(const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+void *gait_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 char *gait_format(const char *format, ...) GAIT_PRINTF(1, 2) __attribute__((returns_nonnull));
 
 // Makes room for a zeroed item at index `count`. The array must be NULL or come from this call.

@@ -7,7 +7,8 @@
 #include <stddef.h>
 
 enum {
-    GAIT_TEXT_SIZE = 1024
+    GAIT_TEXT_SIZE = 1024,
+    GAIT_QUANTITY_SIZE = 32,
 };
 
 typedef enum {
@@ -60,6 +61,11 @@ bool gait_parse_quantity(const char *text, gait_unit unit, gait_range allowed, c
                          double *value, gait_error *error);
 bool gait_parse_range(const char *text, gait_unit unit, gait_range allowed, const char *what,
                       gait_range *value, gait_error *error);
+// The shortest text, such as "2deg", that parses back to the same bits.
+void gait_quantity_text(double value, gait_unit unit, char text[GAIT_QUANTITY_SIZE]);
+
+// Cuts white space from both ends, in place, and returns the new start.
+char *gait_trim(char *text);
 
 // Sets a def from a text file of `name = value` lines, in which # starts a comment.
 bool gait_params_read(const gait_param *table, void *def, const char *path, gait_error *error);

@@ -10,7 +10,7 @@ int gait_core_count(void); // the cores that this process may use
 gait_pool *gait_pool_create(int threads); // counts the calling thread
 void gait_pool_destroy(gait_pool *pool);  // accepts NULL
 // Returns when jobs 0..count-1 are done. Any thread may run any job, in any order.
-// A NULL pool runs them all on the caller's thread.
+// A NULL pool runs them all on the caller's thread. A job must not call this on its own pool.
 void gait_pool_run(gait_pool *pool, gait_job *job, void *context, int count);
 
 #endif

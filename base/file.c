@@ -1,0 +1,146 @@
+#include "base/file.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool read_stream(FILE *stream, size_t limit, char **bytes, size_t *size, gait_error *error)
+{
+    for (size_t capacity = 4096;; capacity *= 2) {
+        *bytes = gait_resize(*bytes, capacity + 1, 1);
+        *size += fread(*bytes + *size, 1, capacity - *size, stream);
+        (*bytes)[*size] = '\0';
+        if (ferror(stream))
+            return gait_reject(error, "cannot read it: %m");
+        if (*size > limit)
+            return gait_reject(error, "larger than the limit of %zu bytes for such a file", limit);
+        if (feof(stream))
+            return true;
+    }
+}
+
+char *gait_file_read(const char *path, size_t limit, size_t *size, gait_error *error)
+{
+    const gait_place place = {path, 0};
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
+        gait_error_set(error, GAIT_BAD_INPUT, place, "cannot open it: %m");
+        return NULL;
+    }
+    char *bytes = NULL;
+    *size = 0;
+    if (!read_stream(stream, limit, &bytes, size, error)) {
+        gait_error_locate(error, place);
+        free(bytes);
+        bytes = NULL;
+    }
+    fclose(stream);
+    return bytes;
+}
+
+// Frees the bytes, which start with a byte-order mark. Returns NULL if they are not UTF-16.
+static char *from_utf16(char *bytes, size_t *size)
+{
+    size_t room = 2 * *size;
+    char *text = gait_alloc(room + 1, 1), *in = bytes, *out = text;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    const bool converted = iconv(converter, &in, size, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    free(bytes);
+    *size = (size_t)(out - text);
+    if (converted)
+        return text;
+    free(text);
+    return NULL;
+}
+
+char *gait_file_read_text(const char *path, size_t limit, gait_error *error)
+{
+    size_t size = 0;
+    char *text = gait_file_read(path, limit, &size, error);
+    if (!text)
+        return NULL;
+    if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0)
+        text = from_utf16(text, &size);
+    if (!text || strlen(text) != size) {
+        gait_error_set(error, GAIT_BAD_INPUT, (gait_place){path, 0},
+                       "not a text file; save it as plain text in UTF-8");
+        free(text);
+        return NULL;
+    }
+    char *out = text;
+    for (const char *in = text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0); *in; in++) {
+        if (*in != '\r')
+            *out++ = *in;
+        else if (in[1] != '\n')
+            *out++ = '\n';
+    }
+    *out = '\0';
+    return text;
+}
+
+static bool write_stream(const char *path, const void *bytes, size_t size, bool durable)
+{
+    FILE *stream = fopen(path, "wbe");
+    if (!stream)
+        return false;
+    const bool written = (size == 0 || fwrite(bytes, 1, size, stream) == size) &&
+                         fflush(stream) == 0 && (!durable || fsync(fileno(stream)) == 0);
+    return fclose(stream) == 0 && written;
+}
+
+// Makes a rename last through a power cut, on file systems that can.
+static void sync_folder_of(char *path)
+{
+    const int folder = open(dirname(path), O_RDONLY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+}
+
+bool gait_file_write(const char *path, const void *bytes, size_t size, gait_error *error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) // a pipe or device is not replaced
+        return write_stream(path, bytes, size, false) ||
+               gait_fail(error, "%s: cannot write it: %m", path);
+
+    char *linked = realpath(path, NULL); // nor is a symbolic link
+    const char *target = linked ? linked : path;
+    char *draft = gait_format("%s.part", target);
+    const bool written = write_stream(draft, bytes, size, true) && rename(draft, target) == 0;
+    if (written) {
+        sync_folder_of(draft);
+    } else {
+        gait_error_set(error, GAIT_FAILED, (gait_place){path, 0}, "cannot write it: %m");
+        unlink(draft);
+    }
+    free(draft);
+    free(linked);
+    return written;
+}
+
+bool gait_folder_make(const char *path, gait_error *error)
+{
+    char *partial = gait_format("%s/", path);
+    bool made = true;
+    for (char *slash = partial; made && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        made = mkdir(partial, 0777) == 0 || errno == EEXIST;
+        *slash = '/';
+    }
+    made = made && access(partial, F_OK) == 0; // the last slash refuses a plain file
+    if (!made)
+        gait_error_set(error, GAIT_FAILED, (gait_place){path, 0}, "cannot make the folder: %m");
+    free(partial);
+    return made;
+}

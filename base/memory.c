@@ -1,0 +1,48 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void *or_abort(void *memory)
+{
+    if (!memory)
+        abort();
+    return memory;
+}
+
+void *gait_alloc(size_t count, size_t size)
+{
+    return or_abort(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *gait_copy(const void *items, size_t count, size_t size)
+{
+    void *copy = gait_alloc(count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+void *gait_resize(void *items, size_t count, size_t size)
+{
+    return or_abort(reallocarray(items, count ? count : 1, size));
+}
+
+char *gait_format(const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return or_abort(length < 0 ? NULL : text);
+}
+
+void *gait_grow(void *items, size_t count, size_t size)
+{
+    // The capacity is the next power of two, so it need not be stored.
+    if ((count & (count - 1)) == 0)
+        items = gait_resize(items, 2 * count, size);
+    memset((char *)items + count * size, 0, size);
+    return items;
+}
