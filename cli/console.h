@@ -1,0 +1,33 @@
+// What commands share in talking to the user. Messages go to standard error.
+#ifndef GAIT_CLI_CONSOLE_H
+#define GAIT_CLI_CONSOLE_H
+
+#include "robots/robot.h"
+
+#include <jansson.h>
+#include <stdint.h>
+
+void gait_print_notes(const gait_robot *robot); // accepts NULL
+
+// Each sets a key of a JSON object. A number that is not finite becomes null.
+void gait_json_real(json_t *object, const char *key, double value);
+void gait_json_int(json_t *object, const char *key, int64_t value);
+void gait_json_text(json_t *object, const char *key, const char *text);
+
+// From now on Ctrl-C or SIGTERM only sets a flag; a second one ends the process.
+void gait_catch_interrupts(void);
+bool gait_interrupted(void);
+
+// A bar that redraws itself on a terminal, and a plain line every few seconds elsewhere.
+// A zeroed one is ready.
+typedef struct {
+    double next; // clock time of the next showing
+    bool drawn;
+} gait_bar;
+
+bool gait_bar_is_due(gait_bar *bar); // cheap enough to ask after every round
+void gait_bar_show(gait_bar *bar, double share_done, double seconds_left, const char *format, ...)
+    GAIT_PRINTF(4, 5);
+void gait_bar_clear(gait_bar *bar); // before any other message
+
+#endif

@@ -1,0 +1,42 @@
+// A written gait: rows of controls, each held for a time, that repeat. Its file is CSV.
+#ifndef GAIT_TRAIN_CYCLE_H
+#define GAIT_TRAIN_CYCLE_H
+
+#include "base/file.h"
+#include "sim/world.h"
+
+// A zeroed cycle has no rows, and plays as zero controls.
+typedef struct {
+    int rows;
+    double *seconds;  // per row
+    double *controls; // rows x the robot's actuators, in each actuator's own units
+} gait_cycle;
+
+extern const gait_asset_kind gait_cycle_assets;
+
+// Takes a bundled name or a path. An actuator without a column stays at zero.
+bool gait_cycle_read(gait_cycle *cycle, const char *name_or_path, const gait_robot *robot,
+                     gait_error *error);
+bool gait_cycle_write(const gait_cycle *cycle, const char *path, const gait_robot *robot,
+                      gait_error *error);
+void gait_cycle_free(gait_cycle *cycle);
+
+// A world in the robot's written pose, with a time step on which the rows switch.
+gait_world *gait_cycle_world(const gait_cycle *cycle, const gait_robot *robot,
+                             const gait_world_def *def, gait_error *error);
+// Sets the controls for the world's present time and takes one step, as gait_world_step.
+bool gait_cycle_step(const gait_cycle *cycle, gait_world *world);
+
+typedef struct {
+    double seconds;
+    double speed;        // m/s along the robot's own heading
+    double ground_speed; // m/s in any direction
+    double displacement; // m
+    double turn;         // rad, anticlockwise
+} gait_travel;
+
+// Steps for `seconds` of simulated time. Fails if the solver does.
+bool gait_cycle_play(const gait_cycle *cycle, gait_world *world, double seconds,
+                     gait_travel *travel, gait_error *error);
+
+#endif
