@@ -1,0 +1,20 @@
+#include "learners/learner.h"
+
+#include <string.h>
+
+extern const gait_learner_type gait_ppo, gait_ac, gait_ps;
+
+const gait_learner_type *const gait_learners[] = {&gait_ppo, &gait_ac, &gait_ps, NULL};
+
+const gait_learner_type *gait_learner_find(const char *name, gait_error *error)
+{
+    gait_suggestion suggestion = {.typed = name};
+    for (const gait_learner_type *const *type = gait_learners; *type; type++) {
+        if (strcmp((*type)->name, name) == 0)
+            return *type;
+        gait_suggest(&suggestion, (*type)->name);
+    }
+    (void)gait_reject(error, "there is no learner '%s' (`gaitlab list` names them all)%s", name,
+                      suggestion.hint);
+    return NULL;
+}

@@ -1,0 +1,236 @@
+#include "learners/network.h"
+
+#include "base/memory.h"
+
+#include <cblas.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+gait_weights gait_weights_create(int count)
+{
+    return (gait_weights){.count = count,
+                          .values = GAIT_NEW(float, count),
+                          .gradient = GAIT_NEW(float, count),
+                          .mean = GAIT_NEW(float, count),
+                          .square = GAIT_NEW(float, count)};
+}
+
+void gait_weights_free(gait_weights *weights)
+{
+    free(weights->values);
+    free(weights->gradient);
+    free(weights->mean);
+    free(weights->square);
+}
+
+// The factor that shortens the gradient to `max_norm`, or 0 if the gradient is not finite.
+static float clipping(const gait_weights *weights, float max_norm)
+{
+    const float norm =
+        sqrtf(cblas_sdot(weights->count, weights->gradient, 1, weights->gradient, 1));
+    if (!isfinite(norm))
+        return 0;
+    return norm > max_norm ? max_norm / norm : 1;
+}
+
+GAIT_VECTORISED static void adam_step(gait_weights *weights, float rate, float clip)
+{
+    const float mean_memory = 0.9F;
+    const float square_memory = 0.999F;
+    const float epsilon = 1e-6F;
+    // Keeps the averages of an idle weight out of the subnormal range, where arithmetic crawls.
+    const float trickle = 1e-18F;
+    const float steps = (float)++weights->steps;
+    const float step = rate / (1 - powf(mean_memory, steps));
+    const float unbias = 1 / (1 - powf(square_memory, steps));
+
+    float *restrict values = weights->values;
+    float *restrict mean = weights->mean;
+    float *restrict square = weights->square;
+    const float *restrict gradient = weights->gradient;
+    for (int i = 0; i < weights->count; i++) {
+        const float slope = clip * gradient[i] + trickle;
+        mean[i] += (1 - mean_memory) * (slope - mean[i]);
+        square[i] += (1 - square_memory) * (slope * slope + trickle - square[i]);
+        values[i] -= step * mean[i] / (sqrtf(square[i] * unbias) + epsilon);
+    }
+}
+
+void gait_weights_adam(gait_weights *weights, float rate, float max_norm)
+{
+    const float clip = clipping(weights, max_norm);
+    if (clip > 0)
+        adam_step(weights, rate, clip);
+}
+
+void gait_weights_sgd(gait_weights *weights, float rate, float max_norm)
+{
+    const float clip = clipping(weights, max_norm);
+    if (clip > 0)
+        cblas_saxpy(weights->count, -rate * clip, weights->gradient, 1, weights->values, 1);
+}
+
+void gait_weights_persist_values(gait_weights *weights, gait_archive *archive)
+{
+    GAIT_PERSIST_ARRAY(archive, "weights", weights->values, weights->count);
+}
+
+void gait_weights_persist_adam(gait_weights *weights, gait_archive *archive)
+{
+    GAIT_PERSIST_ARRAY(archive, "gradient mean", weights->mean, weights->count);
+    GAIT_PERSIST_ARRAY(archive, "gradient square", weights->square, weights->count);
+    GAIT_PERSIST(archive, "adam steps", weights->steps);
+}
+
+// Products this small gain nothing from threads, and their sums must not depend on a core count.
+static void hold_blas_to_one_thread(void)
+{
+    openblas_set_num_threads(1);
+}
+
+static bool prepare_blas(gait_error *error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, hold_blas_to_one_thread);
+    if (openblas_get_parallel() == OPENBLAS_SEQUENTIAL)
+        return gait_fail(error, "the serial build of OpenBLAS gives wrong products when threads "
+                                "share it; install libopenblas0-pthread");
+    return true;
+}
+
+static int layer_size(const gait_layer *layer, bool biased)
+{
+    return (layer->inputs + biased) * layer->outputs;
+}
+
+// Each unit starts with about the variance of one of its inputs.
+static void draw_weights(gait_network *network, const gait_network_def *def, gait_rng *rng)
+{
+    float *values = network->weights.values;
+    for (int l = 0; l < network->layer_count; l++) {
+        gait_layer *layer = &network->layers[l];
+        const int count = layer->inputs * layer->outputs;
+        const double gain = layer->squashed ? 1 : def->output_gain;
+        for (int i = 0; i < count; i++)
+            values[i] = (float)(gain * gait_rng_normal(rng) / sqrt(layer->inputs));
+        layer->weights = values;
+        layer->biases = def->biased ? values + count : NULL;
+        values += layer_size(layer, def->biased);
+    }
+}
+
+gait_network *gait_network_create(const gait_network_def *def, gait_rng *rng, gait_error *error)
+{
+    if (def->inputs > GAIT_MAX_WIDTH || def->outputs > GAIT_MAX_WIDTH ||
+        def->width > GAIT_MAX_WIDTH || def->depth > GAIT_MAX_DEPTH) {
+        (void)gait_reject(error,
+                          "a network with %d inputs, %d outputs and %d hidden layers of %d is too "
+                          "large; the limits are %d values in a layer and %d hidden layers",
+                          def->inputs, def->outputs, def->depth, def->width, GAIT_MAX_WIDTH,
+                          GAIT_MAX_DEPTH);
+        return NULL;
+    }
+    if (!prepare_blas(error))
+        return NULL;
+
+    gait_network *network = GAIT_NEW(gait_network, 1);
+    network->layer_count = def->depth + 1;
+    int count = 0;
+    for (int l = 0; l < network->layer_count; l++) {
+        const bool hidden = l < def->depth;
+        network->layers[l] = (gait_layer){.inputs = l == 0 ? def->inputs : def->width,
+                                          .outputs = hidden ? def->width : def->outputs,
+                                          .squashed = hidden};
+        network->activations[l] = GAIT_NEW(float, def->batch * network->layers[l].outputs);
+        count += layer_size(&network->layers[l], def->biased);
+    }
+    for (int i = 0; i < 2; i++)
+        network->slopes[i] = GAIT_NEW(float, def->batch * def->width);
+    network->weights = gait_weights_create(count);
+    draw_weights(network, def, rng);
+    return network;
+}
+
+void gait_network_destroy(gait_network *network)
+{
+    if (!network)
+        return;
+    for (int l = 0; l < network->layer_count; l++)
+        free(network->activations[l]);
+    free(network->slopes[0]);
+    free(network->slopes[1]);
+    gait_weights_free(&network->weights);
+    free(network);
+}
+
+void gait_network_apply(const gait_network *network, const float *input, float *output)
+{
+    gait_layers_apply(network->layers, network->layer_count, input, output);
+}
+
+GAIT_VECTORISED static void forward_layer(const gait_layer *layer, const float *inputs, int rows,
+                                          float *outputs)
+{
+    const int width = layer->outputs;
+    for (ptrdiff_t r = 0; layer->biases && r < rows; r++)
+        memcpy(outputs + r * width, layer->biases, (size_t)width * sizeof *outputs);
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, width, layer->inputs, 1, inputs,
+                layer->inputs, layer->weights, width, layer->biases ? 1 : 0, outputs, width);
+    if (layer->squashed)
+        for (int i = 0; i < rows * width; i++)
+            outputs[i] = gait_squash(outputs[i]);
+}
+
+const float *gait_network_forward(gait_network *network, const float *inputs, int rows)
+{
+    for (int l = 0; l < network->layer_count; l++) {
+        forward_layer(&network->layers[l], inputs, rows, network->activations[l]);
+        inputs = network->activations[l];
+    }
+    return inputs;
+}
+
+GAIT_VECTORISED static void layer_gradient(const gait_layer *layer, const float *inputs,
+                                           const float *restrict slopes, int rows,
+                                           float *restrict gradient)
+{
+    const int width = layer->outputs;
+    cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, layer->inputs, width, rows, 1, inputs,
+                layer->inputs, slopes, width, 0, gradient, width);
+    if (!layer->biases)
+        return;
+    float *of_biases = gradient + (layer->biases - layer->weights);
+    memset(of_biases, 0, (size_t)width * sizeof *of_biases);
+    for (int r = 0; r < rows; r++, slopes += width)
+        for (int o = 0; o < width; o++)
+            of_biases[o] += slopes[o];
+}
+
+// Carries the slopes back through a layer and through the squashing that gave its inputs.
+GAIT_VECTORISED static void pass_back(const gait_layer *layer, const float *restrict inputs,
+                                      const float *slopes, int rows, float *restrict earlier)
+{
+    const int width = layer->inputs;
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, rows, width, layer->outputs, 1, slopes,
+                layer->outputs, layer->weights, layer->outputs, 0, earlier, width);
+    for (int i = 0; i < rows * width; i++)
+        earlier[i] *= gait_squash_slope(inputs[i]);
+}
+
+void gait_network_backward(gait_network *network, const float *inputs, const float *output_slopes,
+                           int rows)
+{
+    const gait_weights *weights = &network->weights;
+    const float *slopes = output_slopes;
+    for (int l = network->layer_count - 1; l >= 0; l--) {
+        const gait_layer *layer = &network->layers[l];
+        const float *fed = l == 0 ? inputs : network->activations[l - 1];
+        layer_gradient(layer, fed, slopes, rows,
+                       weights->gradient + (layer->weights - weights->values));
+        if (l > 0) {
+            pass_back(layer, fed, slopes, rows, network->slopes[l % 2]);
+            slopes = network->slopes[l % 2];
+        }
+    }
+}

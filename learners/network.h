@@ -1,0 +1,59 @@
+// A multilayer perceptron in floats, and the optimisers that train it. Only creation allocates.
+#ifndef GAIT_LEARNERS_NETWORK_H
+#define GAIT_LEARNERS_NETWORK_H
+
+#include "base/archive.h"
+#include "base/random.h"
+#include "learners/policy.h"
+
+enum {
+    GAIT_MAX_DEPTH = 8
+};
+
+typedef struct {
+    int inputs, outputs;
+    int depth, width; // hidden layers, which are squashed; with none the network is linear
+    bool biased;
+    int batch;         // the most rows in one batched call
+    float output_gain; // scales the last layer's first weights; 0 starts the outputs at 0
+} gait_network_def;
+
+// Numbers being learned, with their gradient and Adam's memory of it.
+typedef struct {
+    int count;
+    float *values, *gradient;
+    float *mean, *square; // running averages of the gradient
+    int64_t steps;
+} gait_weights;
+
+gait_weights gait_weights_create(int count); // zeroed
+void gait_weights_free(gait_weights *weights);
+// Each steps against the gradient, first shortened to `max_norm`, which may be INFINITY.
+// A gradient that is not finite changes nothing.
+void gait_weights_adam(gait_weights *weights, float rate, float max_norm);
+void gait_weights_sgd(gait_weights *weights, float rate, float max_norm);
+void gait_weights_persist_values(gait_weights *weights, gait_archive *archive);
+void gait_weights_persist_adam(gait_weights *weights, gait_archive *archive);
+
+typedef struct {
+    gait_weights weights; // layer by layer: its weights, then its biases
+    int layer_count;
+    gait_layer layers[GAIT_MAX_DEPTH + 1];
+    float *activations[GAIT_MAX_DEPTH + 1]; // each layer's outputs in the last batch
+    float *slopes[2];                       // scratch for the backward pass
+} gait_network;
+
+// Refuses a size past GAIT_MAX_WIDTH or GAIT_MAX_DEPTH, and a BLAS that is unsafe with threads.
+gait_network *gait_network_create(const gait_network_def *def, gait_rng *rng, gait_error *error);
+void gait_network_destroy(gait_network *network); // accepts NULL
+
+// One sample. It changes nothing, so threads may call it at the same time.
+void gait_network_apply(const gait_network *network, const float *input, float *output);
+// A row per sample. The outputs are the network's, and last until its next batch.
+const float *gait_network_forward(gait_network *network, const float *inputs, int rows);
+// After a forward pass over the same inputs, sets the gradient of a loss from its derivative by
+// each output. Rows are summed.
+void gait_network_backward(gait_network *network, const float *inputs, const float *output_slopes,
+                           int rows);
+
+#endif

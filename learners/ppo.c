@@ -1,0 +1,416 @@
+// Proximal Policy Optimisation: a batched actor-critic on two small networks.
+#include "base/memory.h"
+#include "learners/learner.h"
+#include "learners/network.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    int lanes, horizon, epochs, minibatch, depth, width;
+    double rate, critic_rate, discount, trace, clip, noise;
+} ppo_def;
+
+static const gait_param ppo_params[] = {
+    {"lanes", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, lanes), "16", 1, 256,
+     "robots that gather experience side by side", NULL},
+    {"horizon", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, horizon), "32", 1, 2048,
+     "decisions in each lane between updates", NULL},
+    {"epochs", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, epochs), "4", 1, 100,
+     "passes over each round's experience", NULL},
+    {"minibatch", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, minibatch), "128", 1, 16384,
+     "decisions in one gradient step", NULL},
+    {"depth", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, depth), "2", 0, GAIT_MAX_DEPTH,
+     "hidden layers in each network", NULL},
+    {"width", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, width), "64", 1, GAIT_MAX_WIDTH,
+     "units in each hidden layer", NULL},
+    {"rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, rate), "0.0007", 0, 1,
+     "the actor's step size", NULL},
+    {"critic-rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, critic_rate), "0.001", 0, 1,
+     "the critic's step size", NULL},
+    {"discount", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, discount), "0.96", 0, 0.9999,
+     "worth of a reward that comes one decision later", NULL},
+    {"trace", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, trace), "0.85", 0, 1,
+     "share of later TD errors in an advantage (GAE's lambda)", NULL},
+    {"clip", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, clip), "0.2", 0.001, 10,
+     "change in an action's likelihood beyond which a round stops pushing", NULL},
+    {"noise", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, noise), "0.25", 0.001, 10,
+     "deviation of the exploring noise at the start", NULL},
+    {0},
+};
+
+static const float max_gradient = 0.5F;
+static const float input_limit = 5; // deviations from the mean
+
+// One of the two networks. Each has all that its training writes, so the two train at once.
+typedef struct {
+    gait_network *network;
+    gait_rng rng;
+    int *order;             // the usable rows, shuffled
+    float *inputs, *slopes; // of one minibatch
+} trainee;
+
+typedef struct {
+    ppo_def def;
+    gait_policy policy;
+    trainee actor, critic; // the critic gives (1 - discount) * value, which is a reward's size
+    gait_weights log_noise;
+
+    double seen;                      // observations in the statistics below
+    double *seen_mean, *seen_scatter; // scatter is the sum of squared deviations
+    float *mean, *scale;
+
+    const gait_batch *batch; // the round being learned, which the rest describe row by row
+    int usable;              // rows that did not diverge
+    float *inputs, *values, *log_likelihoods, *advantages, *targets;
+} ppo;
+
+static int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static bool create_trainee(trainee *self, const ppo *owner, int outputs, float gain, gait_rng rng,
+                           gait_error *error)
+{
+    const ppo_def *def = &owner->def;
+    const int inputs = owner->policy.observations;
+    const gait_network_def shape = {inputs, outputs,        def->depth, def->width,
+                                    true,   def->minibatch, gain};
+    self->rng = rng;
+    self->order = GAIT_NEW(int, def->lanes * def->horizon);
+    self->inputs = GAIT_NEW(float, def->minibatch * inputs);
+    self->slopes = GAIT_NEW(float, def->minibatch * outputs);
+    self->network = gait_network_create(&shape, &self->rng, error);
+    return self->network != NULL;
+}
+
+static void free_trainee(trainee *self)
+{
+    gait_network_destroy(self->network);
+    free(self->order);
+    free(self->inputs);
+    free(self->slopes);
+}
+
+static void ppo_destroy(void *learner)
+{
+    ppo *self = learner;
+    free_trainee(&self->actor);
+    free_trainee(&self->critic);
+    gait_weights_free(&self->log_noise);
+    void *arrays[] = {self->seen_mean,       self->seen_scatter, self->mean,
+                      self->scale,           self->inputs,       self->values,
+                      self->log_likelihoods, self->advantages,   self->targets};
+    for (int i = 0; i < GAIT_COUNT(arrays); i++)
+        free(arrays[i]);
+    free(self);
+}
+
+static void *ppo_create(const void *def, const gait_env_spec *spec, uint64_t seed,
+                        gait_error *error)
+{
+    ppo *self = GAIT_NEW(ppo, 1);
+    self->def = *(const ppo_def *)def;
+    self->policy = (gait_policy){.observations = spec->observations, .actions = spec->actions};
+    if (!create_trainee(&self->actor, self, spec->actions, 0.01F, gait_rng_seeded(seed, 0),
+                        error) ||
+        !create_trainee(&self->critic, self, 1, 0.1F, gait_rng_seeded(seed, 1), error)) {
+        ppo_destroy(self);
+        return NULL;
+    }
+    self->log_noise = gait_weights_create(spec->actions);
+    for (int a = 0; a < spec->actions; a++)
+        self->log_noise.values[a] = (float)log(self->def.noise);
+
+    self->seen_mean = GAIT_NEW(double, spec->observations);
+    self->seen_scatter = GAIT_NEW(double, spec->observations);
+    self->policy.mean = self->mean = GAIT_NEW(float, spec->observations);
+    self->policy.scale = self->scale = GAIT_NEW(float, spec->observations);
+    for (int i = 0; i < spec->observations; i++)
+        self->scale[i] = 1;
+    self->policy.limit = input_limit;
+    self->policy.layers = self->actor.network->layers;
+    self->policy.layer_count = self->actor.network->layer_count;
+
+    const int rows = self->def.lanes * self->def.horizon;
+    self->inputs = GAIT_NEW(float, rows * spec->observations);
+    self->values = GAIT_NEW(float, rows);
+    self->log_likelihoods = GAIT_NEW(float, rows);
+    self->advantages = GAIT_NEW(float, rows);
+    self->targets = GAIT_NEW(float, rows);
+    return self;
+}
+
+static gait_round ppo_round(const void *learner)
+{
+    const ppo *self = learner;
+    return (gait_round){self->def.lanes, self->def.horizon};
+}
+
+static void ppo_act(const void *learner, const float *observation, gait_manner manner,
+                    gait_rng *rng, float *action)
+{
+    const ppo *self = learner;
+    gait_policy_act(&self->policy, observation, action);
+    for (int a = 0; manner == GAIT_EXPLORE && a < self->policy.actions; a++)
+        action[a] += expf(self->log_noise.values[a]) * (float)gait_rng_normal(rng);
+}
+
+static double ppo_value(const void *learner, const float *observation)
+{
+    const ppo *self = learner;
+    float input[GAIT_MAX_WIDTH];
+    float output = 0;
+    gait_policy_normalise(&self->policy, observation, input);
+    gait_network_apply(self->critic.network, input, &output);
+    return output / (1 - self->def.discount);
+}
+
+static void normalise_inputs(ppo *self, int rows)
+{
+    const int width = self->policy.observations;
+    for (ptrdiff_t row = 0; row < rows; row++)
+        gait_policy_normalise(&self->policy, self->batch->observations + row * width,
+                              self->inputs + row * width);
+}
+
+// Welford's running mean and variance.
+static void update_normalisation(ppo *self, int rows)
+{
+    const int width = self->policy.observations;
+    const float *observation = self->batch->observations;
+    for (int row = 0; row < rows; row++, observation += width) {
+        const double share = 1 / ++self->seen;
+        for (int i = 0; i < width; i++) {
+            const double deviation = observation[i] - self->seen_mean[i];
+            self->seen_mean[i] += share * deviation;
+            self->seen_scatter[i] += (1 - share) * deviation * deviation;
+        }
+    }
+    const double least_variance = 1e-4; // so that an input that barely moves is not all noise
+    for (int i = 0; i < width; i++) {
+        self->mean[i] = (float)self->seen_mean[i];
+        self->scale[i] = (float)(1 / sqrt(self->seen_scatter[i] / self->seen + least_variance));
+    }
+}
+
+static void find_precisions(const ppo *self, float *precisions)
+{
+    for (int a = 0; a < self->policy.actions; a++)
+        precisions[a] = expf(-self->log_noise.values[a]);
+}
+
+// Of a row's action, but for a constant. `scores` gets the action's distance from the mean, in
+// deviations.
+static float log_likelihood(const ppo *self, ptrdiff_t row, const float *mean,
+                            const float *precisions, float *scores)
+{
+    const float *action = self->batch->actions + row * self->policy.actions;
+    float sum = 0;
+    for (int a = 0; a < self->policy.actions; a++) {
+        scores[a] = (action[a] - mean[a]) * precisions[a];
+        sum -= scores[a] * scores[a] / 2 + self->log_noise.values[a];
+    }
+    return sum;
+}
+
+static void recall_likelihoods(ppo *self, int rows)
+{
+    float precisions[GAIT_MAX_WIDTH];
+    float scores[GAIT_MAX_WIDTH];
+    find_precisions(self, precisions);
+    for (int first = 0; first < rows; first += self->def.minibatch) {
+        const int count = smaller(self->def.minibatch, rows - first);
+        const float *mean = gait_network_forward(
+            self->actor.network, self->inputs + (ptrdiff_t)first * self->policy.observations,
+            count);
+        for (int row = first; row < first + count; row++, mean += self->policy.actions)
+            self->log_likelihoods[row] = log_likelihood(self, row, mean, precisions, scores);
+    }
+}
+
+static void recall_values(ppo *self, int rows)
+{
+    for (int first = 0; first < rows; first += self->def.minibatch) {
+        const int count = smaller(self->def.minibatch, rows - first);
+        const float *outputs = gait_network_forward(
+            self->critic.network, self->inputs + (ptrdiff_t)first * self->policy.observations,
+            count);
+        for (int i = 0; i < count; i++)
+            self->values[first + i] = (float)(outputs[i] / (1 - self->def.discount));
+    }
+}
+
+// What the two networks made of the round while it was played.
+static void recall(void *learner, int job)
+{
+    ppo *self = learner;
+    (job == 0 ? recall_likelihoods : recall_values)(self, self->def.lanes * self->def.horizon);
+}
+
+// Generalised advantage estimation. A fall has no future; an episode cut short still has one.
+static void estimate_advantages(ppo *self, int rows)
+{
+    const gait_batch *batch = self->batch;
+    const double discount = self->def.discount;
+    double advantage = 0;
+    self->usable = 0;
+    for (int row = rows - 1; row >= 0; row--) {
+        const gait_outcome *outcome = &batch->outcomes[row];
+        if (outcome->ending == GAIT_DIVERGED) {
+            advantage = 0;
+            continue;
+        }
+        double future = 0;
+        if (outcome->ending == GAIT_RUNNING && (row + 1) % self->def.horizon != 0)
+            future = self->values[row + 1] + self->def.trace * advantage;
+        else if (outcome->ending == GAIT_RUNNING || outcome->ending == GAIT_OUT_OF_TIME)
+            future = ppo_value(self, batch->next_observations +
+                                         (ptrdiff_t)row * self->policy.observations);
+        const double worth = outcome->reward + discount * future;
+        advantage = worth - self->values[row];
+        self->advantages[row] = (float)advantage;
+        self->targets[row] = (float)(worth * (1 - discount));
+        self->actor.order[self->usable] = self->critic.order[self->usable] = row;
+        self->usable++;
+    }
+}
+
+static void standardise_advantages(ppo *self)
+{
+    const int *rows = self->actor.order;
+    double mean = 0;
+    double variance = 0;
+    for (int i = 0; i < self->usable; i++)
+        mean += self->advantages[rows[i]] / (double)self->usable;
+    for (int i = 0; i < self->usable; i++)
+        variance += pow(self->advantages[rows[i]] - mean, 2) / self->usable;
+    for (int i = 0; i < self->usable; i++)
+        self->advantages[rows[i]] =
+            (float)((self->advantages[rows[i]] - mean) / sqrt(variance + 1e-12));
+}
+
+// The clipped surrogate: a row stops pushing once its likelihood has moved far enough its way.
+static void step_actor(ppo *self, const int *rows, int count, const float *means)
+{
+    const int actions = self->policy.actions;
+    float precisions[GAIT_MAX_WIDTH];
+    float scores[GAIT_MAX_WIDTH];
+    find_precisions(self, precisions);
+    memset(self->log_noise.gradient, 0, (size_t)actions * sizeof(float));
+    float *slopes = self->actor.slopes;
+    for (int i = 0; i < count; i++, means += actions, slopes += actions) {
+        const float advantage = self->advantages[rows[i]];
+        const float ratio = expf(log_likelihood(self, rows[i], means, precisions, scores) -
+                                 self->log_likelihoods[rows[i]]);
+        const bool spent = (advantage > 0 ? ratio - 1 : 1 - ratio) > self->def.clip;
+        const float pull = spent ? 0 : -advantage * ratio / (float)count;
+        for (int a = 0; a < actions; a++) {
+            slopes[a] = pull * scores[a] * precisions[a];
+            self->log_noise.gradient[a] += pull * (scores[a] * scores[a] - 1);
+        }
+    }
+    gait_network_backward(self->actor.network, self->actor.inputs, self->actor.slopes, count);
+    gait_weights_adam(&self->actor.network->weights, (float)self->def.rate, max_gradient);
+    gait_weights_adam(&self->log_noise, (float)self->def.rate, max_gradient);
+}
+
+static void step_critic(ppo *self, const int *rows, int count, const float *outputs)
+{
+    for (int i = 0; i < count; i++)
+        self->critic.slopes[i] = (outputs[i] - self->targets[rows[i]]) / (float)count;
+    gait_network_backward(self->critic.network, self->critic.inputs, self->critic.slopes, count);
+    gait_weights_adam(&self->critic.network->weights, (float)self->def.critic_rate, max_gradient);
+}
+
+static void shuffle(int *items, int count, gait_rng *rng)
+{
+    for (int i = count - 1; i > 0; i--) {
+        const int other = gait_rng_below(rng, i + 1);
+        const int item = items[i];
+        items[i] = items[other];
+        items[other] = item;
+    }
+}
+
+static void train(void *learner, int job)
+{
+    ppo *self = learner;
+    trainee *pupil = job == 0 ? &self->actor : &self->critic;
+    const ptrdiff_t width = self->policy.observations;
+    for (int epoch = 0; epoch < self->def.epochs; epoch++) {
+        shuffle(pupil->order, self->usable, &pupil->rng);
+        for (int first = 0; first < self->usable; first += self->def.minibatch) {
+            const int count = smaller(self->def.minibatch, self->usable - first);
+            const int *rows = pupil->order + first;
+            for (int i = 0; i < count; i++)
+                memcpy(pupil->inputs + i * width, self->inputs + rows[i] * width,
+                       (size_t)width * sizeof(float));
+            const float *outputs = gait_network_forward(pupil->network, pupil->inputs, count);
+            (job == 0 ? step_actor : step_critic)(self, rows, count, outputs);
+        }
+    }
+}
+
+static void ppo_learn(void *learner, const gait_batch *batch, gait_pool *pool)
+{
+    ppo *self = learner;
+    const int rows = self->def.lanes * self->def.horizon;
+    self->batch = batch;
+    normalise_inputs(self, rows);
+    gait_pool_run(pool, recall, self, 2);
+    estimate_advantages(self, rows);
+    standardise_advantages(self);
+    // Training comes after the change of scale, so the networks are fitted to what they will see.
+    update_normalisation(self, rows);
+    normalise_inputs(self, rows);
+    gait_pool_run(pool, train, self, 2);
+}
+
+static void ppo_persist_policy(void *learner, gait_archive *archive)
+{
+    ppo *self = learner;
+    const int width = self->policy.observations;
+    gait_weights_persist_values(&self->actor.network->weights, archive);
+    gait_weights_persist_values(&self->critic.network->weights, archive);
+    gait_weights_persist_values(&self->log_noise, archive);
+    GAIT_PERSIST(archive, "seen", self->seen);
+    GAIT_PERSIST_ARRAY(archive, "seen mean", self->seen_mean, width);
+    GAIT_PERSIST_ARRAY(archive, "seen scatter", self->seen_scatter, width);
+    GAIT_PERSIST_ARRAY(archive, "mean", self->mean, width);
+    GAIT_PERSIST_ARRAY(archive, "scale", self->scale, width);
+}
+
+static void ppo_persist_training(void *learner, gait_archive *archive)
+{
+    ppo *self = learner;
+    gait_weights_persist_adam(&self->actor.network->weights, archive);
+    gait_weights_persist_adam(&self->critic.network->weights, archive);
+    gait_weights_persist_adam(&self->log_noise, archive);
+    GAIT_PERSIST(archive, "actor rng", self->actor.rng);
+    GAIT_PERSIST(archive, "critic rng", self->critic.rng);
+}
+
+static gait_policy ppo_plain_policy(const void *learner)
+{
+    return ((const ppo *)learner)->policy;
+}
+
+const gait_learner_type gait_ppo = {
+    .name = "ppo",
+    .summary = "batched actor-critic on a small network; copes with any robot",
+    .task = "walk",
+    .kind = GAIT_LEARNS_CONTINUOUS,
+    .params = ppo_params,
+    .def_size = sizeof(ppo_def),
+    .create = ppo_create,
+    .destroy = ppo_destroy,
+    .round = ppo_round,
+    .act = ppo_act,
+    .learn = ppo_learn,
+    .persist_policy = ppo_persist_policy,
+    .persist_training = ppo_persist_training,
+    .value = ppo_value,
+    .plain_policy = ppo_plain_policy,
+};
