@@ -79,8 +79,8 @@ static bool create_trainee(trainee *self, const ppo *owner, int outputs, float g
                                     true,   def->minibatch, gain};
     self->rng = rng;
     self->order = GAIT_NEW(int, def->lanes * def->horizon);
-    self->inputs = GAIT_NEW(float, def->minibatch * inputs);
-    self->slopes = GAIT_NEW(float, def->minibatch * outputs);
+    self->inputs = GAIT_NEW(float, def->minibatch *inputs);
+    self->slopes = GAIT_NEW(float, def->minibatch *outputs);
     self->network = gait_network_create(&shape, &self->rng, error);
     return self->network != NULL;
 }

@@ -1,11 +1,6 @@
 #include "learners/network.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "tests/support/test.h"
 
 enum {
     INPUTS = 3,
@@ -53,7 +48,7 @@ static void check_gradient(gait_network *network, gait_rng *rng)
     double batched = 0;
     for (int i = 0; i < ROWS * OUTPUTS; i++)
         batched += (double)outputs[i] * slopes[i];
-    assert_true(fabs(batched - loss(network, inputs, slopes)) < 1e-5);
+    assert_near(batched, loss(network, inputs, slopes), 1e-5);
 
     gait_network_backward(network, inputs, slopes, ROWS);
     const float nudge = 0.004F;
@@ -64,7 +59,7 @@ static void check_gradient(gait_network *network, gait_rng *rng)
         network->weights.values[i] = value - nudge;
         const double below = loss(network, inputs, slopes);
         network->weights.values[i] = value;
-        assert_true(fabs((above - below) / (2 * nudge) - network->weights.gradient[i]) < 2e-3);
+        assert_near(network->weights.gradient[i], (above - below) / (2 * nudge), 2e-3);
     }
 }
 
@@ -86,12 +81,12 @@ static void sgd_clips_and_adam_first_moves_by_its_rate(void **state)
     weights.gradient[0] = 3;
     weights.gradient[1] = -4;
     gait_weights_sgd(&weights, 0.5F, INFINITY);
-    assert_float_equal(weights.values[0], -1.5F, 1e-6F);
+    assert_near(weights.values[0], -1.5F, 1e-6F);
     gait_weights_sgd(&weights, 0.5F, 1);
-    assert_float_equal(weights.values[1], 2.4F, 1e-6F);
+    assert_near(weights.values[1], 2.4F, 1e-6F);
     gait_weights_adam(&weights, 0.1F, INFINITY);
-    assert_float_equal(weights.values[0], -1.9F, 1e-5F);
-    assert_float_equal(weights.values[1], 2.5F, 1e-5F);
+    assert_near(weights.values[0], -1.9F, 1e-5F);
+    assert_near(weights.values[1], 2.5F, 1e-5F);
     gait_weights_free(&weights);
 }
 
@@ -116,7 +111,7 @@ static void an_oversized_network_is_refused(void **state)
     const gait_network_def def = {.inputs = GAIT_MAX_WIDTH + 1, .outputs = 1, .batch = 1};
     assert_null(gait_network_create(&def, &rng, &error));
     assert_int_equal(error.status, GAIT_BAD_INPUT);
-    assert_non_null(strstr(error.message, "too large"));
+    assert_contains(error.message, "too large");
 }
 
 int main(void)
