@@ -116,16 +116,38 @@ bool gait_file_write(const char *path, const void *bytes, size_t size, gait_erro
 
     char *linked = realpath(path, NULL); // nor is a symbolic link
     const char *target = linked ? linked : path;
-    char *draft = gait_format("%s.part", target);
-    const bool written = write_stream(draft, bytes, size, true) && rename(draft, target) == 0;
+    char *part = gait_format("%s.part", target);
+    const bool written = write_stream(part, bytes, size, true) && rename(part, target) == 0;
     if (written) {
-        sync_folder_of(draft);
+        sync_folder_of(part);
     } else {
         gait_error_set(error, GAIT_FAILED, (gait_place){path, 0}, "cannot write it: %m");
-        unlink(draft);
+        unlink(part);
     }
-    free(draft);
+    free(part);
     free(linked);
+    return written;
+}
+
+FILE *gait_draft_open(gait_draft *draft)
+{
+    draft->out = open_memstream(&draft->text, &draft->size);
+    if (!draft->out)
+        abort();
+    return draft->out;
+}
+
+char *gait_draft_take(gait_draft *draft)
+{
+    fclose(draft->out);
+    return draft->text;
+}
+
+bool gait_draft_save(gait_draft *draft, const char *path, gait_error *error)
+{
+    char *text = gait_draft_take(draft);
+    const bool written = gait_file_write(path, text, draft->size, error);
+    free(text);
     return written;
 }
 

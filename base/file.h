@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <stddef.h>
+#include <stdio.h>
 
 // Refuses more than `limit` bytes. A NUL follows the contents, which the caller frees.
 char *gait_file_read(const char *path, size_t limit, size_t *size, gait_error *error);
@@ -12,6 +13,19 @@ char *gait_file_read(const char *path, size_t limit, size_t *size, gait_error *e
 char *gait_file_read_text(const char *path, size_t limit, gait_error *error);
 // Atomic and durable: whatever happens, `path` holds its old contents or all of the new.
 bool gait_file_write(const char *path, const void *bytes, size_t size, gait_error *error);
+
+// Text gathered in memory through `out`. It must not move while it is open.
+typedef struct {
+    FILE *out;
+    char *text;
+    size_t size;
+} gait_draft;
+
+FILE *gait_draft_open(gait_draft *draft);
+// Each closes the draft: one returns the text, which the caller frees; the other writes it.
+char *gait_draft_take(gait_draft *draft);
+bool gait_draft_save(gait_draft *draft, const char *path, gait_error *error);
+
 // Makes a folder and any missing above it. It may exist already.
 bool gait_folder_make(const char *path, gait_error *error);
 
