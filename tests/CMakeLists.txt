@@ -28,6 +28,10 @@ foreach(file IN LISTS tests)
   endif()
   set_tests_properties(${name} PROPERTIES TIMEOUT 1800 SKIP_RETURN_CODE 77 ENVIRONMENT
     "GAITLAB=${PROJECT_BINARY_DIR}/gaitlab;GAITLAB_SOURCE=${PROJECT_SOURCE_DIR}")
+  file(STRINGS ${file} threaded REGEX "thread|gait_pool")
+  if(threaded)
+    set_tests_properties(${name} PROPERTIES LABELS threads)
+  endif()
 endforeach()
 
 # Every build compiles the fuzz targets, so that lint sees them; only clang can link them.
