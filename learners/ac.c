@@ -68,13 +68,13 @@ static gait_round ac_round(const void *learner)
     return (gait_round){1, 1};
 }
 
-static gait_policy ac_plain_policy(const void *learner)
+static gait_plain_policy ac_plain_policy(const void *learner)
 {
     const ac *self = learner;
-    return (gait_policy){.observations = self->layer.inputs,
-                         .actions = self->layer.outputs,
-                         .layers = &self->layer,
-                         .layer_count = 1};
+    return (gait_plain_policy){.observations = self->layer.inputs,
+                               .actions = self->layer.outputs,
+                               .layers = &self->layer,
+                               .layer_count = 1};
 }
 
 static void ac_act(const void *learner, const float *observation, gait_manner manner, gait_rng *rng,

@@ -5,7 +5,7 @@
 #include "base/env.h"
 #include "base/param.h"
 #include "base/pool.h"
-#include "learners/policy.h"
+#include "learners/plain_policy.h"
 
 // In a round each lane makes `horizon` decisions, and then the learner learns from them all.
 typedef struct {
@@ -65,7 +65,7 @@ typedef struct {
     double (*value)(const void *self, const float *observation);
     bool (*basis)(const void *self, int index, gait_basis *basis); // false past the last
     // All that GAIT_PERFORM computes, until the learner next changes. Continuous learners have it.
-    gait_policy (*plain_policy)(const void *self);
+    gait_plain_policy (*plain_policy)(const void *self);
     // The chance of each choice under GAIT_PERFORM. Every learner of numbered states has it.
     void (*policy)(const void *self, int state, double *probabilities);
     // True once after the learner has given up on its episode and wants a new one.

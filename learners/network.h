@@ -4,7 +4,7 @@
 
 #include "base/archive.h"
 #include "base/random.h"
-#include "learners/policy.h"
+#include "learners/plain_policy.h"
 
 enum {
     GAIT_MAX_DEPTH = 8

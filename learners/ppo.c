@@ -52,7 +52,7 @@ typedef struct {
 
 typedef struct {
     ppo_def def;
-    gait_policy policy;
+    gait_plain_policy policy;
     trainee actor, critic; // the critic gives (1 - discount) * value, which is a reward's size
     gait_weights log_noise;
 
@@ -112,7 +112,8 @@ static void *ppo_create(const void *def, const gait_env_spec *spec, uint64_t see
 {
     ppo *self = GAIT_NEW(ppo, 1);
     self->def = *(const ppo_def *)def;
-    self->policy = (gait_policy){.observations = spec->observations, .actions = spec->actions};
+    self->policy =
+        (gait_plain_policy){.observations = spec->observations, .actions = spec->actions};
     if (!create_trainee(&self->actor, self, spec->actions, 0.01F, gait_rng_seeded(seed, 0),
                         error) ||
         !create_trainee(&self->critic, self, 1, 0.1F, gait_rng_seeded(seed, 1), error)) {
@@ -152,7 +153,7 @@ static void ppo_act(const void *learner, const float *observation, gait_manner m
                     gait_rng *rng, float *action)
 {
     const ppo *self = learner;
-    gait_policy_act(&self->policy, observation, action);
+    gait_plain_policy_act(&self->policy, observation, action);
     for (int a = 0; manner == GAIT_EXPLORE && a < self->policy.actions; a++)
         action[a] += expf(self->log_noise.values[a]) * (float)gait_rng_normal(rng);
 }
@@ -162,7 +163,7 @@ static double ppo_value(const void *learner, const float *observation)
     const ppo *self = learner;
     float input[GAIT_MAX_WIDTH];
     float output = 0;
-    gait_policy_normalise(&self->policy, observation, input);
+    gait_plain_policy_normalise(&self->policy, observation, input);
     gait_network_apply(self->critic.network, input, &output);
     return output / (1 - self->def.discount);
 }
@@ -171,8 +172,8 @@ static void normalise_inputs(ppo *self, int rows)
 {
     const int width = self->policy.observations;
     for (ptrdiff_t row = 0; row < rows; row++)
-        gait_policy_normalise(&self->policy, self->batch->observations + row * width,
-                              self->inputs + row * width);
+        gait_plain_policy_normalise(&self->policy, self->batch->observations + row * width,
+                                    self->inputs + row * width);
 }
 
 // Welford's running mean and variance.
@@ -392,7 +393,7 @@ static void ppo_persist_training(void *learner, gait_archive *archive)
     GAIT_PERSIST(archive, "critic rng", self->critic.rng);
 }
 
-static gait_policy ppo_plain_policy(const void *learner)
+static gait_plain_policy ppo_plain_policy(const void *learner)
 {
     return ((const ppo *)learner)->policy;
 }

@@ -71,10 +71,10 @@ static gait_round ps_round(const void *learner)
     return (gait_round){1, 1};
 }
 
-static gait_policy ps_plain_policy(const void *learner)
+static gait_plain_policy ps_plain_policy(const void *learner)
 {
     const ps *self = learner;
-    return (gait_policy){
+    return (gait_plain_policy){
         .observations = self->observations,
         .actions = self->actions,
         .rules = {self->count, self->centres, self->rule_actions, self->priorities}};
@@ -85,8 +85,8 @@ static void ps_act(const void *learner, const float *observation, gait_manner ma
 {
     const ps *self = learner;
     if (manner == GAIT_PERFORM) {
-        const gait_policy policy = ps_plain_policy(self);
-        gait_policy_act(&policy, observation, action);
+        const gait_plain_policy policy = ps_plain_policy(self);
+        gait_plain_policy_act(&policy, observation, action);
         return;
     }
     if (self->episodes < 50 || self->count == 0) {

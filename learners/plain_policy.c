@@ -1,4 +1,4 @@
-#include "learners/policy.h"
+#include "learners/plain_policy.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -37,7 +37,7 @@ float gait_squared_distance(const float *a, const float *b, int count)
     return sum;
 }
 
-static void apply_rules(const gait_policy *policy, const float *observation, float *action)
+static void apply_rules(const gait_plain_policy *policy, const float *observation, float *action)
 {
     const gait_rules *rules = &policy->rules;
     const size_t size = (size_t)policy->actions * sizeof *action;
@@ -54,7 +54,8 @@ static void apply_rules(const gait_policy *policy, const float *observation, flo
     }
 }
 
-void gait_policy_normalise(const gait_policy *policy, const float *observation, float *normalised)
+void gait_plain_policy_normalise(const gait_plain_policy *policy, const float *observation,
+                                 float *normalised)
 {
     const float limit = policy->limit;
     for (int i = 0; i < policy->observations; i++) {
@@ -64,11 +65,11 @@ void gait_policy_normalise(const gait_policy *policy, const float *observation, 
     }
 }
 
-void gait_policy_act(const gait_policy *policy, const float *observation, float *action)
+void gait_plain_policy_act(const gait_plain_policy *policy, const float *observation, float *action)
 {
     float normalised[GAIT_MAX_WIDTH];
     if (policy->mean) {
-        gait_policy_normalise(policy, observation, normalised);
+        gait_plain_policy_normalise(policy, observation, normalised);
         observation = normalised;
     }
     if (policy->layer_count > 0)

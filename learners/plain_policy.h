@@ -1,7 +1,7 @@
 // A finished policy as plain numbers. Learners perform through it and `export` writes it out,
 // so the two cannot drift apart.
-#ifndef GAIT_LEARNERS_POLICY_H
-#define GAIT_LEARNERS_POLICY_H
+#ifndef GAIT_LEARNERS_PLAIN_POLICY_H
+#define GAIT_LEARNERS_PLAIN_POLICY_H
 
 #include <math.h>
 #include <stdbool.h>
@@ -56,13 +56,15 @@ typedef struct {
     const gait_layer *layers;
     int layer_count;
     gait_rules rules;
-} gait_policy;
+} gait_plain_policy;
 
 void gait_layers_apply(const gait_layer *layers, int count, const float *input, float *output);
 float gait_squared_distance(const float *a, const float *b, int count);
 
-void gait_policy_normalise(const gait_policy *policy, const float *observation, float *normalised);
+void gait_plain_policy_normalise(const gait_plain_policy *policy, const float *observation,
+                                 float *normalised);
 // With neither a layer nor a rule, the action is 0.
-void gait_policy_act(const gait_policy *policy, const float *observation, float *action);
+void gait_plain_policy_act(const gait_plain_policy *policy, const float *observation,
+                           float *action);
 
 #endif
