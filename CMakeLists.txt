@@ -24,10 +24,16 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
+set(built_apart "cli/main|cli/manual/.*|train/study/mpi")
+if(NOT GAITLAB_VIEWER)
+  string(APPEND built_apart "|cli/commands/watch|cli/commands/record|cli/viewing.*")
+endif()
+
 # gaitlab_folder(NAME [USES targets...] [PACKAGES pkg-config names...]) makes the library gait_NAME.
 function(gaitlab_folder name)
   cmake_parse_arguments(PARSE_ARGV 1 folder "" "" "USES;PACKAGES")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${name}/*.c)
+  list(FILTER sources EXCLUDE REGEX "^(${built_apart})\\.c$")
   add_library(gait_${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/generated/empty.c)
   target_link_libraries(gait_${name} PUBLIC ${folder_USES})
   foreach(package IN LISTS folder_PACKAGES)
@@ -52,20 +58,18 @@ if(GAITLAB_VIEWER)
   set(top_library gait_viewer)
 endif()
 
-# Each cli/commands/NAME.c defines gait_NAME_command, and commands.inc lists them.
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
-if(NOT GAITLAB_VIEWER)
-  list(FILTER cli_sources EXCLUDE REGEX "/cli/(commands/(watch|record)\\.c|viewing[^/]*\\.c)$")
+gaitlab_folder(cli USES ${top_library})
+if(EXISTS ${PROJECT_SOURCE_DIR}/cli/main.c)
+  add_executable(gaitlab cli/main.c)
+  target_link_libraries(gaitlab PRIVATE gait_cli)
 endif()
-set(commands ${cli_sources})
-list(FILTER commands INCLUDE REGEX "/cli/commands/[^/]+$")
-list(TRANSFORM commands REPLACE "^.*/([^/]+)\\.c$" "GAIT_COMMAND(\\1)\n")
+
+# Each cli/commands/NAME.c defines gait_NAME_command, and commands.inc lists them.
+get_target_property(commands gait_cli SOURCES)
+list(FILTER commands INCLUDE REGEX "^cli/commands/")
+list(TRANSFORM commands REPLACE "^.*/(.+)\\.c$" "GAIT_COMMAND(\\1)\n")
 list(JOIN commands "" commands)
 file(CONFIGURE OUTPUT generated/commands.inc CONTENT "${commands}")
-if(EXISTS ${PROJECT_SOURCE_DIR}/cli/main.c)
-  add_executable(gaitlab ${cli_sources})
-  target_link_libraries(gaitlab PRIVATE ${top_library})
-endif()
 
 # The program looks for share/gaitlab above itself, in the build tree as when installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share ${PROJECT_SOURCE_DIR}/assets)

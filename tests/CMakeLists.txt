@@ -5,7 +5,8 @@ target_compile_definitions(test_support PUBLIC
   GAIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" GAIT_PROGRAM="${PROJECT_BINARY_DIR}/gaitlab")
 
 # FOLDER/NAME_test.c or .sh is the test FOLDER_NAME. Those in soak/ run only under `ctest -C soak`.
-file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c *_test.sh)
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  *_test.c *_test.sh)
 if(NOT GAITLAB_VIEWER)
   list(FILTER tests EXCLUDE REGEX "^viewer/")
 endif()
@@ -17,8 +18,8 @@ foreach(file IN LISTS tests)
     set(command ${name}_test)
     add_executable(${command} ${file})
     target_link_libraries(${command} PRIVATE test_support)
-    if(file MATCHES "^viewer/")
-      target_link_libraries(${command} PRIVATE gait_viewer)
+    if(file MATCHES "^(viewer|cli)/")
+      target_link_libraries(${command} PRIVATE gait_${CMAKE_MATCH_1})
     endif()
   endif()
   if(file MATCHES "^soak/")

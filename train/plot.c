@@ -203,14 +203,14 @@ void gait_plot_curves(gait_figure *figure, gait_plot_labels labels, const gait_c
     end_panel(&f);
 }
 
-static bool starts_group(const gait_bar *bars, int index)
+static bool starts_group(const gait_plot_bar *bars, int index)
 {
     const char *group = bars[index].group, *previous = index ? bars[index - 1].group : NULL;
     return group && (!previous || strcmp(group, previous) != 0);
 }
 
 // The rank of a bar's name among the different names, in order of first appearance.
-static int name_rank(const gait_bar *bars, int index, const char **names, int *name_count)
+static int name_rank(const gait_plot_bar *bars, int index, const char **names, int *name_count)
 {
     for (int rank = 0; rank < *name_count; rank++)
         if (strcmp(names[rank], bars[index].name) == 0)
@@ -230,7 +230,8 @@ static void draw_bar(const frame *f, gait_estimate value, double y, double row, 
     label(f->out, across(f, fmax(value.high, 0)) + 4, y, "font-size='11'", text);
 }
 
-void gait_plot_bars(gait_figure *figure, gait_plot_labels labels, const gait_bar *bars, int count)
+void gait_plot_bars(gait_figure *figure, gait_plot_labels labels, const gait_plot_bar *bars,
+                    int count)
 {
     double low = 0, high = 0, name_width = 0, group_width = 0, rows = count;
     for (int i = 0; i < count; i++) {

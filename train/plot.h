@@ -51,9 +51,10 @@ void gait_plot_curves(gait_figure *figure, gait_plot_labels labels, const gait_c
 typedef struct {
     const char *group, *name;
     gait_estimate value;
-} gait_bar;
+} gait_plot_bar;
 
-void gait_plot_bars(gait_figure *figure, gait_plot_labels labels, const gait_bar *bars, int count);
+void gait_plot_bars(gait_figure *figure, gait_plot_labels labels, const gait_plot_bar *bars,
+                    int count);
 
 typedef struct {
     int feet, samples;

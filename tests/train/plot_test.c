@@ -55,7 +55,7 @@ static void odd_names_and_gaps_in_the_data_leave_well_formed_svg(void **state)
     gait_figure figure = gait_figure_begin(gait_draft_open(&draft), 4);
     gait_plot_curves(&figure, labels, &(gait_curve){name, 2, (double[]){5, 5}, y}, 1);
     gait_plot_curves(&figure, labels, &(gait_curve){0}, 1);
-    gait_plot_bars(&figure, labels, (gait_bar[]){{name, name, y[0]}, {NULL, "b", y[1]}}, 2);
+    gait_plot_bars(&figure, labels, (gait_plot_bar[]){{name, name, y[0]}, {NULL, "b", y[1]}}, 2);
     gait_plot_footfalls(&figure, name, &(gait_footfalls){1, 2, &name, (bool[]){0, 1}, 0, 0.1});
     gait_figure_end(&figure);
     char *svg = gait_draft_take(&draft);
