@@ -3,6 +3,8 @@
 #define GAIT_SIM_CONDITIONS_H
 
 #include "base/param.h"
+#include "robots/robot.h"
+#include "sim/terrain.h"
 
 typedef struct {
     double timestep;     // s; NAN chooses one for the robot
@@ -18,5 +20,25 @@ typedef struct {
 } gait_world_def;
 
 extern const gait_param gait_world_params[];
+
+// One actuator's share of the flags.
+typedef struct {
+    gait_range backlash, delay, resolution;
+} gait_servo_conditions;
+
+// The flags, checked against one robot and with nothing left to choose.
+typedef struct {
+    double timestep;
+    gait_range friction, strength, payload, push;
+    gait_servo_conditions *servos; // one per actuator
+    gait_terrain terrain;
+} gait_conditions;
+
+// Shortens the step if need be to divide `period`, which may be 0. On success, free `servos`.
+bool gait_conditions_resolve(gait_conditions *conditions, const gait_world_def *def,
+                             const gait_robot *robot, double period, gait_error *error);
+
+// The robot's own unit of time, sqrt(leg / g). Robots of any size move alike when measured in it.
+double gait_time_scale(const gait_robot *robot);
 
 #endif

@@ -20,4 +20,18 @@ typedef struct {
 
 double gait_terrain_height(const gait_terrain *terrain, double x, double y);
 
+enum {
+    GAIT_TERRAIN_SURFACES = 2
+};
+
+// A piece of ground as seen from a point.
+typedef struct {
+    gait_vec3 normal;
+    double distance; // m; negative inside
+} gait_surface;
+
+// The ground under a point, and on stairs the nearest higher step too. Returns how many.
+int gait_terrain_surfaces(const gait_terrain *terrain, gait_vec3 point,
+                          gait_surface surfaces[GAIT_TERRAIN_SURFACES]);
+
 #endif

@@ -46,8 +46,10 @@ void gait_world_persist(gait_world *world, gait_archive *archive);
 
 const gait_robot *gait_world_robot(const gait_world *world);
 const gait_world_state *gait_world_now(const gait_world *world);
+const gait_conditions *gait_world_conditions(const gait_world *world);
 const gait_terrain *gait_world_terrain(const gait_world *world);
 double gait_world_timestep(const gait_world *world);
+double gait_world_height_of(const gait_world *world, gait_vec3 point); // above the ground under it
 
 // Puts the robot at rest in a pose (one position per link), lifted clear of any terrain, with
 // zero controls. Ranges are drawn from `rng`; NULL takes their middles.
@@ -56,6 +58,8 @@ void gait_world_reset(gait_world *world, const gait_joint_position *pose, gait_r
 void gait_world_control(gait_world *world, int actuator, double control);
 // The same for a target angle, around which a torque motor is given a servo loop.
 void gait_world_aim(gait_world *world, int actuator, double angle);
+// The angle of an actuator's link as its servo reports it, to its resolution.
+double gait_world_read_angle(const gait_world *world, int actuator);
 // False if the step could not be solved. The state is then the one before it, and needs a reset.
 bool gait_world_step(gait_world *world);
 
@@ -67,7 +71,7 @@ typedef enum {
     GAIT_SET_FRICTION, // `value` against the ground
     GAIT_SET_BACKLASH, // `value` rad in every driven joint
     GAIT_SET_STRENGTH, // `value` times the file's motors
-    GAIT_JAM_JOINT,    // locks the joint of `link` where it is
+    GAIT_JAM_JOINT,    // locks the joint of `link` at `value`, or where it is if that is NAN
     GAIT_CUT_JOINT,    // takes away its motor's power
     GAIT_MEND_JOINT,
     GAIT_PUSH_LINK, // `impulse` N s on `link` during the next step

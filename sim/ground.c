@@ -1,0 +1,331 @@
+#include "sim/ground.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+double gait_knob(const char *name, double fallback);
+#define K(name, v)                                                                                 \
+    ({                                                                                             \
+        static double k_ = NAN;                                                                    \
+        if (k_ != k_)                                                                              \
+            k_ = gait_knob(name, v);                                                               \
+        k_;                                                                                        \
+    })
+
+enum {
+    MOST_TOUCHES = 4,
+    RIM_POINTS = 6,
+    MOST_BETWEEN = 8
+};
+
+// A shape meets the ground at its probes: balls, corners, or the lowest point of a rim.
+typedef struct {
+    gait_vec3 centre; // from the link's centre of mass, along its axes
+    double radius;
+    gait_vec3 rim_axis; // zero for a ball
+    double friction;
+} probe;
+
+// One link against one plane.
+typedef struct {
+    int link, plane;
+    gait_vec3 origin, normal;
+    probe *probes;
+    int probe_count, first_feature;
+    double radius; // about the centre of mass, holding every probe
+} patch;
+
+typedef struct {
+    gait_touch touch;
+    double gap_ahead; // after a step at the present velocity
+} candidate;
+
+struct gait_ground {
+    const gait_robot *robot;
+    const gait_terrain *terrain;
+    double timestep;
+    double closing; // m: a probe that will be this near is taken to touch
+    double near;    // m: one that will be this near might, if its leg speeds up
+    patch *patches;
+    int patch_count;
+    candidate *candidates;
+};
+
+static bool is_terrain(const gait_ground *ground, const patch *patch)
+{
+    return patch->plane == ground->robot->floor && ground->terrain->type != GAIT_TERRAIN_FLAT;
+}
+
+// Gathers the probes of one shape.
+typedef struct {
+    patch *patch;
+    gait_pose pose; // of the shape, from the link's centre of mass
+    double friction;
+    double spacing; // m between extra probes along an edge, which a bump could lie under
+} outline;
+
+static void add_probe(const outline *shape, gait_vec3 point, double radius, gait_vec3 rim_axis)
+{
+    patch *patch = shape->patch;
+    const gait_vec3 centre = gait_transform(shape->pose, point);
+    *GAIT_APPEND(patch->probes, patch->probe_count) =
+        (probe){centre, radius, gait_rotate(shape->pose.rotation, rim_axis), shape->friction};
+    patch->radius = fmax(patch->radius, gait_length(centre) + radius);
+}
+
+static void add_ball(const outline *shape, gait_vec3 point, double radius)
+{
+    add_probe(shape, point, radius, (gait_vec3){0});
+}
+
+// The number of parts into which probes cut an edge.
+static int parts(const outline *shape, double half_length)
+{
+    return 1 + (int)fmin(2 * half_length / shape->spacing, MOST_BETWEEN);
+}
+
+static double along(double half_length, int index, int part_count)
+{
+    return half_length * (2.0 * index / part_count - 1);
+}
+
+static void add_box(const outline *shape, gait_vec3 size)
+{
+    const int nx = parts(shape, size.x);
+    const int ny = parts(shape, size.y);
+    const int nz = parts(shape, size.z);
+    for (int i = 0; i <= nx; i++)
+        for (int j = 0; j <= ny; j++)
+            for (int k = 0; k <= nz; k++)
+                if ((i % nx == 0) + (j % ny == 0) + (k % nz == 0) >= 2) // on an edge
+                    add_ball(shape,
+                             (gait_vec3){along(size.x, i, nx), along(size.y, j, ny),
+                                         along(size.z, k, nz)},
+                             0);
+}
+
+// The rims carry it on its side, and fixed points on them when it stands on end.
+static void add_cylinder(const outline *shape, gait_vec3 size)
+{
+    const int count = parts(shape, size.z);
+    for (int i = 0; i <= count; i++)
+        add_probe(shape, (gait_vec3){0, 0, along(size.z, i, count)}, size.x, GAIT_Z_AXIS);
+    for (int i = 0; i < 2 * RIM_POINTS; i++) {
+        const double angle = 2 * GAIT_PI * i / RIM_POINTS;
+        const double end = i < RIM_POINTS ? size.z : -size.z;
+        add_ball(shape, (gait_vec3){size.x * cos(angle), size.x * sin(angle), end}, 0);
+    }
+}
+
+static void add_shape(const outline *outline, const gait_robot *robot, const gait_shape *shape)
+{
+    const gait_vec3 size = shape->size;
+    switch (shape->type) {
+    case GAIT_SHAPE_SPHERE:
+        add_ball(outline, (gait_vec3){0}, size.x);
+        break;
+    case GAIT_SHAPE_CAPSULE:
+        for (int i = 0, count = parts(outline, size.z); i <= count; i++)
+            add_ball(outline, (gait_vec3){0, 0, along(size.z, i, count)}, size.x);
+        break;
+    case GAIT_SHAPE_CYLINDER:
+        add_cylinder(outline, size);
+        break;
+    case GAIT_SHAPE_BOX:
+        add_box(outline, size);
+        break;
+    case GAIT_SHAPE_ELLIPSOID:
+    case GAIT_SHAPE_MESH:
+        for (int i = 0; i < robot->meshes[shape->hull].vertex_count; i++)
+            add_ball(outline, robot->meshes[shape->hull].vertices[i], 0);
+        break;
+    case GAIT_SHAPE_PLANE:
+        break;
+    }
+}
+
+static patch *patch_for(gait_ground *ground, int link, int plane)
+{
+    for (int i = 0; i < ground->patch_count; i++)
+        if (ground->patches[i].link == link && ground->patches[i].plane == plane)
+            return &ground->patches[i];
+    const gait_pose pose = ground->robot->shapes[plane].pose;
+    patch *added = GAIT_APPEND(ground->patches, ground->patch_count);
+    *added = (patch){.link = link,
+                     .plane = plane,
+                     .origin = pose.position,
+                     .normal = gait_rotate(pose.rotation, GAIT_Z_AXIS)};
+    return added;
+}
+
+gait_ground *gait_ground_create(const gait_robot *robot, const gait_terrain *terrain,
+                                double timestep)
+{
+    gait_ground *ground = GAIT_NEW(gait_ground, 1);
+    const double fall = GAIT_EARTH_GRAVITY * timestep * timestep;
+    *ground = (gait_ground){robot, terrain, timestep, K("CLOSE", 1) * fall, K("NEAR", 4) * fall,
+                            NULL,  0,       NULL};
+    for (int i = 0; i < robot->pair_count; i++) {
+        const gait_pair *pair = &robot->pairs[i];
+        const gait_shape *shape = &robot->shapes[pair->first];
+        const gait_link *link = &robot->links[shape->link];
+        if (robot->shapes[pair->second].type != GAIT_SHAPE_PLANE ||
+            link->joint.type == GAIT_JOINT_FIXED)
+            continue;
+        patch *patch = patch_for(ground, shape->link, pair->second);
+        const bool bumpy = is_terrain(ground, patch) && terrain->type != GAIT_TERRAIN_SLOPE;
+        const outline outline = {
+            patch,
+            {gait_sub(shape->pose.position, link->centre), shape->pose.rotation},
+            pair->friction,
+            bumpy ? robot->leg_length / 5 : INFINITY};
+        add_shape(&outline, robot, shape);
+    }
+    int features = 0;
+    for (int i = 0; i < ground->patch_count; i++) {
+        ground->patches[i].first_feature = features;
+        features += ground->patches[i].probe_count * GAIT_TERRAIN_SURFACES;
+    }
+    ground->candidates = GAIT_NEW(candidate, features);
+    return ground;
+}
+
+void gait_ground_destroy(gait_ground *ground)
+{
+    if (!ground)
+        return;
+    for (int i = 0; i < ground->patch_count; i++)
+        free(ground->patches[i].probes);
+    free(ground->patches);
+    free(ground->candidates);
+    free(ground);
+}
+
+static int surfaces_near(const gait_ground *ground, const patch *patch, gait_vec3 point,
+                         gait_surface surfaces[GAIT_TERRAIN_SURFACES])
+{
+    const double height = gait_dot(patch->normal, gait_sub(point, patch->origin));
+    if (is_terrain(ground, patch))
+        return gait_terrain_surfaces(ground->terrain, (gait_vec3){point.x, point.y, height},
+                                     surfaces);
+    surfaces[0] = (gait_surface){patch->normal, height};
+    return 1;
+}
+
+// Fills `candidates` with the probes that will be within `reach` of the ground after a step.
+static int gather(gait_ground *ground, const patch *patch, const gait_body *body, double reach)
+{
+    int count = 0;
+    for (int i = 0; i < patch->probe_count; i++) {
+        const probe *probe = &patch->probes[i];
+        const gait_vec3 centre = gait_transform(body->pose, probe->centre);
+        gait_surface surfaces[GAIT_TERRAIN_SURFACES];
+        const int surface_count = surfaces_near(ground, patch, centre, surfaces);
+        for (int k = 0; k < surface_count; k++) {
+            const gait_vec3 normal = surfaces[k].normal;
+            gait_vec3 inward = normal;
+            if (gait_dot(probe->rim_axis, probe->rim_axis) > 0)
+                inward = gait_normalize(
+                    gait_across(normal, gait_rotate(body->pose.rotation, probe->rim_axis)));
+            const gait_vec3 point = gait_add_scaled(centre, inward, -probe->radius);
+            const double gap = surfaces[k].distance - probe->radius * gait_dot(inward, normal);
+            const double rising = gait_dot(normal, gait_body_velocity_at(body, point));
+            const double ahead = gap + ground->timestep * fmin(rising, K("RISE", 0));
+            const int feature = patch->first_feature + i * GAIT_TERRAIN_SURFACES + k;
+            if (ahead < reach)
+                ground->candidates[count++] = (candidate){
+                    {patch->link, GAIT_WORLD, feature, 1, point, normal, gap, probe->friction},
+                    ahead};
+        }
+    }
+    return count;
+}
+
+static bool is_far(const gait_ground *ground, const patch *patch, const gait_body *body)
+{
+    const double height = gait_dot(patch->normal, gait_sub(body->pose.position, patch->origin));
+    const double sinking =
+        gait_length(body->spin) * patch->radius - gait_dot(patch->normal, body->velocity);
+    return !is_terrain(ground, patch) &&
+           height - patch->radius - ground->timestep * fmax(sinking, 0) > ground->near;
+}
+
+static void swap(candidate *a, candidate *b)
+{
+    const candidate kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+// Of the closing candidates after the first `chosen`, the one furthest from those, or
+// GAIT_NO_INDEX when the rest are too near them to add any support.
+static int most_apart(const gait_ground *ground, int chosen, int count)
+{
+    const candidate *candidates = ground->candidates;
+    int best = GAIT_NO_INDEX;
+    double widest = 0.01 * ground->robot->leg_length;
+    for (int i = chosen; i < count; i++) {
+        double apart = candidates[i].gap_ahead < ground->closing ? INFINITY : 0;
+        for (int k = 0; k < chosen && apart > widest; k++)
+            apart = fmin(apart, gait_length(gait_sub(candidates[i].touch.position,
+                                                     candidates[k].touch.position)));
+        if (apart > widest) {
+            widest = apart;
+            best = i;
+        }
+    }
+    return best;
+}
+
+// Keeps the deepest candidate, and then those that spread the support the most.
+static void choose(gait_ground *ground, int count, gait_touches *touches)
+{
+    candidate *candidates = ground->candidates;
+    for (int i = 1; i < count; i++)
+        if (candidates[i].gap_ahead < candidates[0].gap_ahead)
+            swap(&candidates[0], &candidates[i]);
+    // Friction would catch a foot that only skims the ground, and one row is cheaper than four.
+    if (candidates[0].gap_ahead >= ground->closing) {
+        candidates[0].touch.friction = 0;
+        candidates[0].touch.grounded = 0;
+    }
+    gait_touches_add(touches, &candidates[0].touch);
+    for (int chosen = 1; chosen < MOST_TOUCHES; chosen++) {
+        const int next = most_apart(ground, chosen, count);
+        if (next == GAIT_NO_INDEX)
+            break;
+        swap(&candidates[chosen], &candidates[next]);
+        gait_touches_add(touches, &candidates[chosen].touch);
+    }
+}
+
+void gait_ground_find(gait_ground *ground, const gait_body *bodies, gait_touches *touches)
+{
+    for (int i = 0; i < ground->patch_count; i++) {
+        const patch *patch = &ground->patches[i];
+        const gait_body *body = &bodies[patch->link];
+        const int count =
+            is_far(ground, patch, body) ? 0 : gather(ground, patch, body, ground->near);
+        if (count > 0)
+            choose(ground, count, touches);
+    }
+}
+
+double gait_ground_depth(gait_ground *ground, const gait_body *bodies)
+{
+    double depth = 0;
+    for (int i = 0; i < ground->patch_count; i++) {
+        const patch *patch = &ground->patches[i];
+        if (patch->plane != ground->robot->floor || ground->robot->links[patch->link].prop)
+            continue;
+        const int count = gather(ground, patch, &bodies[patch->link], 0);
+        for (int k = 0; k < count; k++) {
+            const gait_touch *touch = &ground->candidates[k].touch;
+            const gait_vec3 at = touch->position;
+            const double surface =
+                patch->origin.z + gait_terrain_height(ground->terrain, at.x, at.y);
+            depth = fmax(depth, fmax(-touch->gap, surface - at.z));
+        }
+    }
+    return depth;
+}

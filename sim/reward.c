@@ -1,0 +1,80 @@
+#include "sim/reward.h"
+
+gait_steering gait_steering_limits(const gait_robot *robot)
+{
+    const double rate = 1 / gait_time_scale(robot);
+    return (gait_steering){0.3 * robot->leg_length * rate, 0.12 * rate};
+}
+
+// Following pays the fastest command's distance, less the distance from what was asked.
+static double following(const gait_robot *robot, const gait_stretch *stretch)
+{
+    const double astray =
+        hypot(stretch->move.x - stretch->wanted.speed * stretch->seconds, stretch->move.y);
+    const double misturned = fabs(stretch->turn - stretch->wanted.turn_rate * stretch->seconds);
+    return gait_steering_limits(robot).speed * stretch->seconds - astray -
+           robot->leg_length * misturned;
+}
+
+double gait_progress(const gait_task_def *task, const gait_robot *robot,
+                     const gait_stretch *stretch)
+{
+    switch (task->goal) {
+    case GAIT_GOAL_FORWARD:
+        return stretch->move.x;
+    case GAIT_GOAL_BACKWARD:
+        return -stretch->move.x;
+    case GAIT_GOAL_LEFT:
+        return stretch->move.y;
+    case GAIT_GOAL_RIGHT:
+        return -stretch->move.y;
+    case GAIT_GOAL_TURN_LEFT:
+        return robot->leg_length * stretch->turn;
+    case GAIT_GOAL_TURN_RIGHT:
+        return -robot->leg_length * stretch->turn;
+    case GAIT_GOAL_FOLLOW:
+        return following(robot, stretch);
+    }
+    return 0;
+}
+
+bool gait_has_fallen(const gait_task_def *task, const gait_robot *robot,
+                     const gait_stretch *stretch)
+{
+    const gait_trunk *trunk = &stretch->trunk;
+    return trunk->uprightness < cos(task->fall_tilt) ||
+           (task->fall_on_trunk && robot->trunk_stands_clear && stretch->trunk_down > 0) ||
+           trunk->height < task->fall_heights.low || trunk->height > task->fall_heights.high;
+}
+
+// With a fixed course, what costs is facing away from it. Otherwise it is the turning itself.
+static double turning(const gait_task_def *task, const gait_stretch *stretch, double time)
+{
+    if (task->goal >= GAIT_GOAL_TURN_LEFT)
+        return 0;
+    if (task->course == GAIT_COURSE_WORLD)
+        return fabs(stretch->off_course);
+    return fabs(stretch->turn) * time / stretch->seconds;
+}
+
+double gait_reward(const gait_task_def *task, const gait_robot *robot, const gait_stretch *stretch)
+{
+    const gait_reward_weights *weights = &task->weights;
+    const double length = task->by_size ? robot->leg_length : 1;
+    const double time = task->by_size ? gait_time_scale(robot) : 1;
+    const double force = task->by_size ? robot->mass * GAIT_EARTH_GRAVITY : 1;
+    const double per_distance = time / (length * stretch->seconds); // from m to a speed
+    const double speed = gait_progress(task, robot, stretch) * per_distance;
+
+    double cost = weights->turning * turning(task, stretch, time) +
+                  weights->shake * stretch->shake + weights->control * stretch->control +
+                  weights->effort * stretch->energy / force * per_distance;
+    // A robot that lies on the ground has to drag, bend and touch it.
+    if (robot->trunk_stands_clear)
+        cost += weights->slip * stretch->slip * per_distance +
+                weights->tilt * 2 * (1 - stretch->trunk.uprightness) +
+                weights->bounce * (stretch->sag / length) * (stretch->sag / length) +
+                weights->stumble * stretch->stumbling / stretch->seconds;
+    const double survival = gait_has_fallen(task, robot, stretch) ? -weights->fall : weights->alive;
+    return weights->progress * fmin(speed, task->pace) + survival - cost;
+}

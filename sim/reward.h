@@ -1,0 +1,32 @@
+// What a decision earned, and whether it ended in a fall.
+#ifndef GAIT_SIM_REWARD_H
+#define GAIT_SIM_REWARD_H
+
+#include "sim/trunk.h"
+#include "sim/walker.h"
+
+// What happened between one decision and the next.
+typedef struct {
+    double seconds;
+    gait_vec3 move; // m along the course, to its left and up
+    double turn;    // rad anticlockwise
+    double off_course;
+    gait_steering wanted;
+    double energy, slip; // as in gait_walker_totals
+    double stumbling;    // s with more than the feet on the ground
+    double trunk_down;   // s with the trunk on it
+    double shake;        // mean square of the actions' second difference
+    double control;      // sum of the squared actions
+    double sag;          // m below the standing height
+    gait_trunk trunk;    // at its end
+} gait_stretch;
+
+// Metres toward the goal. A turn counts as the arc that it sweeps at one leg length.
+double gait_progress(const gait_task_def *task, const gait_robot *robot,
+                     const gait_stretch *stretch);
+bool gait_has_fallen(const gait_task_def *task, const gait_robot *robot,
+                     const gait_stretch *stretch);
+double gait_reward(const gait_task_def *task, const gait_robot *robot, const gait_stretch *stretch);
+gait_steering gait_steering_limits(const gait_robot *robot);
+
+#endif

@@ -1,0 +1,482 @@
+#include "sim/world.h"
+
+#include "base/memory.h"
+#include "sim/contacts.h"
+#include "sim/joints.h"
+#include "sim/servo.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+double gait_knob(const char *name, double fallback)
+{
+    const char *v = getenv(name);
+    return v ? atof(v) : fallback;
+}
+
+// A step is solved again when a guess about it was wrong, and with softer contacts when the
+// solver fails on it.
+enum {
+    MOST_REVISIONS = 2,
+    MOST_FAILURES = 4
+};
+static const double SOFTENING = 7;
+// Beyond this many rad, or hundreds of leg lengths, in one step, the state means nothing.
+static const double WILDEST_STEP = 30;
+static const gait_range SECONDS_BETWEEN_PUSHES = {2, 4};
+
+// The settings of the GAIT_SET_ changes, by their type. NAN leaves one as it was drawn.
+enum {
+    SETTING_COUNT = GAIT_SET_STRENGTH + 1
+};
+
+// What was drawn for this episode.
+typedef struct {
+    double friction, strength, payload;
+    double next_push; // s
+    gait_rng rng;
+} episode;
+
+struct gait_world {
+    const gait_robot *robot;
+    gait_conditions conditions;
+    gait_engine *engine;
+    gait_joints *joints;
+    gait_contacts *contacts;
+    gait_servo *servos;
+    gait_body *bodies, *next_bodies;
+    gait_vec3 *impulses; // per link, for the next step
+    episode episode;
+    double settings[SETTING_COUNT];
+    int64_t steps;
+    gait_link_state *links;
+    gait_world_state state;
+    gait_joint_position *start; // scratch for a reset, as is `frames`
+    gait_pose *frames;
+    gait_world_observer *observer;
+    void *observer_context;
+};
+
+static gait_drivetrain *drivetrain_of(const gait_world *world, int actuator)
+{
+    return gait_joints_drivetrain(world->joints, world->robot->actuators[actuator].link);
+}
+
+static void publish(gait_world *world)
+{
+    for (int i = 0; i < world->robot->link_count; i++) {
+        const gait_body *body = &world->bodies[i];
+        const gait_drivetrain *drivetrain = gait_joints_drivetrain(world->joints, i);
+        const gait_gear gear = drivetrain ? drivetrain->gear : (gait_gear){0};
+        world->links[i] = (gait_link_state){
+            .pose = gait_link_frame(&world->robot->links[i], body),
+            .velocity = body->velocity,
+            .spin = body->spin,
+            .angle = gear.angle,
+            .rate = gear.rate,
+            .rotor_angle = gear.angle - gear.gap,
+            .rotor_rate = gear.rotor_rate,
+            .target = drivetrain && drivetrain->motor.kp > 0 ? drivetrain->motor.target : NAN,
+            .motor_torque = gear.motor_torque,
+        };
+    }
+    world->state.time = (double)world->steps * world->conditions.timestep;
+    world->state.contacts = gait_contacts_bearing(world->contacts, &world->state.contact_count);
+}
+
+gait_world *gait_world_create(const gait_robot *robot, const gait_world_def *def, double period,
+                              gait_error *error)
+{
+    gait_conditions conditions;
+    if (!gait_conditions_resolve(&conditions, def, robot, period, error))
+        return NULL;
+    const double timestep = conditions.timestep;
+    gait_world *world = GAIT_NEW(gait_world, 1);
+    *world = (gait_world){
+        .robot = robot,
+        .conditions = conditions,
+        .engine = gait_engine_create(robot, timestep),
+        .joints = gait_joints_create(robot, timestep),
+        .servos = GAIT_NEW(gait_servo, robot->actuator_count),
+        .bodies = GAIT_NEW(gait_body, robot->link_count),
+        .next_bodies = GAIT_NEW(gait_body, robot->link_count),
+        .impulses = GAIT_NEW(gait_vec3, robot->link_count),
+        .settings = {NAN, NAN, NAN},
+        .links = GAIT_NEW(gait_link_state, robot->link_count),
+        .start = GAIT_NEW(gait_joint_position, robot->link_count),
+        .frames = GAIT_NEW(gait_pose, robot->link_count),
+    };
+    world->contacts = gait_contacts_create(robot, &world->conditions.terrain, timestep);
+    world->state.links = world->links;
+    for (int i = 0; i < robot->actuator_count; i++)
+        world->servos[i] =
+            gait_servo_make(&robot->actuators[i], conditions.servos[i].delay.high / timestep);
+    gait_world_reset(world, robot->written, NULL);
+    return world;
+}
+
+void gait_world_destroy(gait_world *world)
+{
+    if (!world)
+        return;
+    for (int i = 0; i < world->robot->actuator_count; i++)
+        free(world->servos[i].sent);
+    gait_contacts_destroy(world->contacts);
+    gait_joints_destroy(world->joints);
+    gait_engine_destroy(world->engine);
+    free(world->conditions.servos);
+    free(world->servos);
+    free(world->bodies);
+    free(world->next_bodies);
+    free(world->impulses);
+    free(world->links);
+    free(world->start);
+    free(world->frames);
+    free(world);
+}
+
+// Far beyond anything physical, yet small enough that ODE's arithmetic stays finite.
+static bool is_sane(const gait_world *world, const gait_body *bodies)
+{
+    const double h = world->conditions.timestep;
+    for (int i = 0; i < world->robot->link_count; i++) {
+        const gait_body *body = &bodies[i];
+        const double stride = gait_length(body->velocity) / (100 * world->robot->leg_length);
+        if (!(h * (gait_length(body->spin) + stride) < WILDEST_STEP &&
+              gait_length(body->pose.position) < 1e9 && fabs(body->pose.rotation.w) < 2))
+            return false;
+    }
+    return true;
+}
+
+void gait_world_persist(gait_world *world, gait_archive *archive)
+{
+    const gait_robot *robot = world->robot;
+    GAIT_PERSIST_ARRAY(archive, "bodies", world->bodies, robot->link_count);
+    GAIT_PERSIST_ARRAY(archive, "impulses", world->impulses, robot->link_count);
+    GAIT_PERSIST(archive, "episode", world->episode);
+    GAIT_PERSIST(archive, "settings", world->settings);
+    GAIT_PERSIST(archive, "steps", world->steps);
+    GAIT_PERSIST(archive, "retries", world->state.retries);
+    GAIT_PERSIST(archive, "divergences", world->state.divergences);
+    gait_joints_persist(world->joints, archive);
+    gait_contacts_persist(world->contacts, archive);
+    for (int i = 0; i < robot->actuator_count; i++)
+        gait_servo_persist(&world->servos[i], archive);
+    if (!archive->loading)
+        return;
+    const double payload = world->episode.payload;
+    archive->broken |= !is_sane(world, world->bodies) || !(payload >= 0 && payload < 1e9);
+    if (archive->broken)
+        return;
+    gait_engine_set_payload(world->engine, payload);
+    gait_engine_place(world->engine, world->bodies);
+    publish(world);
+}
+
+const gait_robot *gait_world_robot(const gait_world *world)
+{
+    return world->robot;
+}
+
+const gait_world_state *gait_world_now(const gait_world *world)
+{
+    return &world->state;
+}
+
+const gait_conditions *gait_world_conditions(const gait_world *world)
+{
+    return &world->conditions;
+}
+
+const gait_terrain *gait_world_terrain(const gait_world *world)
+{
+    return &world->conditions.terrain;
+}
+
+double gait_world_timestep(const gait_world *world)
+{
+    return world->conditions.timestep;
+}
+
+double gait_world_height_of(const gait_world *world, gait_vec3 point)
+{
+    const gait_robot *robot = world->robot;
+    const double floor =
+        robot->floor == GAIT_NO_INDEX ? 0 : robot->shapes[robot->floor].pose.position.z;
+    return point.z - floor - gait_terrain_height(&world->conditions.terrain, point.x, point.y);
+}
+
+static double within(gait_range range, double share)
+{
+    return range.low + share * (range.high - range.low);
+}
+
+static double draw(gait_range range, gait_rng *rng)
+{
+    return within(range, rng ? gait_rng_uniform(rng, 0, 1) : 0.5);
+}
+
+static double setting_or(const gait_world *world, gait_change_type type, double drawn)
+{
+    return isnan(world->settings[type]) ? drawn : world->settings[type];
+}
+
+static void set_play(const gait_world *world, int actuator, double play)
+{
+    gait_drivetrain *drivetrain = drivetrain_of(world, actuator);
+    const bool hinge = drivetrain->joint->type == GAIT_JOINT_HINGE;
+    drivetrain->play = hinge ? setting_or(world, GAIT_SET_BACKLASH, play) : play;
+    drivetrain->gear.gap =
+        gait_clamp(drivetrain->gear.gap, -drivetrain->play / 2, drivetrain->play / 2);
+}
+
+static void draw_episode(gait_world *world, gait_rng *rng)
+{
+    const gait_conditions *conditions = &world->conditions;
+    episode *episode = &world->episode;
+    episode->friction = draw(conditions->friction, rng);
+    episode->strength = draw(conditions->strength, rng);
+    episode->payload = draw(conditions->payload, rng);
+    episode->rng = gait_rng_seeded(rng ? gait_rng_bits(rng) : 0, 0);
+    episode->next_push = draw(SECONDS_BETWEEN_PUSHES, &episode->rng);
+    gait_engine_set_payload(world->engine, episode->payload);
+    // All servos share a bus and a make, so one draw places each of them within its own range.
+    const gait_range unit = {0, 1};
+    const double wear = draw(unit, rng);
+    const double lag = draw(unit, rng);
+    const double coarseness = draw(unit, rng);
+    for (int i = 0; i < world->robot->actuator_count; i++) {
+        const gait_servo_conditions *ranges = &conditions->servos[i];
+        set_play(world, i, within(ranges->backlash, wear));
+        world->servos[i].delay = within(ranges->delay, lag) / conditions->timestep;
+        world->servos[i].resolution = within(ranges->resolution, coarseness);
+    }
+}
+
+static void pose_bodies(gait_world *world)
+{
+    gait_robot_poses(world->robot, world->start, world->frames);
+    for (int i = 0; i < world->robot->link_count; i++) {
+        const gait_pose frame = world->frames[i];
+        world->bodies[i] = (gait_body){
+            .pose = {gait_transform(frame, world->robot->links[i].centre), frame.rotation}};
+    }
+}
+
+// Raises the trunk by whichever joint above it can: a free one, or an upright slide.
+static void raise_trunk(gait_world *world, double height)
+{
+    for (int i = world->robot->root; i != GAIT_WORLD; i = world->robot->links[i].parent) {
+        const gait_joint *joint = &world->robot->links[i].joint;
+        const double rise = gait_rotate(world->frames[i].rotation, joint->axis).z;
+        if (joint->type == GAIT_JOINT_FREE)
+            world->start[i].pose.position.z += height;
+        else if (joint->type == GAIT_JOINT_SLIDE && fabs(rise) > 0.9)
+            world->start[i].value += height / rise;
+    }
+}
+
+static void place_on_ground(gait_world *world)
+{
+    const gait_robot *robot = world->robot;
+    const gait_terrain *terrain = &world->conditions.terrain;
+    if (terrain->type == GAIT_TERRAIN_SLOPE &&
+        robot->links[robot->root].joint.type == GAIT_JOINT_FREE) {
+        const gait_pose tilt = {.rotation = gait_quat_about(GAIT_Y_AXIS, -terrain->size)};
+        world->start[robot->root].pose = gait_compose(tilt, world->start[robot->root].pose);
+    }
+    pose_bodies(world);
+    const double depth = gait_contacts_depth(world->contacts, world->bodies);
+    if (depth > 1e-9) {
+        raise_trunk(world, depth);
+        pose_bodies(world);
+    }
+}
+
+void gait_world_reset(gait_world *world, const gait_joint_position *pose, gait_rng *rng)
+{
+    const gait_robot *robot = world->robot;
+    for (int i = 0; i < robot->link_count; i++) {
+        gait_drivetrain *drivetrain = gait_joints_drivetrain(world->joints, i);
+        world->start[i] = pose[i];
+        world->impulses[i] = (gait_vec3){0};
+        if (drivetrain && !isnan(drivetrain->jammed_at))
+            world->start[i].value = drivetrain->jammed_at;
+    }
+    place_on_ground(world);
+    gait_engine_place(world->engine, world->bodies);
+    gait_joints_reset(world->joints, world->start);
+    gait_contacts_reset(world->contacts);
+    draw_episode(world, rng);
+    for (int i = 0; i < robot->actuator_count; i++) {
+        gait_servo_reset(&world->servos[i], drivetrain_of(world, i)->gear.angle);
+        drivetrain_of(world, i)->motor = (gait_motor){0};
+    }
+    world->steps = 0;
+    publish(world);
+}
+
+void gait_world_control(gait_world *world, int actuator, double control)
+{
+    gait_servo_control(&world->servos[actuator], control);
+}
+
+void gait_world_aim(gait_world *world, int actuator, double angle)
+{
+    gait_servo_aim(&world->servos[actuator], angle);
+}
+
+double gait_world_read_angle(const gait_world *world, int actuator)
+{
+    return gait_servo_round(&world->servos[actuator], drivetrain_of(world, actuator)->gear.angle);
+}
+
+// False if a command is not a finite number.
+static bool power_motors(gait_world *world)
+{
+    const double strength = setting_or(world, GAIT_SET_STRENGTH, world->episode.strength);
+    bool finite = true;
+    for (int i = 0; i < world->robot->actuator_count; i++) {
+        const gait_motor motor = gait_servo_tick(&world->servos[i], strength);
+        drivetrain_of(world, i)->motor = motor;
+        finite = finite && isfinite(motor.bias + motor.target);
+    }
+    return finite;
+}
+
+static void push_when_due(gait_world *world)
+{
+    episode *episode = &world->episode;
+    if (world->conditions.push.high == 0 || world->state.time < episode->next_push)
+        return;
+    const double impulse = world->robot->mass * draw(world->conditions.push, &episode->rng);
+    const double heading = gait_rng_uniform(&episode->rng, 0, 2 * GAIT_PI);
+    gait_vec3 *on_trunk = &world->impulses[world->robot->root];
+    *on_trunk = gait_add_scaled(*on_trunk, (gait_vec3){cos(heading), sin(heading), 0}, impulse);
+    episode->next_push += draw(SECONDS_BETWEEN_PUSHES, &episode->rng);
+}
+
+long gait_solves;
+static bool solve_once(gait_world *world, double softening)
+{
+    gait_solves++;
+    for (int i = 0; i < world->robot->link_count; i++)
+        gait_engine_add_force(world->engine, i,
+                              gait_scale(world->impulses[i], 1 / world->conditions.timestep));
+    gait_joints_add_rows(world->joints, world->engine, world->bodies);
+    gait_contacts_add_rows(world->contacts, world->engine, softening);
+    return gait_engine_solve(world->engine, world->next_bodies) &&
+           is_sane(world, world->next_bodies);
+}
+
+// Fills `next_bodies`. What a failed solve gives is never used.
+static bool solve(gait_world *world)
+{
+    int revisions = 0;
+    int failures = 0;
+    double softening = 1;
+    while (failures < MOST_FAILURES) {
+        if (!solve_once(world, softening)) {
+            world->state.retries += failures++ == 0;
+            softening *= SOFTENING;
+        } else if (revisions++ == MOST_REVISIONS) {
+            return true;
+        } else {
+            const bool joints =
+                gait_joints_review(world->joints, world->bodies, world->next_bodies);
+            const bool contacts =
+                gait_contacts_review(world->contacts, world->bodies, world->next_bodies);
+            if (!joints && !contacts)
+                return true;
+        }
+        gait_engine_place(world->engine, world->bodies);
+    }
+    return false;
+}
+
+static void advance(gait_world *world)
+{
+    gait_body *before = world->bodies;
+    gait_joints_advance(world->joints, before, world->next_bodies);
+    gait_contacts_advance(world->contacts, before, world->next_bodies);
+    world->bodies = world->next_bodies;
+    world->next_bodies = before;
+    memset(world->impulses, 0, (size_t)world->robot->link_count * sizeof *world->impulses);
+    world->steps++;
+}
+
+bool gait_world_step(gait_world *world)
+{
+    const bool commanded = power_motors(world);
+    push_when_due(world);
+    gait_joints_guess(world->joints, world->bodies);
+    gait_contacts_find(world->contacts, world->bodies,
+                       setting_or(world, GAIT_SET_FRICTION, world->episode.friction));
+    if (!commanded || !solve(world)) {
+        world->state.divergences++;
+        return false;
+    }
+    advance(world);
+    publish(world);
+    if (world->observer)
+        world->observer(world->observer_context, world);
+    return true;
+}
+
+void gait_world_observe(gait_world *world, gait_world_observer *observer, void *context)
+{
+    world->observer = observer;
+    world->observer_context = context;
+}
+
+static void break_joint(gait_world *world, const gait_change *fault)
+{
+    gait_drivetrain *drivetrain = gait_joints_drivetrain(world->joints, fault->link);
+    if (!drivetrain)
+        return;
+    const double angle = isnan(fault->value) ? drivetrain->gear.angle : fault->value;
+    drivetrain->jammed_at = fault->type == GAIT_JAM_JOINT ? angle : NAN;
+    for (int i = 0; i < world->robot->actuator_count; i++)
+        if (world->robot->actuators[i].link == fault->link)
+            world->servos[i].cut = fault->type == GAIT_CUT_JOINT;
+}
+
+void gait_world_change(gait_world *world, const gait_change *change)
+{
+    switch (change->type) {
+    case GAIT_SET_FRICTION:
+    case GAIT_SET_BACKLASH:
+    case GAIT_SET_STRENGTH:
+        world->settings[change->type] = change->value;
+        for (int i = 0; i < world->robot->actuator_count; i++)
+            set_play(world, i, drivetrain_of(world, i)->play);
+        break;
+    case GAIT_JAM_JOINT:
+    case GAIT_CUT_JOINT:
+    case GAIT_MEND_JOINT:
+        break_joint(world, change);
+        break;
+    case GAIT_PUSH_LINK:
+        world->impulses[change->link] = gait_add(world->impulses[change->link], change->impulse);
+        break;
+    }
+}
+
+double gait_world_setting(const gait_world *world, gait_change_type setting)
+{
+    const gait_robot *robot = world->robot;
+    if (setting == GAIT_SET_STRENGTH)
+        return setting_or(world, setting, world->episode.strength);
+    double largest = 0;
+    if (setting == GAIT_SET_BACKLASH) {
+        for (int i = 0; i < robot->actuator_count; i++)
+            largest = fmax(largest, drivetrain_of(world, i)->play);
+        return largest;
+    }
+    for (int i = 0; i < robot->pair_count; i++)
+        if (robot->shapes[robot->pairs[i].second].link == GAIT_WORLD)
+            largest = fmax(largest, robot->pairs[i].friction);
+    const double drawn = world->episode.friction;
+    return setting_or(world, setting, isnan(drawn) ? largest : drawn);
+}
