@@ -14,7 +14,7 @@ typedef struct {
     double probability, reward;
 } gait_branch;
 
-// The branches of a state are adjacent, and within them so are those of a choice.
+// Branches are in order of state, and then of choice. A choice with none is worth 0.
 typedef struct {
     int states, choices;
     gait_branch *branches;

@@ -5,8 +5,12 @@
 #include "base/env.h"
 #include "base/mdp.h"
 
+enum {
+    GAIT_PROBLEM_REWARD = 100 // for reaching a goal
+};
+
 typedef struct {
-    const char *name;    // NULL ends the list
+    const char *name;    // for a user's maze, its path
     const char *summary; // one line for `gaitlab list`
     const char *learner; // the one to use when the user names none
     int64_t steps;       // decisions that suffice for it, for when the user sets no limit
@@ -44,6 +48,7 @@ typedef struct {
     const gait_problem_choice *choices;
     int rows, columns;
     gait_cell *cells; // a picture of the problem, row by row from the top
+    char *path;       // where a grid maze came from; otherwise NULL
     char *maze;       // the text of a grid maze; otherwise NULL
 } gait_problem;
 
@@ -61,5 +66,8 @@ gait_problem *gait_problem_load(gait_archive *archive); // NULL if the archive i
 gait_env *gait_problem_env_create(const gait_problem *problem);
 // The true state of an environment made above, for display; -1 for the regulator.
 int gait_problem_env_state(const gait_env *env);
+
+// The factor w for which the regulator's best action is w x, leaving aside the bounds on x.
+double gait_regulator_best_gain(double discount);
 
 #endif

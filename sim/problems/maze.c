@@ -1,0 +1,234 @@
+#include "sim/problems/maze.h"
+
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_SIDE = 200,
+    MAX_STATES = 2500, // the exact answer takes memory by the square of this
+};
+
+#define SYMBOLS "#.SGX"
+#define SEPARATORS " \t,;\""
+#define LEGEND "draw it with # for a wall, . for an open cell, S start, G goal and X pit"
+
+static const gait_problem_choice MOVES[] = {
+    {"up", 0, -1}, {"down", 0, 1}, {"left", -1, 0}, {"right", 1, 0}};
+
+typedef struct {
+    char symbols[MAX_SIDE][MAX_SIDE + 1];
+    long lines[MAX_SIDE]; // in the file
+    int rows, columns;
+    const char *file;
+    bool spaces_are_open; // as in a maze drawn with no dots
+} drawing;
+
+static bool is_symbol(char c)
+{
+    return strchr(SYMBOLS, toupper((unsigned char)c)) != NULL;
+}
+
+// A title or a remark, as opposed to a row with a slip in it or drawn with one wrong symbol.
+static bool is_prose(const char *line, size_t length)
+{
+    int balance = 0, first_letter = 0;
+    bool varied = false;
+    for (size_t i = 0; i < length; i++) {
+        const unsigned char c = (unsigned char)line[i];
+        if (line[i] == '#' || line[i] == '.') {
+            balance--;
+        } else if ((isalpha(c) || c > 127) && !is_symbol(line[i])) {
+            balance++;
+            first_letter = first_letter ? first_letter : c;
+            varied = varied || c != first_letter;
+        }
+    }
+    return varied && balance > 0;
+}
+
+static bool is_row(const char *line, size_t length)
+{
+    return strspn(line, SEPARATORS) < length && !is_prose(line, length);
+}
+
+static const char *after(const char *line)
+{
+    line += strcspn(line, "\n");
+    return *line ? line + 1 : line;
+}
+
+// With no dot anywhere, and no sign of a spreadsheet, a space is a cell and not a separator.
+static bool draws_with_spaces(const char *text)
+{
+    for (const char *line = text; *line; line = after(line))
+        if (is_row(line, strcspn(line, "\n")) && strcspn(line, ".,;\t\n") < strcspn(line, "\n"))
+            return false;
+    return true;
+}
+
+static bool add_row(drawing *maze, const char *line, gait_place place, gait_error *error)
+{
+    if (maze->rows == MAX_SIDE)
+        return gait_reject_at(error, place, "a maze may have at most %d rows", MAX_SIDE);
+    int width = 0;
+    for (const char *c = line; *c && *c != '\n'; c++) {
+        const bool is_open_space = *c == ' ' && maze->spaces_are_open;
+        if (strchr(SEPARATORS, *c) && !is_open_space)
+            continue;
+        if (!is_symbol(*c) && !is_open_space)
+            return gait_reject_at(error, place, "cell %d is not a maze symbol; " LEGEND, width + 1);
+        if (width == MAX_SIDE)
+            return gait_reject_at(error, place, "a maze may have at most %d columns", MAX_SIDE);
+        maze->symbols[maze->rows][width++] = (char)toupper((unsigned char)*c);
+    }
+    char *row = maze->symbols[maze->rows];
+    while (row[width - 1] == ' ') // editors add and strip these unseen, so they cannot count
+        row[--width] = '\0';
+    if (maze->rows > 0 && width != maze->columns && !maze->spaces_are_open)
+        return gait_reject_at(error, place,
+                              "this row has %d cells, but the one on line %ld has %d; make every "
+                              "row as long, with . for each open cell",
+                              width, maze->lines[0], maze->columns);
+    maze->columns = width > maze->columns ? width : maze->columns;
+    maze->lines[maze->rows++] = place.line;
+    return true;
+}
+
+static bool read_drawing(drawing *maze, const char *text, gait_error *error)
+{
+    maze->spaces_are_open = draws_with_spaces(text);
+    gait_place place = {maze->file, 1}, remark = {0};
+    for (const char *line = text; *line; line = after(line), place.line++) {
+        const size_t length = strcspn(line, "\n");
+        if (maze->rows > 0 && is_prose(line, length))
+            remark = place;
+        if (!is_row(line, length))
+            continue;
+        if (remark.line)
+            return gait_reject_at(error, remark, "this line is no row of the maze; " LEGEND);
+        if (!add_row(maze, line, place, error))
+            return false;
+    }
+    return true;
+}
+
+static void place_cell(gait_problem *problem, int row, int column, char symbol)
+{
+    gait_cell *cell = &problem->cells[row * problem->columns + column];
+    cell->kind = symbol == '#'   ? GAIT_CELL_WALL
+                 : symbol == 'G' ? GAIT_CELL_GOAL
+                 : symbol == 'X' ? GAIT_CELL_PIT
+                                 : GAIT_CELL_STATE;
+    if (cell->kind != GAIT_CELL_STATE)
+        return;
+    cell->state = problem->observations++;
+    gait_problem_state *state = GAIT_APPEND(problem->states, problem->mdp.states);
+    *state = (gait_problem_state){.observation = cell->state, .is_start = symbol == 'S'};
+    (void)snprintf(state->name, sizeof state->name, "%d,%d", row + 1, column + 1);
+}
+
+static bool find_start(const drawing *maze, int *start, gait_error *error)
+{
+    *start = -1;
+    for (int i = 0; i < maze->rows * maze->columns; i++) {
+        const int row = i / maze->columns;
+        if (maze->symbols[row][i % maze->columns] != 'S')
+            continue;
+        if (*start >= 0)
+            return gait_reject_at(error, ((gait_place){maze->file, maze->lines[row]}),
+                                  "a second start; keep only one S");
+        *start = i;
+    }
+    return *start >= 0 || gait_reject_at(error, ((gait_place){maze->file, 0}),
+                                         "the maze has no start; " LEGEND);
+}
+
+// The cell that a move leads to. A blocked move stays put.
+static int destination(const gait_problem *problem, int cell, int move)
+{
+    const int row = cell / problem->columns + MOVES[move].down;
+    const int column = cell % problem->columns + MOVES[move].right;
+    if (row < 0 || row >= problem->rows || column < 0 || column >= problem->columns)
+        return cell;
+    const int next = row * problem->columns + column;
+    return problem->cells[next].kind == GAIT_CELL_WALL ? cell : next;
+}
+
+static void add_moves(gait_problem *problem, int cell, int start)
+{
+    for (int move = 0; move < GAIT_COUNT(MOVES); move++) {
+        const gait_cell to = problem->cells[destination(problem, cell, move)];
+        gait_branch *branch = GAIT_APPEND(problem->mdp.branches, problem->mdp.branch_count);
+        *branch = (gait_branch){problem->cells[cell].state, move, to.state, 1, 0};
+        if (to.kind == GAIT_CELL_GOAL) {
+            branch->next = problem->cells[start].state;
+            branch->reward = GAIT_PROBLEM_REWARD;
+        } else if (to.kind == GAIT_CELL_PIT) {
+            branch->next = GAIT_MDP_END;
+            branch->reward = -GAIT_PROBLEM_REWARD;
+        }
+    }
+}
+
+static bool reaches_goal(const gait_problem *problem, int start)
+{
+    int *queue = GAIT_NEW(int, problem->rows * problem->columns + 1);
+    bool *seen = GAIT_NEW(bool, problem->rows * problem->columns);
+    int count = 1;
+    bool found = false;
+    queue[0] = start;
+    for (int i = 0; i < count; i++) {
+        const gait_cell_kind kind = problem->cells[queue[i]].kind;
+        found = found || kind == GAIT_CELL_GOAL;
+        for (int move = 0; kind == GAIT_CELL_STATE && move < GAIT_COUNT(MOVES); move++) {
+            const int next = destination(problem, queue[i], move);
+            if (!seen[next])
+                queue[count++] = next;
+            seen[next] = true;
+        }
+    }
+    free(queue);
+    free(seen);
+    return found;
+}
+
+static bool build(gait_problem *problem, const drawing *maze, gait_error *error)
+{
+    int start;
+    if (!find_start(maze, &start, error))
+        return false;
+    const int cells = maze->rows * maze->columns;
+    problem->rows = maze->rows;
+    problem->columns = maze->columns;
+    problem->cells = GAIT_NEW(gait_cell, cells);
+    problem->choices = MOVES;
+    problem->mdp.choices = GAIT_COUNT(MOVES);
+    for (int row = 0; row < maze->rows; row++)
+        for (int column = 0; column < maze->columns; column++)
+            place_cell(problem, row, column, maze->symbols[row][column]);
+    if (problem->mdp.states > MAX_STATES)
+        return gait_reject_at(error, ((gait_place){maze->file, 0}),
+                              "the maze has %d open cells, and at most %d are allowed",
+                              problem->mdp.states, MAX_STATES);
+    if (!reaches_goal(problem, start))
+        return gait_reject_at(error, ((gait_place){maze->file, maze->lines[start / maze->columns]}),
+                              "no path leads from this start to a goal; add a G or open a way");
+    for (int cell = 0; cell < cells; cell++)
+        if (problem->cells[cell].kind == GAIT_CELL_STATE)
+            add_moves(problem, cell, start);
+    return true;
+}
+
+bool gait_maze_parse(gait_problem *problem, const char *text, const char *file, gait_error *error)
+{
+    drawing *maze = GAIT_NEW(drawing, 1);
+    maze->file = file;
+    const bool ok = read_drawing(maze, text, error) && build(problem, maze, error);
+    free(maze);
+    problem->maze = gait_format("%s", text);
+    return ok;
+}

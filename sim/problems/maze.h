@@ -1,0 +1,10 @@
+// Grid mazes as text: # wall, . open, S start, G goal, X pit.
+#ifndef GAIT_SIM_PROBLEMS_MAZE_H
+#define GAIT_SIM_PROBLEMS_MAZE_H
+
+#include "sim/problems/problem.h"
+
+// Fills an empty problem, but for its info. `file` names the text in errors.
+bool gait_maze_parse(gait_problem *problem, const char *text, const char *file, gait_error *error);
+
+#endif
