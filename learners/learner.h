@@ -68,6 +68,10 @@ typedef struct {
     gait_plain_policy (*plain_policy)(const void *self);
     // The chance of each choice under GAIT_PERFORM. Every learner of numbered states has it.
     void (*policy)(const void *self, int state, double *probabilities);
+    // Its own number for a choice in a state: an action value, a weight or a preference.
+    double (*worth)(const void *self, int state, int choice);
+    bool (*avoids)(const void *self, int state, int choice); // as leading to a penalty
+    char *(*remark)(const void *self); // a sentence on what it has found; the caller frees it
     // True once after the learner has given up on its episode and wants a new one.
     bool (*wants_reset)(const void *self);
 } gait_learner_type;

@@ -1,4 +1,6 @@
 // Turns a walker into a problem with numbered states and choices, reward events and penalties.
+// A choice is a target level for every joint, and the state is the last choice. A stride is a loop
+// of states; it pays when it has gained ground nearly as fast as any before it.
 #ifndef GAIT_SIM_ADAPTER_H
 #define GAIT_SIM_ADAPTER_H
 
@@ -6,7 +8,8 @@
 #include "base/param.h"
 
 typedef struct {
-    int levels; // targets per joint
+    int levels;        // targets per joint
+    double aspiration; // share of the record speed at which a stride pays
 } gait_adapter_def;
 
 extern const gait_param gait_adapter_params[];

@@ -143,8 +143,8 @@ static bool find_start(const drawing *maze, int *start, gait_error *error)
                                   "a second start; keep only one S");
         *start = i;
     }
-    return *start >= 0 || gait_reject_at(error, ((gait_place){maze->file, 0}),
-                                         "the maze has no start; " LEGEND);
+    return *start >= 0 ||
+           gait_reject_at(error, ((gait_place){maze->file, 0}), "the maze has no start; " LEGEND);
 }
 
 // The cell that a move leads to. A blocked move stays put.

@@ -1,0 +1,253 @@
+#include "cli/problem_report.h"
+
+#include "sim/problems/answer.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LINE_WIDTH = 112,
+    VALUE_WIDTH = 6,
+    GAP = 4, // between two grids
+};
+
+static const double USUAL_DISCOUNT = 0.9; // for a learner that has none
+static const double SURE = 0.995;         // a chance that prints as 1.00
+
+typedef struct {
+    FILE *out;
+    const gait_problem *problem;
+    const gait_learner_type *type;
+    const void *learner;
+    double discount;
+    gait_answer learned; // what its policy is truly worth
+    gait_answer exact;   // what it is after: the optimum, or the values of choosing at random
+} report;
+
+static double discount_of(const gait_learner_type *type, const void *def)
+{
+    const gait_param *param = gait_params_find(type->params, "discount");
+    return param && param->type == GAIT_PARAM_REAL
+               ? *(const double *)((const char *)def + param->offset)
+               : USUAL_DISCOUNT;
+}
+
+static bool controls(const report *self)
+{
+    return self->type->kind == GAIT_LEARNS_DISCRETE && self->problem->mdp.choices > 1;
+}
+
+// A learner that keeps no values is shown with those of its policy.
+static double learned_value(const report *self, int state)
+{
+    const float observation = (float)self->problem->states[state].observation;
+    return self->type->value ? self->type->value(self->learner, &observation)
+                             : self->learned.values[state];
+}
+
+static const char *value_title(const report *self)
+{
+    return self->type->value ? "learned value" : "policy's value";
+}
+
+// The likeliest moves: an arrow, or a mark for several.
+static char arrow(const report *self, const gait_answer *answer, int state)
+{
+    static const char BY_BITS[] = "?^v|<++?>++?-???"; // up is 1, down 2, left 4 and right 8
+    const double *chances = &answer->policy[state * self->problem->mdp.choices];
+    double most = 0;
+    int bits = 0;
+    for (int i = 0; i < self->problem->mdp.choices; i++) {
+        bits = chances[i] > most ? 1 << i : chances[i] == most ? bits | 1 << i : bits;
+        most = fmax(most, chances[i]);
+    }
+    return BY_BITS[bits];
+}
+
+typedef enum {
+    LEARNED_VALUES,
+    EXACT_VALUES,
+    LEARNED_MOVES,
+    BEST_MOVES,
+} grid;
+
+static int cell_width(grid kind)
+{
+    return kind < LEARNED_MOVES ? VALUE_WIDTH : 2;
+}
+
+static void print_grid_row(const report *self, grid kind, int row)
+{
+    const gait_problem *problem = self->problem;
+    for (int column = 0; column < problem->columns; column++) {
+        const gait_cell cell = problem->cells[row * problem->columns + column];
+        if (cell.kind != GAIT_CELL_STATE)
+            fprintf(self->out, "%*c", cell_width(kind),
+                    cell.kind == GAIT_CELL_WALL   ? '#'
+                    : cell.kind == GAIT_CELL_GOAL ? 'G'
+                                                  : 'X');
+        else if (kind < LEARNED_MOVES)
+            fprintf(self->out, " %*.1f", VALUE_WIDTH - 1,
+                    kind == LEARNED_VALUES ? learned_value(self, cell.state)
+                                           : self->exact.values[cell.state]);
+        else
+            fprintf(self->out, "%c%c", problem->states[cell.state].is_start ? 'S' : ' ',
+                    arrow(self, kind == LEARNED_MOVES ? &self->learned : &self->exact, cell.state));
+    }
+}
+
+// Grid `left` and the one after it, side by side where they fit.
+static void print_grids(const report *self, grid left, const char *const titles[2])
+{
+    const int width = self->problem->columns * cell_width(left);
+    const int span = (int)fmax(width, (double)strlen(titles[0])) + GAP;
+    const bool abreast = span + width <= LINE_WIDTH;
+    for (grid kind = left; kind <= left + !abreast; kind++) {
+        if (abreast)
+            fprintf(self->out, "\n%-*s%s\n", span, titles[0], titles[1]);
+        else
+            fprintf(self->out, "\n%s\n", titles[kind - left]);
+        for (int row = 0; row < self->problem->rows; row++) {
+            print_grid_row(self, kind, row);
+            if (abreast) {
+                fprintf(self->out, "%*s", span - width, "");
+                print_grid_row(self, left + 1, row);
+            }
+            fputc('\n', self->out);
+        }
+    }
+}
+
+static void print_maze(const report *self)
+{
+    print_grids(self, LEARNED_VALUES, (const char *[]){value_title(self), "exact value"});
+    if (!controls(self))
+        return;
+    print_grids(self, LEARNED_MOVES, (const char *[]){"learned policy", "optimal policy"});
+    fputs("+ | - mark a tie of two moves, and ? of more\n", self->out);
+}
+
+// "a", or "a 0.75  b 0.25".
+static void print_choices(const report *self, const gait_answer *answer, int state, int width)
+{
+    const int choices = self->problem->mdp.choices;
+    int used = 0;
+    for (int i = 0; i < choices; i++) {
+        const double chance = answer->policy[state * choices + i];
+        if (chance > 1 - SURE)
+            used += fprintf(self->out, "  %s", self->problem->choices[i].name);
+        if (chance > 1 - SURE && chance < SURE)
+            used += fprintf(self->out, " %.2f", chance);
+    }
+    fprintf(self->out, "%*s", used < width ? width - used : 0, "");
+}
+
+static void print_worths(const report *self, int observation)
+{
+    for (int i = 0; i < self->problem->mdp.choices; i++) {
+        const bool avoided =
+            self->type->avoids && self->type->avoids(self->learner, observation, i);
+        fprintf(self->out, "  %s %.5g%s", self->problem->choices[i].name,
+                self->type->worth(self->learner, observation, i), avoided ? " (shunned)" : "");
+    }
+}
+
+static void print_table(const report *self)
+{
+    const bool has_worths = controls(self) && self->type->worth;
+    fprintf(self->out, "\nstate  %14s  exact value%s%s\n", value_title(self),
+            controls(self) ? "  learned policy    optimal policy" : "",
+            has_worths ? "  its number for each choice" : "");
+    for (int state = 0; state < self->problem->mdp.states; state++) {
+        fprintf(self->out, "%-5s  %14.2f  %11.2f", self->problem->states[state].name,
+                learned_value(self, state), self->exact.values[state]);
+        if (controls(self)) {
+            print_choices(self, &self->learned, state, 18);
+            print_choices(self, &self->exact, state, has_worths ? 16 : 0);
+        }
+        if (has_worths)
+            print_worths(self, self->problem->states[state].observation);
+        fputc('\n', self->out);
+    }
+}
+
+static void print_result(FILE *out, const char *name, const gait_answer *answer)
+{
+    fprintf(out, "%-8s  %18.2f  ", name, answer->start_value);
+    if (isinf(answer->steps))
+        fprintf(out, "%28s\n", "can loop for ever");
+    else
+        fprintf(out, "%28.2f\n", answer->steps);
+}
+
+static void print_summary(const report *self)
+{
+    if (!controls(self)) {
+        double error = 0;
+        for (int state = 0; state < self->problem->mdp.states; state++)
+            error = fmax(error, fabs(learned_value(self, state) - self->exact.values[state]));
+        fprintf(self->out, "\nThe largest error is %.2f.\n", error);
+        return;
+    }
+    gait_answer random = gait_answer_for(self->problem, NULL, NULL, self->discount);
+    fputs("\npolicy    value at the start  steps to a reward or the end\n", self->out);
+    print_result(self->out, "learned", &self->learned);
+    print_result(self->out, "optimal", &self->exact);
+    print_result(self->out, "random", &random);
+    gait_answer_free(&random);
+    if (self->problem->observations < self->problem->mdp.states)
+        fputs("States that start with 1 look alike to the learner; the optimum tells them apart.\n",
+              self->out);
+}
+
+static void print_discrete(report *self)
+{
+    self->learned =
+        gait_answer_for(self->problem, self->type->policy, self->learner, self->discount);
+    if (!controls(self))
+        self->exact = gait_answer_for(self->problem, NULL, NULL, self->discount);
+    if (controls(self) && !gait_answer_best(self->problem, self->discount, &self->exact)) {
+        fputs("The values grow without bound; an exact answer needs a --discount below 1.\n",
+              self->out);
+    } else {
+        (self->problem->maze ? print_maze : print_table)(self);
+        print_summary(self);
+    }
+    gait_answer_free(&self->learned);
+    gait_answer_free(&self->exact);
+}
+
+static void print_regulator(const report *self)
+{
+    const double best = gait_regulator_best_gain(self->discount);
+    gait_rng rng = gait_rng_seeded(0, 0);
+    fputs("\n    x  learned action  exact action\n", self->out);
+    for (int half = -4; half <= 4; half++) {
+        const float x = (float)half / 2;
+        float action;
+        self->type->act(self->learner, &x, GAIT_PERFORM, &rng, &action);
+        fprintf(self->out, "%5.1f  %14.4f  %12.4f\n", x, action + 0.0, best * x + 0.0); // no -0
+    }
+}
+
+void gait_print_problem(FILE *out, const gait_problem *problem, const gait_learner_type *type,
+                        const void *learner, const void *def)
+{
+    report self = {.out = out,
+                   .problem = problem,
+                   .type = type,
+                   .learner = learner,
+                   .discount = discount_of(type, def)};
+    fprintf(out, "%s on %s, beside the exact answer at a discount of %g\n", type->name,
+            problem->info.name, self.discount);
+    if (problem->mdp.states > 0)
+        print_discrete(&self);
+    else
+        print_regulator(&self);
+    if (type->remark) {
+        char *remark = type->remark(learner);
+        fprintf(out, "%s\n", remark);
+        free(remark);
+    }
+}

@@ -1,0 +1,152 @@
+// The Gaussian Actor-Critic with an actor trace in its barest form, for one input and one action:
+// the mean action is gain * x, and the critic is a row of cells.
+#include "learners/learner.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MAX_CELLS = 256
+};
+
+typedef struct {
+    double discount, trace, actor_rate, critic_rate, reach;
+    int cells;
+    gait_range gain;
+} ac_linear_def;
+
+typedef struct {
+    double gain;
+    double spread; // the deviation of the action is the logistic function of this
+} actor;
+
+typedef struct {
+    ac_linear_def def;
+    actor actor, trace;
+    double values[MAX_CELLS];
+} ac_linear_learner;
+
+static const gait_param PARAMS[] = {
+    {"discount", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_linear_def, discount), "0.9", 0, 1,
+     "worth of a reward one step later", NULL},
+    {"trace", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_linear_def, trace), "0.9", 0, 1,
+     "share of the actor's trace that lasts a step; 0 is the plain method", NULL},
+    {"actor-rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_linear_def, actor_rate), "0.001", 0,
+     1, "step size of the actor", NULL},
+    {"critic-rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_linear_def, critic_rate), "0.2", 0,
+     1, "share of the TD error by which a value moves", NULL},
+    {"cells", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ac_linear_def, cells), "10", 0, MAX_CELLS,
+     "cells of the critic; 0 is no critic", NULL},
+    {"reach", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_linear_def, reach), "4", 1e-9, 1e9,
+     "the cells cover inputs up to this far from 0", NULL},
+    {"gain", GAIT_PARAM_RANGE, GAIT_UNIT_NONE, offsetof(ac_linear_def, gain), "-0.5..-0.2", -100,
+     100, "range from which the first gain is drawn", NULL},
+    {0},
+};
+
+static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
+{
+    if (spec->observations != 1 || spec->actions != 1) {
+        gait_error_set(error, GAIT_BAD_INPUT, (gait_place){0},
+                       "it takes one input and gives one action");
+        return NULL;
+    }
+    ac_linear_learner *self = GAIT_NEW(ac_linear_learner, 1);
+    self->def = *(const ac_linear_def *)def;
+    gait_rng rng = gait_rng_seeded(seed, 0);
+    self->actor.gain = gait_rng_uniform(&rng, self->def.gain.low, self->def.gain.high);
+    return self;
+}
+
+static gait_round one_step(const void *learner)
+{
+    (void)learner;
+    return (gait_round){1, 1};
+}
+
+static double deviation(const ac_linear_learner *self)
+{
+    return 1 / (1 + exp(-self->actor.spread));
+}
+
+static int cell_of(const ac_linear_learner *self, double x)
+{
+    const double position = (x / self->def.reach + 1) / 2 * self->def.cells;
+    return (int)fmax(0, fmin(self->def.cells - 1, position));
+}
+
+static double value(const void *learner, const float *observation)
+{
+    const ac_linear_learner *self = learner;
+    return self->values[cell_of(self, *observation)];
+}
+
+static void act(const void *learner, const float *observation, gait_manner manner, gait_rng *rng,
+                float *action)
+{
+    const ac_linear_learner *self = learner;
+    const double noise = manner == GAIT_EXPLORE ? deviation(self) * gait_rng_normal(rng) : 0;
+    *action = (float)(self->actor.gain * *observation + noise);
+}
+
+static void update(ac_linear_learner *self, const gait_batch *batch)
+{
+    const ac_linear_def *def = &self->def;
+    const gait_ending ending = batch->outcomes->ending;
+    const double x = *batch->observations;
+    const bool is_terminal = ending == GAIT_FALLEN || ending == GAIT_AT_GOAL;
+    const double future = is_terminal ? 0 : value(self, batch->next_observations);
+    const double surprise =
+        batch->outcomes->reward + def->discount * future - value(self, batch->observations);
+    if (def->cells > 0)
+        self->values[cell_of(self, x)] += def->critic_rate * surprise;
+
+    // Each eligibility is the variance times the slope of the action's log probability.
+    const double noise = *batch->actions - self->actor.gain * x, sigma = deviation(self);
+    self->trace.gain = noise * x + def->trace * self->trace.gain;
+    self->trace.spread =
+        (noise * noise - sigma * sigma) * (1 - sigma) + def->trace * self->trace.spread;
+    self->actor.gain += def->actor_rate * surprise * self->trace.gain;
+    self->actor.spread += def->actor_rate * surprise * self->trace.spread;
+}
+
+static void learn(void *learner, const gait_batch *batch, gait_pool *pool)
+{
+    (void)pool;
+    ac_linear_learner *self = learner;
+    if (batch->outcomes->ending != GAIT_DIVERGED)
+        update(self, batch);
+    if (batch->outcomes->ending != GAIT_RUNNING)
+        self->trace = (actor){0};
+}
+
+static void persist_policy(void *learner, gait_archive *archive)
+{
+    ac_linear_learner *self = learner;
+    GAIT_PERSIST(archive, "actor", self->actor);
+    GAIT_PERSIST_ARRAY(archive, "values", self->values, self->def.cells);
+}
+
+static void persist_training(void *learner, gait_archive *archive)
+{
+    GAIT_PERSIST(archive, "trace", ((ac_linear_learner *)learner)->trace);
+}
+
+const gait_learner_type gait_ac_linear = {
+    .name = "ac-linear",
+    .summary = "the Gaussian Actor-Critic for one input and one action, as tested on lqr",
+    .task = "classic",
+    .kind = GAIT_LEARNS_CONTINUOUS,
+    .params = PARAMS,
+    .def_size = sizeof(ac_linear_def),
+    .create = create,
+    .destroy = free,
+    .round = one_step,
+    .act = act,
+    .learn = learn,
+    .persist_policy = persist_policy,
+    .persist_training = persist_training,
+    .value = value,
+};

@@ -1,0 +1,138 @@
+#include "learners/discrete/experience.h"
+
+#include "base/mdp.h"
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    LEAST_STEPS_PER_PLAN = 100
+};
+
+gait_experience gait_experience_create(gait_tabular *table)
+{
+    const int slots = table->rules * GAIT_RESULT_SLOTS;
+    gait_experience self = {.table = table};
+    self.next = gait_tabular_indices(table, GAIT_PART_TRAINING, "results", slots, GAIT_PENALTY,
+                                     table->states - 1);
+    self.counts = gait_tabular_reals(table, GAIT_PART_TRAINING, "counts", slots);
+    self.rewards = gait_tabular_reals(table, GAIT_PART_TRAINING, "rewards", slots);
+    return self;
+}
+
+void gait_experience_clear(gait_experience *self)
+{
+    for (int slot = 0; slot < self->table->rules * GAIT_RESULT_SLOTS; slot++)
+        self->counts[slot] = self->rewards[slot] = 0;
+}
+
+int gait_experience_end(const gait_experience *self, int rule)
+{
+    int slot = rule * GAIT_RESULT_SLOTS;
+    while (slot < (rule + 1) * GAIT_RESULT_SLOTS && self->counts[slot] > 0)
+        slot++;
+    return slot;
+}
+
+// The slot that holds this result, or else the first of the emptiest.
+static int slot_for(const gait_experience *self, int rule, int next)
+{
+    int rarest = rule * GAIT_RESULT_SLOTS;
+    for (int slot = rarest; slot < (rule + 1) * GAIT_RESULT_SLOTS; slot++) {
+        if (self->counts[slot] == 0 || self->next[slot] == next)
+            return slot;
+        if (self->counts[slot] < self->counts[rarest])
+            rarest = slot;
+    }
+    return rarest;
+}
+
+bool gait_experience_add(gait_experience *self, const gait_move *move)
+{
+    const int slot = slot_for(self, move->rule, move->next);
+    if (self->next[slot] != move->next)
+        self->counts[slot] = self->rewards[slot] = 0;
+    const bool is_news = self->counts[slot] == 0 || (move->reward > 0 && self->rewards[slot] <= 0);
+    self->next[slot] = move->next;
+    self->counts[slot]++;
+    self->rewards[slot] += move->reward;
+    return is_news;
+}
+
+double gait_experience_uses(const gait_experience *self, int rule)
+{
+    double uses = 0;
+    for (int slot = rule * GAIT_RESULT_SLOTS, end = gait_experience_end(self, rule); slot < end;
+         slot++)
+        uses += self->counts[slot];
+    return uses;
+}
+
+double gait_experience_count(const gait_experience *self, int rule, int next)
+{
+    const int slot = slot_for(self, rule, next);
+    return self->next[slot] == next ? self->counts[slot] : 0;
+}
+
+double gait_experience_nearest(const gait_experience *self, int rule, const double *distances)
+{
+    double nearest = INFINITY;
+    for (int slot = rule * GAIT_RESULT_SLOTS, end = gait_experience_end(self, rule); slot < end;
+         slot++)
+        if (self->next[slot] >= 0 && distances[self->next[slot]] < nearest)
+            nearest = distances[self->next[slot]];
+    return nearest;
+}
+
+void gait_experience_spread(const gait_experience *self, const int *barred, double *distances)
+{
+    const int rules = self->table->rules;
+    // Sweeps change direction, so that news travels quickly either way.
+    for (bool changed = true, backward = false; changed; backward = !backward) {
+        changed = false;
+        for (int i = 0; i < rules; i++) {
+            const int rule = backward ? rules - 1 - i : i;
+            double *distance = &distances[rule / self->table->choices];
+            if (*distance == 0 || (barred && barred[rule]))
+                continue;
+            const double through = 1 + gait_experience_nearest(self, rule, distances);
+            if (through < *distance) {
+                *distance = through;
+                changed = true;
+            }
+        }
+    }
+}
+
+void gait_plan_init(gait_plan *plan, gait_tabular *table)
+{
+    plan->values = gait_tabular_reals(table, GAIT_PART_POLICY, "values", table->states);
+    plan->worths = gait_tabular_reals(table, GAIT_PART_POLICY, "worths", table->rules);
+    gait_tabular_keep(table, GAIT_PART_TRAINING, "plan age", &plan->age, sizeof plan->age);
+}
+
+void gait_plan_solve(gait_plan *plan, const gait_experience *experience, double discount)
+{
+    const gait_tabular *table = experience->table;
+    gait_mdp model = {.states = table->states, .choices = table->choices};
+    for (int rule = 0; rule < table->rules; rule++) {
+        const double uses = gait_experience_uses(experience, rule);
+        for (int slot = rule * GAIT_RESULT_SLOTS, end = gait_experience_end(experience, rule);
+             slot < end; slot++) {
+            const int next = experience->next[slot];
+            const double count = experience->counts[slot];
+            *GAIT_APPEND(model.branches, model.branch_count) = (gait_branch){
+                rule / table->choices, rule % table->choices, next < 0 ? GAIT_MDP_END : next,
+                count / uses, experience->rewards[slot] / count};
+        }
+    }
+    gait_mdp_optimise(&model, discount, plan->values, plan->worths); // settles, as discount < 1
+    free(model.branches);
+    plan->age = 0;
+}
+
+bool gait_plan_is_stale(gait_plan *plan, const gait_tabular *table)
+{
+    return ++plan->age >= fmax(table->rules, LEAST_STEPS_PER_PLAN);
+}

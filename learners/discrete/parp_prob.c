@@ -1,0 +1,53 @@
+// The probabilistic form of PARP: marks a rule while too great a share of its uses has failed.
+// It keeps two counts per rule, and no transitions.
+#include "learners/discrete/avoidance.h"
+
+typedef struct {
+    gait_credit_def credit;
+    double threshold;
+} parp_prob_def;
+
+typedef struct {
+    gait_avoidance avoidance;
+    parp_prob_def def;
+} parp_prob_learner;
+
+static const gait_param PARAMS[] = {
+    GAIT_CREDIT_PARAMS,
+    {"threshold", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(parp_prob_def, threshold), "0.05", 0, 1,
+     "share of failed uses above which a rule is shunned", NULL},
+    {0},
+};
+
+static void observe(void *learner, const gait_move *move)
+{
+    parp_prob_learner *self = learner;
+    gait_avoidance *avoidance = &self->avoidance;
+    const bool failed = move->next == GAIT_PENALTY ||
+                        (move->next >= 0 && gait_avoidance_open_rules(avoidance, move->next) == 0);
+    gait_avoidance_observe(avoidance, move, failed);
+    avoidance->marked[move->rule] =
+        gait_avoidance_failure_rate(avoidance, move->rule) > self->def.threshold;
+}
+
+static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
+{
+    (void)seed, (void)error;
+    static const gait_tabular_rules methods = {gait_avoidance_prefer, observe,
+                                               gait_avoidance_close_trial};
+    parp_prob_learner *self = gait_avoidance_create(sizeof *self, &methods, spec, def);
+    self->def = *(const parp_prob_def *)def;
+    return self;
+}
+
+const gait_learner_type gait_parp_prob = {
+    .name = "parp-prob",
+    .summary = "probabilistic PARP: shuns rules that fail too often",
+    .kind = GAIT_LEARNS_DISCRETE,
+    .params = PARAMS,
+    .def_size = sizeof(parp_prob_def),
+    .create = create,
+    .worth = gait_credit_worth,
+    .avoids = gait_avoidance_avoids,
+    GAIT_TABULAR_METHODS,
+};
