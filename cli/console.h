@@ -3,16 +3,9 @@
 #define GAIT_CLI_CONSOLE_H
 
 #include "robots/robot.h"
-
-#include <jansson.h>
-#include <stdint.h>
+#include "train/json.h"
 
 void gait_print_notes(const gait_robot *robot); // accepts NULL
-
-// Each sets a key of a JSON object. A number that is not finite becomes null.
-void gait_json_real(json_t *object, const char *key, double value);
-void gait_json_int(json_t *object, const char *key, int64_t value);
-void gait_json_text(json_t *object, const char *key, const char *text);
 
 // From now on Ctrl-C or SIGTERM only sets a flag; a second one ends the process.
 void gait_catch_interrupts(void);

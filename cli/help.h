@@ -6,8 +6,9 @@
 
 void gait_print_overview(void);
 void gait_print_help(const gait_command *command);
+void gait_print_entry(const char *term, const char *text); // in two columns, wrapped
 void gait_print_flag(const gait_param *param);
-// What a flag takes, such as "N", "TIME", "X|LOW..HIGH" or "on|off". The caller frees it.
+// What a flag takes, such as "N", "TIME", "X[..X]" or "[on|off]". The caller frees it.
 char *gait_flag_placeholder(const gait_param *param);
 
 #endif

@@ -12,6 +12,7 @@ typedef enum {
     GAIT_VERDICT_FALLS,
     GAIT_VERDICT_SHAKES,
     GAIT_VERDICT_SKATES,
+    GAIT_VERDICT_STRAYS, // it covers ground, but not toward the goal
 } gait_verdict;
 
 // A textbook problem fills only the first six fields. A ratio without a divisor is NAN.
@@ -40,7 +41,10 @@ typedef struct {
 bool gait_assess(const gait_setup *setup, const gait_policy *policy, const gait_assess_def *def,
                  gait_assessment *assessment, gait_error *error);
 
+gait_verdict gait_judge(const gait_assessment *seen, const gait_robot *robot, gait_goal goal);
 const char *gait_verdict_name(gait_verdict verdict);   // "stands still"
 const char *gait_verdict_advice(gait_verdict verdict); // what to try; empty if it walks
+// `fine` is the same episodes at a shorter time step.
+bool gait_depends_on_step(const gait_assessment *seen, const gait_assessment *fine);
 
 #endif

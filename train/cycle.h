@@ -10,13 +10,21 @@ typedef struct {
     int rows;
     double *seconds;  // per row
     double *controls; // rows x the robot's actuators, in each actuator's own units
+    double *ends;     // s from the start of the cycle to the end of each row
+    double period;    // s between updates of the controls; 0 follows the rows themselves
 } gait_cycle;
+
+// Appends a row and returns its controls, all zero, for the caller to fill.
+double *gait_cycle_add_row(gait_cycle *cycle, const gait_robot *robot, double seconds);
 
 extern const gait_asset_kind gait_cycle_assets;
 
 // Takes a bundled name or a path. An actuator without a column stays at zero.
 bool gait_cycle_read(gait_cycle *cycle, const char *name_or_path, const gait_robot *robot,
                      gait_error *error);
+// The same from a file's text, which it cuts up.
+bool gait_cycle_parse(gait_cycle *cycle, char *text, const char *path, const gait_robot *robot,
+                      gait_error *error);
 bool gait_cycle_write(const gait_cycle *cycle, const char *path, const gait_robot *robot,
                       gait_error *error);
 void gait_cycle_free(gait_cycle *cycle);

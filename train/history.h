@@ -18,6 +18,13 @@ typedef struct {
 
 // Pushes are ignored. False if the list is full.
 bool gait_changes_add(gait_changes *changes, const gait_change *change);
+// Removes those that `change` would replace or mend.
+void gait_changes_undo(gait_changes *changes, const gait_change *change);
+void gait_changes_persist(gait_changes *changes, gait_archive *archive);
+bool gait_change_fits(const gait_change *change, const gait_robot *robot);
+
+// A count of decisions. Loading an impossible one breaks the archive.
+void gait_steps_persist(int64_t *steps, gait_archive *archive);
 
 // A zeroed policy is empty. A speed is m/s toward the goal over 20 s, in which time lost to a fall
 // counts as standing still. For a textbook problem it is reward per decision.

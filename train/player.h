@@ -5,6 +5,12 @@
 #include "train/history.h"
 #include "train/setup.h"
 
+// Whether a learner's action holds only finite numbers.
+bool gait_action_is_sound(const float *action, int count);
+// Loads a policy into a learner that was made for `spec`, or says why it does not fit.
+bool gait_policy_load(const gait_policy *policy, const gait_learner_type *type, void *learner,
+                      const gait_env_spec *spec, gait_error *error);
+
 // Serves one thread at a time. To see every physics step, observe the walker's world.
 typedef struct {
     gait_env *env;

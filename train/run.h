@@ -8,7 +8,8 @@
 typedef struct {
     char *folder;
     gait_setup *setup;
-    int64_t steps; // trained so far
+    int64_t steps;      // trained so far
+    double until_speed; // the target that it was last trained for; 0 if none
     gait_policy best;
     gait_history history; // empty until gait_run_refresh
 } gait_run;
@@ -27,5 +28,10 @@ char *gait_run_command(const gait_run *run);
 // changes that these override are dropped from `best`. The folder is left alone.
 bool gait_run_override(gait_run *run, const char *subject, const gait_options *options,
                        gait_error *error);
+// The part of that which concerns a policy.
+void gait_policy_override(gait_policy *policy, bool other_robot, const gait_options *options);
+
+// Lists the fields of a gait_run that its policy file holds.
+void gait_run_persist_policy(void *run, gait_archive *archive);
 
 #endif

@@ -11,8 +11,8 @@
 
 // When to stop and how many cores to use. None of it changes what is learned.
 typedef struct {
-    int64_t steps;      // decisions over all lanes; 0 is no limit
-    double time;        // s of wall time; 0 is no limit
+    int64_t steps;      // decisions over all lanes; -1 is no limit
+    double time;        // s of wall time; NAN is no limit
     double until_speed; // m/s; 0 is no limit
     int threads;        // 0 is one per core
 } gait_limits;
@@ -26,6 +26,7 @@ typedef struct {
 
 // Bits, so that a command can name the groups that it takes.
 typedef enum {
+    GAIT_GROUP_NONE = 0,
     GAIT_GROUP_LIMITS = 1,
     GAIT_GROUP_TRAIN = 2,
     GAIT_GROUP_ROBOT = 4,
@@ -47,6 +48,8 @@ typedef struct {
 
 // False past the last.
 bool gait_section_at(int index, gait_section *section);
+gait_section gait_learner_section(const gait_learner_type *learner);
+gait_group gait_group_of(const char *name); // of a parameter
 
 // Plain data, which copies by assignment.
 typedef struct {

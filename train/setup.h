@@ -23,6 +23,11 @@ gait_setup *gait_setup_vary(const gait_setup *base, const char *subject,
                             const gait_options *options, gait_error *error);
 void gait_setup_destroy(gait_setup *setup); // accepts NULL
 
+// The robot or problem, as the bytes that a run keeps in place of its files.
+void gait_setup_save_subject(const gait_setup *setup, gait_archive *archive);
+// Fills `source` or `problem` of an empty setup. False if the archive is broken.
+bool gait_setup_load_subject(gait_setup *setup, gait_archive *archive);
+
 const char *gait_setup_name(const gait_setup *setup); // short, for labels
 // A new environment as the learner sees it. It borrows the setup.
 gait_env *gait_setup_env(const gait_setup *setup, gait_error *error);

@@ -1,0 +1,147 @@
+#include "cli/command.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define GAIT_COMMAND(name) extern const gait_command gait_##name##_command;
+#include "commands.inc"
+#undef GAIT_COMMAND
+
+const gait_command *const gait_commands[] = {
+#define GAIT_COMMAND(name) &gait_##name##_command,
+#include "commands.inc" // NOLINT(readability-duplicate-include)
+#undef GAIT_COMMAND
+    NULL,
+};
+
+void gait_command_flags(const gait_command *command, gait_flag_visitor *visit, void *context)
+{
+    gait_section section = {command->name, GAIT_GROUP_NONE, command->params, 0};
+    for (const gait_param *param = command->params; param && param->name; param++)
+        visit(context, &section, param);
+    for (int i = 0; gait_section_at(i, &section); i++) {
+        if (!(command->groups & section.group))
+            continue;
+        for (const gait_param *param = section.params; param->name; param++)
+            if (!command->params || !gait_params_find(command->params, param->name))
+                visit(context, &section, param);
+    }
+}
+
+typedef struct {
+    gait_suggestion nearest; // holds the name that is sought
+    const gait_param *param;
+    bool own;
+} flag_search;
+
+static void match_flag(void *context, const gait_section *section, const gait_param *param)
+{
+    flag_search *search = context;
+    if (search->param)
+        return;
+    if (strcasecmp(param->name, search->nearest.typed) == 0) {
+        search->param = param;
+        search->own = section->group == GAIT_GROUP_NONE;
+    }
+    gait_suggest(&search->nearest, param->name);
+}
+
+static bool is_switch_word(const char *word)
+{
+    static const gait_param any_switch = {"switch", GAIT_PARAM_SWITCH, .initial = "off"};
+    bool on = false;
+    gait_error ignored;
+    return gait_param_set(&any_switch, &on, word, &ignored);
+}
+
+// The words that are still to be read.
+typedef struct {
+    const char *const *next, *const *end;
+} word_list;
+
+// NULL if the flag needs a value and none follows.
+static const char *take_value(const gait_param *param, word_list *words)
+{
+    const bool more = words->next < words->end && strncmp(*words->next, "--", 2) != 0;
+    if (param->type == GAIT_PARAM_SWITCH && !(more && is_switch_word(*words->next)))
+        return "on";
+    return more ? *words->next++ : NULL;
+}
+
+static bool refuse_flag(const gait_command *command, flag_search *search, gait_error *error)
+{
+    const char *name = search->nearest.typed;
+    gait_suggest(&search->nearest, "json");
+    gait_suggest(&search->nearest, "help");
+    if (gait_group_of(name) != GAIT_GROUP_NONE)
+        return gait_reject(error, "%s does not take --%s; see `gaitlab %s --help`", command->name,
+                           name, command->name);
+    if (search->nearest.hint[0])
+        return gait_reject(error, "unknown flag --%s%s", name, search->nearest.hint);
+    return gait_reject(error, "unknown flag --%s; see `gaitlab %s --help`", name, command->name);
+}
+
+static bool parse_flag(gait_call *call, const gait_command *command, const char *name,
+                       const char *value, word_list *words, gait_error *error)
+{
+    if (strcmp(name, "json") == 0) {
+        call->json = call->json ? call->json : json_object();
+        return true;
+    }
+    flag_search search = {.nearest.typed = strcmp(name, "o") == 0 ? "out" : name};
+    gait_command_flags(command, match_flag, &search);
+    if (!search.param)
+        return refuse_flag(command, &search, error);
+    value = value ? value : take_value(search.param, words);
+    if (!value)
+        return gait_reject(error, "--%s needs a value: %s", search.param->name, search.param->help);
+    gait_options_add(search.own ? &call->own : &call->shared, search.param->name, value);
+    return !search.own || gait_param_set(search.param, (void *)call->def, value, error);
+}
+
+static bool check_operands(const gait_call *call, const gait_command *command, gait_error *error)
+{
+    if (call->operand_count < command->min_operands)
+        return gait_reject(error, "%s needs %s, as in `%s`", command->name, command->operands,
+                           command->examples[0]);
+    return call->operand_count <= command->max_operands ||
+           gait_reject(error, "%s did not expect '%s'; see `gaitlab %s --help`", command->name,
+                       call->operands[command->max_operands], command->name);
+}
+
+bool gait_call_parse(gait_call *call, const gait_command *command, int count,
+                     const char *const *words, gait_error *error)
+{
+    const char **operands = GAIT_NEW(const char *, count + 1);
+    void *def = gait_alloc(1, command->def_size);
+    *call = (gait_call){.operands = operands, .def = def};
+    if (command->params)
+        gait_params_reset(command->params, def);
+
+    bool parsed = true, flags_ended = false;
+    for (word_list rest = {words, words + count}; parsed && rest.next < rest.end;) {
+        const char *word = *rest.next++;
+        if (flags_ended || word[0] != '-' || !word[1]) {
+            operands[call->operand_count++] = word;
+        } else if (strcmp(word, "--") == 0) {
+            flags_ended = true;
+        } else {
+            char *flag = gait_format("%s", word + strspn(word, "-")), *value = flag;
+            strsep(&value, "=");
+            parsed = parse_flag(call, command, flag, value, &rest, error);
+            free(flag);
+        }
+    }
+    return parsed && check_operands(call, command, error);
+}
+
+void gait_call_free(gait_call *call)
+{
+    free((void *)call->operands);
+    free((void *)call->def);
+    gait_options_free(&call->own);
+    gait_options_free(&call->shared);
+    json_decref(call->json);
+}

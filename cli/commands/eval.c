@@ -1,0 +1,177 @@
+#include "base/memory.h"
+#include "cli/assessment.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/problem_report.h"
+#include "train/player.h"
+#include "train/run.h"
+#include "train/trace.h"
+
+#include <string.h>
+
+typedef struct {
+    int episodes, threads;
+    int64_t seed;
+    bool replay;
+    char trace[GAIT_TEXT_SIZE], robot[GAIT_TEXT_SIZE], vary[GAIT_TEXT_SIZE];
+} eval_def;
+
+static const gait_param params[] = {
+    {"episodes", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(eval_def, episodes), "10", 1, 10000,
+     "episodes of 20 s to run", NULL},
+    {"seed", GAIT_PARAM_COUNT, GAIT_UNIT_NONE, offsetof(eval_def, seed), "1", 0, 0x1p63,
+     "the same seed gives the same starts", NULL},
+    {"trace", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(eval_def, trace), "", 0, 0,
+     "CSV file for every physics step of the first episode", NULL},
+    {"robot", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(eval_def, robot), "", 0, 0,
+     "another robot to try the policy on, with as many actuators", NULL},
+    {"vary", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(eval_def, vary), "", 0, 0,
+     "NAME=A,B,... makes a table over a parameter's values; repeat it for combinations", NULL},
+    {"replay", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, offsetof(eval_def, replay), "on", 0, 0,
+     "run again at a quarter of the time step, to see whether the gait depends on it", NULL},
+    {"threads", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(eval_def, threads), "0", 0, 1024,
+     "threads to use, which never changes a result; 0 is one per core", NULL},
+    {0},
+};
+
+// Assesses the run's policy with further options on top.
+static bool assess_with(const gait_run *run, const gait_options *options,
+                        const gait_assess_def *how, gait_assessment *seen, gait_error *error)
+{
+    gait_setup *setup = gait_setup_vary(run->setup, NULL, options, error);
+    gait_policy policy = run->best; // borrows its archive
+    gait_policy_override(&policy, false, options);
+    const bool assessed = setup && gait_assess(setup, &policy, how, seen, error);
+    gait_setup_destroy(setup);
+    return assessed;
+}
+
+static bool assess_traced(const gait_run *run, const char *path, gait_assess_def how,
+                          gait_assessment *seen, gait_error *error)
+{
+    if (path[0] && !run->setup->robot)
+        return gait_reject(error, "--trace applies only to a robot; leave it out");
+    if (path[0]) {
+        how.observer = gait_trace_row;
+        how.context = gait_trace_open(path, run->setup->robot, error);
+        if (!how.context)
+            return false;
+    }
+    const bool assessed = gait_assess(run->setup, &run->best, &how, seen, error);
+    return gait_trace_close(how.context, error) && assessed;
+}
+
+static bool replay_finely(const gait_call *call, const gait_run *run, const gait_assess_def *how,
+                          const gait_assessment *seen, gait_error *error)
+{
+    char timestep[GAIT_QUANTITY_SIZE];
+    gait_quantity_text(seen->timestep / 4, GAIT_UNIT_TIME, timestep);
+    gait_settings trial = run->setup->settings;
+    if (!gait_settings_set(&trial, "timestep", timestep, error))
+        return true; // the step is already near the shortest that is allowed
+    gait_setup finer = *run->setup;
+    finer.settings = trial;
+    gait_assessment fine;
+    if (!gait_assess(&finer, &run->best, how, &fine, error))
+        return false;
+    gait_report_replay(call->json, seen, &fine);
+    return true;
+}
+
+static bool print_problem(const gait_run *run, gait_error *error)
+{
+    gait_player *player = gait_player_create(run->setup, &run->best, error);
+    if (!player)
+        return false;
+    gait_print_problem(stdout, run->setup->problem, player->type, player->learner,
+                       run->setup->settings.learner_def);
+    gait_player_destroy(player);
+    return true;
+}
+
+static bool evaluate_once(const gait_call *call, const gait_run *run, const gait_assess_def *how,
+                          gait_error *error)
+{
+    const eval_def *def = call->def;
+    gait_assessment seen;
+    if (!assess_traced(run, def->trace, *how, &seen, error))
+        return false;
+    gait_report_assessment(call->json, run->setup, &run->best, &seen);
+    if (run->setup->problem)
+        return call->json || print_problem(run, error);
+    return !def->replay || replay_finely(call, run, how, &seen, error);
+}
+
+static bool tabulate(const gait_call *call, const gait_run *run, const gait_grid *grid,
+                     const gait_assess_def *how, gait_error *error)
+{
+    const int cells = gait_grid_size(grid);
+    bool going = true;
+    // The first pass only checks the values, so that a slip in the last one costs no time.
+    for (int i = 0; going && i < 2 * cells; i++) {
+        gait_options cell = {0};
+        gait_grid_pick(grid, i % cells, &cell);
+        gait_settings trial = run->setup->settings;
+        trial.groups &= GAIT_GROUPS_SIMULATION;
+        gait_assessment seen;
+        going = i < cells ? gait_settings_apply(&trial, &cell, error)
+                          : assess_with(run, &cell, how, &seen, error);
+        if (going && i >= cells)
+            gait_report_condition(call->json, grid, i - cells, &seen);
+        gait_options_free(&cell);
+    }
+    return going;
+}
+
+static bool read_grid(const gait_call *call, gait_grid *grid, gait_error *error)
+{
+    for (int i = 0; i < call->own.count; i++)
+        if (strcmp(call->own.items[i].name, "vary") == 0 &&
+            !gait_grid_vary(grid, call->own.items[i].value, error))
+            return false;
+    return grid->count == 0 || !gait_options_find(&call->own, "trace") ||
+           gait_reject(error, "--trace follows one condition; give it a flag in place of --vary");
+}
+
+static bool run_eval(const gait_call *call, gait_error *error)
+{
+    const eval_def *def = call->def;
+    gait_grid grid = {0};
+    gait_run *run = read_grid(call, &grid, error) ? gait_run_open(call->operands[0], error) : NULL;
+    bool done =
+        run && gait_run_override(run, def->robot[0] ? def->robot : NULL, &call->shared, error);
+    if (done) {
+        if (def->robot[0])
+            gait_print_notes(run->setup->robot);
+        const int threads = def->threads > 0 ? def->threads : gait_core_count();
+        const gait_assess_def how = {
+            .episodes = def->episodes,
+            .seed = (uint64_t)def->seed,
+            .pool = gait_pool_create(threads < def->episodes ? threads : def->episodes),
+        };
+        done = grid.count > 0 ? tabulate(call, run, &grid, &how, error)
+                              : evaluate_once(call, run, &how, error);
+        gait_pool_destroy(how.pool);
+    }
+    gait_run_close(run);
+    gait_grid_free(&grid);
+    return done;
+}
+
+const gait_command gait_eval_command = {
+    .name = "eval",
+    .summary = "Measure a run's policy and give a verdict on its gait",
+    .operands = "RUN",
+    .details = "Each episode has a slightly disturbed start, and a fall ends it. Robot, world and\n"
+               "task flags override the run's own values.",
+    .examples = (const char *const[]){"gaitlab eval runs/quad-ppo-1",
+                                      "gaitlab eval crawl --episodes 1 --trace crawl.csv",
+                                      "gaitlab eval crawl --vary backlash=0deg,2deg,4deg",
+                                      "gaitlab eval crawl --robot crawler-b", NULL},
+    .min_operands = 1,
+    .max_operands = 1,
+    .params = params,
+    .def_size = sizeof(eval_def),
+    .groups = GAIT_GROUPS_SIMULATION,
+    .run = run_eval,
+};

@@ -1,0 +1,126 @@
+#include "cli/command.h"
+#include "cli/console.h"
+#include "train/cycle.h"
+#include "train/trace.h"
+
+typedef struct {
+    char gait[GAIT_TEXT_SIZE], trace[GAIT_TEXT_SIZE];
+    double time, period;
+} play_def;
+
+static const gait_param params[] = {
+    {"gait", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(play_def, gait), "", 0, 0,
+     "gait file or bundled gait; without one, every control is zero", NULL},
+    {"time", GAIT_PARAM_REAL, GAIT_UNIT_TIME, offsetof(play_def, time), "10s", 0, 1e6,
+     "simulated time to play for", NULL},
+    {"period", GAIT_PARAM_REAL, GAIT_UNIT_TIME, offsetof(play_def, period), "auto", 1e-4, 100,
+     "time between updates of the controls; auto follows the gait's rows", NULL},
+    {"trace", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(play_def, trace), "", 0, 0,
+     "CSV file for the trunk's pose and the joints' angles at every physics step", NULL},
+    {0},
+};
+
+// A gait written in degrees is the usual cause.
+static void note_clipping(const gait_cycle *cycle, const gait_robot *robot)
+{
+    for (int i = 0; i < cycle->rows * robot->actuator_count; i++) {
+        const gait_actuator *actuator = &robot->actuators[i % robot->actuator_count];
+        const double slack = 0.01 * (actuator->control_high - actuator->control_low);
+        const double control = cycle->controls[i];
+        if (control < actuator->control_low - slack || control > actuator->control_high + slack) {
+            fprintf(stderr,
+                    "note: the gait asks %s for %g, which is cut to %.3g..%.3g; angles are in "
+                    "radians\n",
+                    actuator->name, control, actuator->control_low, actuator->control_high);
+            return;
+        }
+    }
+}
+
+static void report(const gait_call *call, const gait_world *world, const gait_travel *travel)
+{
+    if (!call->json) {
+        printf("%s went %.3f m in %g s: %.3f m/s ahead, %.3f m/s over the ground, turning %.0f "
+               "deg.\n",
+               gait_world_robot(world)->name, travel->displacement, travel->seconds, travel->speed,
+               travel->ground_speed, travel->turn / GAIT_DEGREE);
+        return;
+    }
+    gait_json_real(call->json, "seconds", travel->seconds);
+    gait_json_real(call->json, "speed", travel->speed);
+    gait_json_real(call->json, "ground_speed", travel->ground_speed);
+    gait_json_real(call->json, "displacement", travel->displacement);
+    gait_json_real(call->json, "turn", travel->turn);
+    gait_json_real(call->json, "timestep", gait_world_timestep(world));
+}
+
+static bool play_in(const gait_call *call, const gait_cycle *cycle, gait_world *world,
+                    gait_error *error)
+{
+    const play_def *def = call->def;
+    gait_trace *trace = NULL;
+    if (def->trace[0]) {
+        trace = gait_trace_open(def->trace, gait_world_robot(world), error);
+        if (!trace)
+            return false;
+        gait_trace_row(trace, world);
+        gait_world_observe(world, gait_trace_row, trace);
+    }
+    gait_travel travel;
+    const bool played = gait_cycle_play(cycle, world, def->time, &travel, error);
+    if (!gait_trace_close(trace, error) || !played)
+        return false;
+    report(call, world, &travel);
+    return true;
+}
+
+static bool play_on(const gait_call *call, const gait_robot *robot, const gait_world_def *world_def,
+                    gait_error *error)
+{
+    const play_def *def = call->def;
+    gait_cycle cycle = {0};
+    if (def->gait[0] && !gait_cycle_read(&cycle, def->gait, robot, error))
+        return false;
+    cycle.period = isnan(def->period) ? 0 : def->period;
+    gait_world *world = gait_cycle_world(&cycle, robot, world_def, error);
+    if (world) {
+        gait_print_notes(robot);
+        note_clipping(&cycle, robot);
+    }
+    const bool played = world && play_in(call, &cycle, world, error);
+    gait_world_destroy(world);
+    gait_cycle_free(&cycle);
+    return played;
+}
+
+static bool run_play(const gait_call *call, gait_error *error)
+{
+    gait_settings settings;
+    gait_settings_reset(&settings, GAIT_GROUP_ROBOT | GAIT_GROUP_WORLD);
+    settings.robot.base = GAIT_BASE_WRITTEN;
+    if (!gait_settings_apply(&settings, &call->shared, error))
+        return false;
+    gait_robot *robot = gait_robot_load(call->operands[0], &settings.robot, error);
+    const bool played = robot && play_on(call, robot, &settings.world, error);
+    gait_robot_destroy(robot);
+    return played;
+}
+
+const gait_command gait_play_command = {
+    .name = "play",
+    .summary = "Run a written gait, or just the physics",
+    .operands = "ROBOT",
+    .details = "Starts from the pose in the file, undisturbed, with the base as the file has it\n"
+               "(--base written). A gait is a CSV file with the column `seconds` and one for each\n"
+               "actuator. Each row is held for that long, and the rows repeat.",
+    .examples =
+        (const char *const[]){"gaitlab play quad --gait quad",
+                              "gaitlab play crawler-a --gait mine.csv --backlash 3deg",
+                              "gaitlab play pendulum.xml --time 2s --trace swing.csv", NULL},
+    .min_operands = 1,
+    .max_operands = 1,
+    .params = params,
+    .def_size = sizeof(play_def),
+    .groups = GAIT_GROUP_ROBOT | GAIT_GROUP_WORLD,
+    .run = run_play,
+};

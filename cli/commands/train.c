@@ -1,0 +1,191 @@
+#include "base/memory.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/problem_report.h"
+#include "train/trainer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct {
+    char out[GAIT_TEXT_SIZE], resume[GAIT_TEXT_SIZE];
+} train_def;
+
+static const gait_param params[] = {
+    {"out", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(train_def, out), "", 0, 0,
+     "new folder for the run; without it, one under runs/", NULL},
+    {"resume", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(train_def, resume), "", 0, 0,
+     "run to continue exactly; --steps is then the total", NULL},
+    {0},
+};
+
+static const struct {
+    const char *key, *phrase;
+} stops[] = {
+    [GAIT_STOP_NONE] = {"interrupted", "Interrupted"},
+    [GAIT_STOP_STEPS] = {"steps", "Reached the step limit"},
+    [GAIT_STOP_TIME] = {"time", "Reached the time limit"},
+    [GAIT_STOP_SPEED] = {"speed", "Reached the target speed"},
+    [GAIT_STOP_PLATEAU] = {"plateau", "Stopped improving"},
+};
+
+static gait_trainer *open_trainer(const gait_call *call, gait_error *error)
+{
+    const train_def *def = call->def;
+    const char *subject = call->operands[0];
+    if (def->resume[0] && (subject || def->out[0])) {
+        gait_error_set(error, GAIT_BAD_INPUT, (gait_place){0},
+                       "--resume keeps the run's own robot and folder; to change them, use --from");
+        return NULL;
+    }
+    if (def->resume[0])
+        return gait_trainer_resume(def->resume, &call->shared, error);
+    if (!subject && !gait_options_find(&call->shared, "from")) {
+        gait_error_set(error, GAIT_BAD_INPUT, (gait_place){0},
+                       "train needs a robot, as in `gaitlab train quad`; see `gaitlab list`");
+        return NULL;
+    }
+    gait_trainer *trainer = gait_trainer_start(subject, &call->shared, error);
+    if (trainer && !gait_trainer_attach(trainer, def->out[0] ? def->out : NULL, error)) {
+        gait_trainer_destroy(trainer);
+        return NULL;
+    }
+    return trainer;
+}
+
+static const char *speed_unit(const gait_trainer *trainer)
+{
+    return gait_trainer_setup(trainer)->problem ? "reward/step" : "m/s";
+}
+
+static void show_progress(gait_bar *bar, const gait_trainer *trainer, int64_t first_step)
+{
+    const gait_progress *now = gait_trainer_progress(trainer);
+    const gait_limits *limits = &now->limits;
+    const double rate = (double)(now->steps - first_step) / now->seconds;
+    const double best = fmax(gait_trainer_best(trainer)->speed, 0);
+    // Whichever limit is nearest sets the bar. fmax and fmin pass over a NAN.
+    const double steps = limits->steps >= 0 ? (double)limits->steps : NAN;
+    const double target = limits->until_speed > 0 ? limits->until_speed : NAN;
+    const double share =
+        fmax(fmax((double)now->steps / steps, now->seconds / limits->time), best / target);
+    const double left = fmin((steps - (double)now->steps) / rate, limits->time - now->seconds);
+    gait_bar_show(bar, share, left, "%.3f %s  %" PRId64 " steps  %.0f steps/s", best,
+                  speed_unit(trainer), now->steps, rate);
+}
+
+static bool train_until_stopped(gait_trainer *trainer, gait_error *error)
+{
+    const gait_progress *progress = gait_trainer_progress(trainer);
+    const int64_t first_step = progress->steps;
+    gait_bar bar = {0};
+    bool going = true;
+    while (going && progress->stop == GAIT_STOP_NONE && !gait_interrupted()) {
+        going = gait_trainer_round(trainer, error);
+        if (gait_bar_is_due(&bar))
+            show_progress(&bar, trainer, first_step);
+    }
+    gait_bar_clear(&bar);
+    return going && gait_trainer_save(trainer, error);
+}
+
+static void print_command(const char *purpose, const char *command, const gait_trainer *trainer,
+                          const char *flags)
+{
+    char *line = gait_format("gaitlab %s", command);
+    gait_shell_append(&line, gait_trainer_folder(trainer));
+    fprintf(stderr, "%-14s%s%s\n", purpose, line, flags);
+    free(line);
+}
+
+static void print_ending(const gait_trainer *trainer)
+{
+    const gait_progress *progress = gait_trainer_progress(trainer);
+    const gait_policy *best = gait_trainer_best(trainer);
+    fprintf(stderr, "%s at %" PRId64 " steps, after %.1f s.\n", stops[progress->stop].phrase,
+            progress->steps, progress->seconds);
+    if (!isnan(best->speed))
+        fprintf(stderr, "Saved the policy of step %" PRId64 ": about %.3g %s.\n", best->steps,
+                best->speed, speed_unit(trainer));
+    else if (gait_trainer_setup(trainer)->robot)
+        fprintf(stderr, "Saved the policy of step %" PRId64 ", which is not yet evaluated.\n",
+                best->steps);
+    if (progress->divergences > 0)
+        fprintf(stderr,
+                "The simulation diverged in %" PRId64 " of %" PRId64 " episodes, which were cut "
+                "short. A shorter --timestep may help.\n",
+                progress->divergences, progress->episodes);
+
+    print_command("Measure it:", "eval", trainer, "");
+#ifdef GAIT_VIEWER
+    print_command("See it:", "watch", trainer, "");
+#endif
+    // A resumed run keeps its limits, so it needs a new one once it has reached them.
+    const bool limit_holds = progress->stop == GAIT_STOP_NONE || progress->stop == GAIT_STOP_TIME;
+    char *further = gait_format(" --steps %" PRId64, progress->steps ? 2 * progress->steps : 10000);
+    print_command("Continue it:", "train --resume", trainer, limit_holds ? "" : further);
+    free(further);
+}
+
+static void report_json(json_t *json, gait_trainer *trainer)
+{
+    const gait_progress *progress = gait_trainer_progress(trainer);
+    gait_json_text(json, "run", gait_trainer_folder(trainer));
+    gait_json_text(json, "learner", gait_trainer_setup(trainer)->settings.learner->name);
+    gait_json_text(json, "stop", stops[progress->stop].key);
+    gait_json_int(json, "steps", progress->steps);
+    gait_json_int(json, "evaluation_steps", progress->evaluation_steps);
+    gait_json_int(json, "episodes", progress->episodes);
+    gait_json_int(json, "divergences", progress->divergences);
+    gait_json_real(json, "seconds", progress->seconds);
+    gait_json_real(json, "speed", gait_trainer_best(trainer)->speed);
+    gait_json_int(json, "policy_steps", gait_trainer_best(trainer)->steps);
+    json_object_set_new(json, "state_hash",
+                        json_sprintf("%016" PRIx64, gait_trainer_hash(trainer)));
+}
+
+static bool run_train(const gait_call *call, gait_error *error)
+{
+    gait_catch_interrupts();
+    gait_trainer *trainer = open_trainer(call, error);
+    if (!trainer)
+        return false;
+    const gait_setup *setup = gait_trainer_setup(trainer);
+    const gait_settings *settings = &setup->settings;
+    if (gait_trainer_progress(trainer)->steps == 0)
+        gait_print_notes(setup->robot);
+    fprintf(stderr, "Training %s with %s in %s\n", gait_setup_name(setup), settings->learner->name,
+            gait_trainer_folder(trainer));
+
+    const bool trained = train_until_stopped(trainer, error);
+    if (trained && call->json)
+        report_json(call->json, trainer);
+    else if (trained && setup->problem)
+        gait_print_problem(stdout, setup->problem, settings->learner, gait_trainer_learner(trainer),
+                           settings->learner_def);
+    fflush(stdout);
+    if (trained)
+        print_ending(trainer);
+    gait_trainer_destroy(trainer);
+    return trained;
+}
+
+const gait_command gait_train_command = {
+    .name = "train",
+    .summary = "Teach a robot to walk, with no display",
+    .operands = "ROBOT|PROBLEM",
+    .details = "Stops at the first limit reached. With none given, it stops when it has stopped\n"
+               "improving, or after 5 minutes. Ctrl-C saves the run, and --resume continues it.",
+    .examples =
+        (const char *const[]){"gaitlab train quad",
+                              "gaitlab train crawler-a --learner ps --steps 2000 --out crawl",
+                              "gaitlab train robot.urdf --servo mg90s --time 90s",
+                              "gaitlab train --resume crawl --steps 5000",
+                              "gaitlab train --from crawl --friction 0.4..1.2",
+                              "gaitlab train maze --learner q", NULL},
+    .max_operands = 1,
+    .params = params,
+    .def_size = sizeof(train_def),
+    .groups = GAIT_GROUPS_ALL,
+    .run = run_train,
+};
