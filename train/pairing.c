@@ -56,8 +56,8 @@ static char *names_that_fit(const gait_env_spec *spec, const gait_adapter_def *a
     return names ? names : gait_format("none");
 }
 
-gait_env *gait_pair(const gait_learner_type *learner, gait_env *env, const char *subject,
-                    const gait_adapter_def *adapter, gait_error *error)
+gait_env *gait_pair_learner(const gait_learner_type *learner, gait_env *env, const char *subject,
+                            const gait_adapter_def *adapter, gait_error *error)
 {
     gait_error reason;
     if (fits(learner, &env->spec, adapter, &reason))

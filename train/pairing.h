@@ -8,7 +8,7 @@
 // Takes over `env` and returns what the learner should act in: `env` itself, or an adapter around
 // it. For an impossible pair it destroys `env`, says why and names the learners that fit.
 // `subject` is the robot or problem as the user named it.
-gait_env *gait_pair(const gait_learner_type *learner, gait_env *env, const char *subject,
-                    const gait_adapter_def *adapter, gait_error *error);
+gait_env *gait_pair_learner(const gait_learner_type *learner, gait_env *env, const char *subject,
+                            const gait_adapter_def *adapter, gait_error *error);
 
 #endif

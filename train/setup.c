@@ -1,8 +1,3 @@
-// The name is both a type in robot.h and a function in pairing.h.
-#define gait_pair gait_shape_pair
-#include "robots/robot.h"
-#undef gait_pair
-
 #include "train/setup.h"
 
 #include "base/memory.h"
@@ -100,7 +95,7 @@ static bool choose_task(gait_setup *setup, const char *name, gait_error *error)
         return !name || gait_reject(error, "--task applies only to a robot; leave it out");
     if (!name && settings->train.task[0])
         return true;
-    // A learner without a task cannot drive a robot, which gait_pair will explain.
+    // A learner without a task cannot drive a robot, which gait_pair_learner will explain.
     const char *usual = settings->learner->task ? settings->learner->task : "classic";
     snprintf(settings->train.task, sizeof settings->train.task, "%s", name ? name : usual);
     gait_params_reset(gait_task_params, &settings->task);
@@ -171,7 +166,8 @@ gait_env *gait_setup_env(const gait_setup *setup, gait_error *error)
     gait_env *env =
         setup->problem ? gait_problem_env_create(setup->problem)
                        : gait_walker_create(setup->robot, &settings->world, &settings->task, error);
-    return env ? gait_pair(settings->learner, env, setup->subject, &settings->adapter, error)
+    return env ? gait_pair_learner(settings->learner, env, setup->subject, &settings->adapter,
+                                   error)
                : NULL;
 }
 
