@@ -131,31 +131,50 @@ static const char *text_of(const json_t *json)
     return json_is_string(json) ? json_string_value(json) : "";
 }
 
-static void add_options(gait_options *options, json_t *object)
+static bool read_section(gait_settings *settings, const gait_section *section, json_t *values,
+                         gait_error *error)
 {
     const char *name = NULL;
     json_t *value = NULL;
-    json_object_foreach(object, name, value) gait_options_add(options, name, text_of(value));
+    json_object_foreach(values, name, value)
+    {
+        const gait_param *param = gait_params_find(section->params, name);
+        if (!param)
+            return gait_reject(error, "this gaitlab has no setting '%s'; upgrade it", name);
+        if (!gait_param_set(param, (char *)settings + section->offset, text_of(value), error))
+            return false;
+    }
+    return true;
 }
 
-static bool read_settings(gait_setup *setup, json_t *json, const char *path, gait_error *error)
+// A parameter that is newer than the run keeps its default.
+static bool read_settings(gait_settings *settings, const json_t *json, gait_error *error)
+{
+    const char *name = text_of(json_object_get(json_object_get(json, "train"), "learner"));
+    const gait_learner_type *learner = gait_learner_find(name, error);
+    if (!learner || !gait_settings_choose(settings, learner, error))
+        return false;
+    gait_section section;
+    for (int i = 0; gait_section_at(i, &section); i++)
+        if (gait_settings_uses(settings, &section) &&
+            !read_section(settings, &section, json_object_get(json, section.name), error))
+            return false;
+    return true;
+}
+
+static bool read_setup(gait_setup *setup, const json_t *json, const char *path, gait_error *error)
 {
     setup->subject = gait_format("%s", text_of(json_object_get(json, "subject")));
-    add_options(&setup->options, json_object_get(json, "flags"));
-
-    gait_options values = {0};
     const char *name = NULL;
-    json_t *section = NULL;
-    json_object_foreach(json_object_get(json, "settings"), name, section)
-        add_options(&values, section);
-    name = gait_options_find(&values, "learner");
-    const gait_learner_type *learner = gait_learner_find(name ? name : "", error);
-    const bool read = learner && gait_settings_choose(&setup->settings, learner, error) &&
-                      gait_settings_apply(&setup->settings, &values, error);
-    if (!read)
-        gait_error_locate(error, (gait_place){path, 0});
-    gait_options_free(&values);
-    return read;
+    json_t *value = NULL;
+    json_object_foreach(json_object_get(json, "flags"), name, value)
+    {
+        gait_options_add(&setup->options, name, text_of(value));
+    }
+    if (read_settings(&setup->settings, json_object_get(json, "settings"), error))
+        return true;
+    gait_error_locate(error, (gait_place){path, 0});
+    return false;
 }
 
 // Points the settings at the run's own copy.
@@ -199,7 +218,7 @@ gait_setup *gait_manifest_read(const char *folder, gait_error *error)
     json_t *json = read_json(path, error);
     const bool read =
         json && gait_folder_load(folder, GAIT_SUBJECT_KIND, load_subject, setup, error) &&
-        read_settings(setup, json, path, error) &&
+        read_setup(setup, json, path, error) &&
         use_servo(&setup->settings, folder, json_object_get(json, "servo_checksum"), error);
     if (read && setup->source)
         setup->robot = gait_robot_prepare(setup->source, &setup->settings.robot, error);

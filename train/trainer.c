@@ -62,6 +62,11 @@ gait_trainer *gait_trainer_assemble(gait_setup *setup, const gait_policy *policy
     return trainer;
 }
 
+gait_trainer *gait_trainer_create(gait_setup *setup, gait_error *error)
+{
+    return gait_trainer_assemble(setup, NULL, gait_clock_now(), error);
+}
+
 static gait_trainer *start_from(const char *folder, const char *subject,
                                 const gait_options *options, double started, gait_error *error)
 {

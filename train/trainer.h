@@ -26,6 +26,8 @@ typedef struct {
 // Starts in memory. `subject` may be NULL if the options have "from".
 gait_trainer *gait_trainer_start(const char *subject, const gait_options *options,
                                  gait_error *error);
+// The same from a setup, which it takes over. A NULL setup gives NULL and leaves the error alone.
+gait_trainer *gait_trainer_create(gait_setup *setup, gait_error *error);
 // Continues a run exactly, and saves to it. The options may only be limits; without any, the
 // run's last ones hold.
 gait_trainer *gait_trainer_resume(const char *folder, const gait_options *limits,
