@@ -75,6 +75,7 @@ typedef struct {
     int mesh, hull; // indices of meshes, or GAIT_NO_INDEX; a hull holds the shape's origin
     float colour[4];
     bool visible;
+    bool solid; // may collide; `pairs` says with what
 } gait_shape;
 
 // Two shapes that collide, once masks, exclusions and the friction rules are applied.
@@ -135,11 +136,22 @@ typedef struct {
     gait_vec3 forward, up;         // unit vectors in the trunk's frame, level when standing
     double mass;                   // without props
     double leg_length;             // the scale of its strides; above 0 even without legs
+    double scale;                  // its size over that in the file
     bool trunk_stands_clear;       // standing, the trunk is off the ground
 } gait_robot;
 
 void gait_robot_destroy(gait_robot *robot); // accepts NULL
 
+// Hinges and slides: the joints whose position is one value.
+static inline bool gait_joint_has_value(const gait_joint *joint)
+{
+    return joint->type == GAIT_JOINT_HINGE || joint->type == GAIT_JOINT_SLIDE;
+}
+
+// Whether a link is `ancestor` or hangs from it.
+bool gait_link_descends(const gait_robot *robot, int link, int ancestor);
+// The actuator that drives a link's joint, or GAIT_NO_INDEX.
+int gait_link_actuator(const gait_robot *robot, int link);
 // A link's frame in the world, given its parent's.
 gait_pose gait_link_pose(const gait_link *link, gait_pose parent,
                          const gait_joint_position *position);
@@ -148,6 +160,9 @@ void gait_robot_poses(const gait_robot *robot, const gait_joint_position *positi
                       gait_pose *poses);
 // The point of a shape that lies furthest along a direction, both in the shape's frame.
 gait_vec3 gait_shape_support(const gait_robot *robot, const gait_shape *shape, gait_vec3 direction);
+// The same with the direction and the point in the frame in which the shape's link has `pose`.
+gait_vec3 gait_shape_reach(const gait_robot *robot, const gait_shape *shape, gait_pose pose,
+                           gait_vec3 direction);
 // The radius of a sphere about the shape's origin that holds it.
 double gait_shape_radius(const gait_robot *robot, const gait_shape *shape);
 // The link whose joint or actuator has this name, or GAIT_NO_INDEX and an error with the nearest.

@@ -1,0 +1,185 @@
+#include "robots/files.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    MAX_FILES = 4096,
+    MAX_TEXT_BYTES = 16 << 20,
+    MAX_MESH_BYTES = 128 << 20,
+    MAX_TOTAL_BYTES = 512 << 20,
+    PACKAGE_DEPTH = 6, // folders above a robot file in which its package is looked for
+};
+
+void gait_files_free(gait_files *files)
+{
+    for (int i = 0; i < files->count; i++) {
+        free(files->items[i].name);
+        free(files->items[i].path);
+        gait_archive_free(&files->items[i].contents);
+        gait_mesh_free(&files->items[i].imported.mesh);
+    }
+    free(files->items);
+}
+
+static void persist_text(gait_archive *archive, const char *name, char **text)
+{
+    int length = archive->loading ? 0 : (int)strlen(*text);
+    gait_archive_int(archive, "length", &length, 0, 1 << 16);
+    if (archive->loading)
+        *text = GAIT_NEW(char, length + 1);
+    GAIT_PERSIST_ARRAY(archive, name, *text, length);
+}
+
+void gait_files_persist(gait_files *files, gait_archive *archive)
+{
+    int count = files->count;
+    gait_archive_int(archive, "files", &count, 1, MAX_FILES);
+    for (int i = 0; i < count && !archive->broken; i++) {
+        gait_stored_file *file =
+            archive->loading ? GAIT_APPEND(files->items, files->count) : &files->items[i];
+        persist_text(archive, "name", &file->name);
+        persist_text(archive, "path", &file->path);
+        gait_archive_nested(archive, "contents", &file->contents);
+    }
+}
+
+static bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+// The path of `tail` within `folder`, or NULL. Files made on Windows mind neither letter case nor
+// the way a slash leans.
+static char *find_within(const char *folder, const char *tail)
+{
+    char *exact = gait_format("%s%s", folder, tail);
+    if (is_file(exact))
+        return exact;
+    free(exact);
+    char *pattern = GAIT_NEW(char, 4 * (strlen(folder) + strlen(tail)) + 1), *end = pattern;
+    for (const char *c = folder; *c; c++)
+        end += sprintf(end, strchr("*?[\\", *c) ? "\\%c" : "%c", *c);
+    for (const unsigned char *c = (const unsigned char *)tail; *c; c++) {
+        if (isalpha(*c) || strchr("*?[", *c))
+            end += sprintf(end, "[%c%c]", tolower(*c), toupper(*c));
+        else
+            *end++ = (char)(*c == '\\' ? '/' : *c);
+    }
+    glob_t matches;
+    const bool found = glob(pattern, 0, NULL, &matches) == 0 && is_file(matches.gl_pathv[0]);
+    char *path = found ? gait_format("%s", matches.gl_pathv[0]) : NULL;
+    globfree(&matches);
+    free(pattern);
+    return path;
+}
+
+static char *find_above(const char *folder, const char *tail)
+{
+    static const char ups[] = "../../../../../../";
+    char *path = NULL;
+    for (int depth = 0; !path && depth <= PACKAGE_DEPTH; depth++) {
+        char *above = gait_format("%s%.*s", folder, 3 * depth, ups);
+        path = find_within(above, tail);
+        free(above);
+    }
+    return path;
+}
+
+// A package is a folder above the robot file, perhaps renamed since. A path from another machine
+// is treated alike: leading folders are dropped until the rest is found.
+static char *find_packaged(const char *folder, const char *address)
+{
+    char *path = NULL;
+    for (int dropped = 0; address && !path && dropped < 16; dropped++) {
+        address += strspn(address, "/\\");
+        path = find_above(folder, address);
+        address = strpbrk(address, "/\\");
+    }
+    return path;
+}
+
+static char *find(const char *folder, const char *name, gait_error *error)
+{
+    const char *scheme_end = strstr(name, "://"), *rest = scheme_end ? scheme_end + 3 : name;
+    if (scheme_end && strncmp(name, "package:", 8) != 0 && strncmp(name, "model:", 6) != 0 &&
+        strncmp(name, "file:", 5) != 0) {
+        (void)gait_reject(error, "'%s' is not a local file; download it and give its path", name);
+        return NULL;
+    }
+    char *path = find_within(rest[0] == '/' ? "" : folder, rest);
+    if (!path && (scheme_end || strchr("/$", name[0]) || strchr(name, ':')))
+        path = find_packaged(folder, rest);
+    return path;
+}
+
+static bool store(gait_files *files, const char *name, const char *path, size_t limit,
+                  gait_error *error)
+{
+    size_t size = 0;
+    char *bytes = gait_file_read(path, limit, &size, error);
+    if (!bytes)
+        return false;
+    if (files->count == MAX_FILES || files->size + size > MAX_TOTAL_BYTES) {
+        free(bytes);
+        return gait_reject(error, "a robot is limited to %d files and %d MB; simplify its meshes",
+                           MAX_FILES, MAX_TOTAL_BYTES >> 20);
+    }
+    files->size += size;
+    *GAIT_APPEND(files->items, files->count) = (gait_stored_file){
+        .name = gait_format("%s", name),
+        .path = gait_format("%s", path),
+        .contents = {.bytes = (unsigned char *)bytes, .size = size, .capacity = size}};
+    return true;
+}
+
+static gait_stored_file *fetch(gait_files *files, const char *beside, const char *name,
+                               size_t limit, gait_error *error)
+{
+    const char *slash = strrchr(beside, '/');
+    char *folder = gait_format("%.*s", slash ? (int)(slash - beside) + 1 : 0, beside);
+    char *key = gait_format("%s%s", folder, name);
+    int index = 0;
+    while (index < files->count && strcmp(files->items[index].name, key) != 0)
+        index++;
+    if (index == files->count) {
+        (void)gait_reject(error, "cannot find '%s' from %s; put the file there or correct its path",
+                          name, folder[0] ? folder : "this folder");
+        // The main file is taken as it is given, and may be a pipe.
+        char *path = files->sealed ? NULL
+                     : index == 0  ? gait_format("%s", name)
+                                   : find(folder, name, error);
+        if (path)
+            store(files, key, path, limit, error);
+        free(path);
+    }
+    free(key);
+    free(folder);
+    return index < files->count ? &files->items[index] : NULL;
+}
+
+const gait_stored_file *gait_files_text(gait_files *files, const char *beside, const char *name,
+                                        gait_error *error)
+{
+    return fetch(files, beside, name, MAX_TEXT_BYTES, error);
+}
+
+const gait_mesh_file *gait_files_mesh(gait_files *files, const char *beside, const char *name,
+                                      gait_error *error)
+{
+    gait_stored_file *file = fetch(files, beside, name, MAX_MESH_BYTES, error);
+    if (!file)
+        return NULL;
+    const bool ready = file->imported.mesh.triangle_count > 0 ||
+                       gait_mesh_import(file->path, file->contents.bytes, file->contents.size,
+                                        &file->imported, error);
+    return ready ? &file->imported : NULL;
+}

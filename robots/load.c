@@ -1,0 +1,168 @@
+#include "robots/load.h"
+
+#include "base/memory.h"
+#include "robots/mjcf/mjcf.h"
+#include "robots/prepare/stages.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const gait_asset_kind gait_robot_assets = {"robots", ".xml", "robot"};
+
+const gait_param gait_robot_params[] = {
+    {.name = "base",
+     .type = GAIT_PARAM_CHOICE,
+     .offset = offsetof(gait_robot_def, base),
+     .initial = "auto",
+     .help = "a trunk with no joint floats (auto) or stays (written); fixed holds any trunk still",
+     .choices = (const char *const[]){"auto", "written", "fixed", NULL}},
+    {.name = "scale",
+     .type = GAIT_PARAM_REAL,
+     .offset = offsetof(gait_robot_def, scale),
+     .initial = "1",
+     .min = 0.001,
+     .max = 1000,
+     .help = "resize the robot, with its masses and motors, so that it moves alike"},
+    {.name = "servo",
+     .type = GAIT_PARAM_TEXT,
+     .offset = offsetof(gait_robot_def, servo),
+     .initial = "",
+     .help = "drive every motorised hinge with this servo: a name such as sg90, or a file"},
+    {.name = "up",
+     .type = GAIT_PARAM_TEXT,
+     .offset = offsetof(gait_robot_def, up),
+     .initial = "auto",
+     .help = "the trunk's axis that points up, such as z or -y"},
+    {.name = "forward",
+     .type = GAIT_PARAM_TEXT,
+     .offset = offsetof(gait_robot_def, forward),
+     .initial = "auto",
+     .help = "the trunk's axis that points ahead, such as x or -y"},
+    {.name = "pose",
+     .type = GAIT_PARAM_TEXT,
+     .offset = offsetof(gait_robot_def, pose),
+     .initial = "auto",
+     .help = "how to stand: a keyframe's name, written, or angles such as hip=0,*_knee=-60deg"},
+    {0},
+};
+
+struct gait_robot_source {
+    gait_files files;
+    const char **paths;
+};
+
+static bool read_sketch(gait_sketch *sketch, const char *path)
+{
+    const gait_stored_file *file = gait_files_text(sketch->files, "", path, sketch->error);
+    xmlDoc *document = file ? gait_xml_parse(file, sketch->error) : NULL;
+    if (!document)
+        return false;
+    xmlNode *root = xmlDocGetRootElement(document);
+    sketch->place = gait_xml_place(root);
+    bool read = false;
+    if (gait_xml_is(root, "mujoco"))
+        read = gait_mjcf_read(sketch, root);
+    else
+        read = gait_xml_reject(sketch->error, root,
+                               "<%s> is not a robot; an MJCF file starts with <mujoco> and a URDF "
+                               "file with <robot>",
+                               gait_xml_name(root));
+    xmlFreeDoc(document);
+    return read && gait_validate(sketch);
+}
+
+// One reading finds every file and every fault in them, and imports the meshes.
+static gait_robot_source *finish_source(gait_robot_source *source, const char *path,
+                                        gait_error *error)
+{
+    gait_sketch sketch = gait_sketch_begin(&source->files, error);
+    const bool read = read_sketch(&sketch, path);
+    gait_sketch_free(&sketch);
+    if (!read) {
+        gait_robot_source_destroy(source);
+        return NULL;
+    }
+    source->files.sealed = true;
+    source->paths = GAIT_NEW(const char *, source->files.count + 1);
+    for (int i = 0; i < source->files.count; i++)
+        source->paths[i] = source->files.items[i].path;
+    return source;
+}
+
+gait_robot_source *gait_robot_source_read(const char *name_or_path, gait_error *error)
+{
+    char *path = gait_asset_find(gait_robot_assets, name_or_path, error);
+    gait_robot_source *source =
+        path ? finish_source(GAIT_NEW(gait_robot_source, 1), path, error) : NULL;
+    free(path);
+    return source;
+}
+
+void gait_robot_source_destroy(gait_robot_source *source)
+{
+    if (!source)
+        return;
+    gait_files_free(&source->files);
+    free((void *)source->paths);
+    free(source);
+}
+
+void gait_robot_source_save(const gait_robot_source *source, gait_archive *archive)
+{
+    gait_files files = source->files;
+    gait_files_persist(&files, archive);
+}
+
+gait_robot_source *gait_robot_source_load(gait_archive *archive)
+{
+    gait_robot_source *source = GAIT_NEW(gait_robot_source, 1);
+    source->files.sealed = true;
+    gait_files_persist(&source->files, archive);
+    if (archive->broken) {
+        gait_robot_source_destroy(source);
+        return NULL;
+    }
+    gait_error error;
+    source = finish_source(source, source->files.items[0].name, &error);
+    archive->broken = !source;
+    return source;
+}
+
+const char *const *gait_robot_source_files(const gait_robot_source *source)
+{
+    return source->paths;
+}
+
+static bool prepare(gait_sketch *sketch, const gait_robot_def *def)
+{
+    if (!gait_choose_base(sketch, def) || !gait_simplify_solids(sketch) ||
+        !gait_repair_inertia(sketch) || !gait_stand(sketch, def))
+        return false;
+    gait_complete_drives(sketch);
+    gait_resize_robot(sketch, def->scale);
+    return gait_list_pairs(sketch) && gait_fit_servo(sketch, def->servo);
+}
+
+gait_robot *gait_robot_prepare(const gait_robot_source *source, const gait_robot_def *def,
+                               gait_error *error)
+{
+    gait_robot_def defaults;
+    gait_params_reset(gait_robot_params, &defaults);
+    gait_files files = source->files; // sealed and imported, so reading changes nothing in it
+    gait_sketch sketch = gait_sketch_begin(&files, error);
+    gait_robot *robot = NULL;
+    if (read_sketch(&sketch, files.items[0].name) && prepare(&sketch, def ? def : &defaults)) {
+        robot = sketch.robot;
+        sketch.robot = NULL;
+    }
+    gait_sketch_free(&sketch);
+    return robot;
+}
+
+gait_robot *gait_robot_load(const char *name_or_path, const gait_robot_def *def, gait_error *error)
+{
+    gait_robot_source *source = gait_robot_source_read(name_or_path, error);
+    gait_robot *robot = source ? gait_robot_prepare(source, def, error) : NULL;
+    gait_robot_source_destroy(source);
+    return robot;
+}

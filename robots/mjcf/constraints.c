@@ -1,0 +1,153 @@
+// What ties parts of the tree together: contact pairs, equalities and tendons.
+#include "base/memory.h"
+#include "robots/mjcf/reader.h"
+
+#include <stdlib.h>
+
+// Finds what the attributes KIND1 and KIND2 name. A missing second body is the world.
+static bool find_both(gait_mjcf *reader, const xmlNode *node, const char *kind,
+                      const gait_mjcf_item *items[2])
+{
+    for (int i = 0; i < 2; i++) {
+        char attribute[16];
+        snprintf(attribute, sizeof attribute, "%s%d", kind, i + 1);
+        const char *name = gait_xml_text(node, attribute);
+        if (!name && gait_word_index("body2", attribute) == GAIT_NO_INDEX)
+            return gait_xml_reject(reader->error, node, "<%s> needs %s=\"NAME\"",
+                                   gait_xml_name(node), attribute);
+        items[i] = gait_mjcf_lookup(reader, kind, name ? name : "world", node);
+        if (!items[i])
+            return false;
+    }
+    return true;
+}
+
+static bool read_pair(gait_mjcf *reader, xmlNode *node)
+{
+    gait_mjcf_class values;
+    const gait_mjcf_item *geoms[2];
+    if (!gait_mjcf_resolve(reader, node, 0, &values) || !find_both(reader, node, "geom", geoms))
+        return false;
+    gait_robot *robot = reader->sketch->robot;
+    for (int i = 0; i < 2; i++) {
+        if (geoms[i]->index == GAIT_NO_INDEX)
+            return gait_xml_reject(
+                reader->error, node,
+                "geom '%s' collides but its mesh cannot be read; supply the file", geoms[i]->name);
+        robot->shapes[geoms[i]->index].solid = true;
+    }
+    const bool slides = values.pair_condim > 1;
+    if (slides && values.pair_friction[1] != values.pair_friction[0])
+        gait_sketch_note(reader->sketch, "a <pair> has its first friction in every direction");
+    reader->sketch->rolling_friction |= values.pair_condim > 3;
+    *GAIT_APPEND(robot->pairs, robot->pair_count) =
+        (gait_pair){geoms[0]->index, geoms[1]->index, slides ? values.pair_friction[0] : 0};
+    return true;
+}
+
+static bool read_exclusion(gait_mjcf *reader, xmlNode *node)
+{
+    const gait_xml_field fields[] = {{.names = "name body1 body2"}, {0}};
+    const gait_mjcf_item *bodies[2];
+    if (!gait_xml_read(node, fields, reader->error) || !find_both(reader, node, "body", bodies))
+        return false;
+    int *exclusion = *GAIT_APPEND(reader->sketch->exclusions, reader->sketch->exclusion_count);
+    exclusion[0] = bodies[0]->index;
+    exclusion[1] = bodies[1]->index;
+    return true;
+}
+
+// Where a point of one link is in another's frame, with the robot as it is written.
+static gait_vec3 seen_from(const gait_robot *robot, int from, gait_vec3 point, int to)
+{
+    for (; from != GAIT_WORLD; from = robot->links[from].parent)
+        point = gait_transform(robot->links[from].rest, point);
+    gait_pose frame = GAIT_ORIGIN;
+    for (; to != GAIT_WORLD; to = robot->links[to].parent)
+        frame = gait_compose(robot->links[to].rest, frame);
+    return gait_transform(gait_pose_inverse(frame), point);
+}
+
+static bool add_loop(gait_mjcf *reader, const xmlNode *node, gait_vec3 anchor)
+{
+    gait_robot *robot = reader->sketch->robot;
+    const bool by_sites = gait_xml_text(node, "site1");
+    const gait_mjcf_item *ends[2];
+    if (!find_both(reader, node, by_sites ? "site" : "body", ends))
+        return false;
+    if (ends[0]->link == ends[1]->link || robot->loop_count == GAIT_MAX_LINKS)
+        return gait_xml_reject(reader->error, node, "this <connect> holds nothing more; remove it");
+    gait_vec3 points[2] = {gait_transform(ends[0]->pose, anchor), ends[1]->pose.position};
+    if (!by_sites)
+        points[1] = seen_from(robot, ends[0]->link, points[0], ends[1]->link);
+    const int first = ends[0]->link == GAIT_WORLD;
+    *GAIT_APPEND(robot->loops, robot->loop_count) =
+        (gait_loop){{ends[first]->link, ends[!first]->link}, {points[first], points[!first]}};
+    return true;
+}
+
+static bool add_mimic(gait_mjcf *reader, const xmlNode *node, const double terms[5])
+{
+    const gait_mjcf_item *joints[2];
+    if (!find_both(reader, node, "joint", joints))
+        return false;
+    if (terms[2] != 0 || terms[3] != 0 || terms[4] != 0 || joints[0]->is_play || joints[1]->is_play)
+        return gait_xml_reject(reader->error, node,
+                               "only a linear tie between two ordinary joints is modelled; keep "
+                               "the first two numbers of polycoef, or remove it");
+    gait_link *links = reader->sketch->robot->links;
+    gait_joint *follower = &links[joints[0]->link].joint;
+    if (follower->leader != GAIT_NO_INDEX)
+        return gait_xml_reject(reader->error, node, "joint '%s' follows another already; keep one",
+                               follower->name);
+    follower->leader = joints[1]->link;
+    follower->ratio = terms[1];
+    follower->offset =
+        follower->reference + terms[0] - terms[1] * links[follower->leader].joint.reference;
+    return true;
+}
+
+static bool read_equality(gait_mjcf *reader, xmlNode *node)
+{
+    const char *active = gait_xml_text(node, "active");
+    if (active && gait_word_index("false", active) == 0)
+        return true;
+    if (!gait_xml_is(node, "connect joint"))
+        return gait_xml_reject(reader->error, node,
+                               "<%s> is not modelled; <equality> may hold <connect> and <joint>",
+                               gait_xml_name(node));
+    gait_vec3 anchor = {0};
+    double terms[5] = {0, 1};
+    const gait_xml_field fields[] = {
+        {.names = "anchor", .vector = &anchor},
+        {.names = "polycoef", .numbers = terms, .least = 1, .most = 5},
+        {.names = "solref solimp", .seen = &reader->tuned},
+        {.names = "name class active body1 body2 site1 site2 joint1 joint2"},
+        {0}};
+    if (!gait_xml_read(node, fields, reader->error))
+        return false;
+    return gait_xml_is(node, "joint") ? add_mimic(reader, node, terms)
+                                      : add_loop(reader, node, anchor);
+}
+
+// A tendon that only measures a length changes nothing.
+static bool check_tendon(gait_mjcf *reader, xmlNode *node)
+{
+    gait_mjcf_class values;
+    return gait_mjcf_resolve(reader, node, 0, &values) &&
+           (!values.tendon_acts ||
+            gait_xml_reject(
+                reader->error, node,
+                "a tendon with a range, spring or friction is not modelled; remove it"));
+}
+
+bool gait_mjcf_read_constraints(gait_mjcf *reader)
+{
+    GAIT_XML_EACH (section, reader->root, "contact")
+        if (!gait_xml_check_children(section, "pair exclude", "", reader->error))
+            return false;
+    return gait_mjcf_visit(reader, "contact", "pair", read_pair) &&
+           gait_mjcf_visit(reader, "contact", "exclude", read_exclusion) &&
+           gait_mjcf_visit(reader, "equality", NULL, read_equality) &&
+           gait_mjcf_visit(reader, "tendon", NULL, check_tendon);
+}

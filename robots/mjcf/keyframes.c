@@ -1,0 +1,77 @@
+// Named poses. A key's qpos holds every joint's position, in the order of the file.
+#include "base/memory.h"
+#include "robots/mjcf/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_KEYFRAMES = 64 // later ones are frames of a recording, not poses to stand in
+};
+
+static int width(const gait_joint *joint)
+{
+    return joint->type == GAIT_JOINT_FREE ? 7 : joint->type == GAIT_JOINT_BALL ? 4 : 1;
+}
+
+static gait_quat rotation_at(const double *q)
+{
+    const gait_quat rotation = gait_quat_normalize((gait_quat){q[0], q[1], q[2], q[3]});
+    return isfinite(rotation.w) ? rotation : GAIT_NO_ROTATION;
+}
+
+// Returns how many numbers the joints take.
+static int place_joints(const gait_mjcf *reader, const double *numbers, int count,
+                        gait_joint_position *positions)
+{
+    int used = 0;
+    for (int i = 0; i < reader->item_count; i++) {
+        const gait_mjcf_item *item = &reader->items[i];
+        if (strcmp(item->kind, "joint") != 0)
+            continue;
+        const gait_joint *joint = &reader->sketch->robot->links[item->link].joint;
+        used += width(joint);
+        if (used > count || item->is_play)
+            continue;
+        const double *q = &numbers[used - width(joint)];
+        gait_joint_position *position = &positions[item->link];
+        if (joint->type == GAIT_JOINT_FREE)
+            position->pose = (gait_pose){{q[0], q[1], q[2]}, rotation_at(q + 3)};
+        else if (joint->type == GAIT_JOINT_BALL)
+            position->pose.rotation = rotation_at(q);
+        else
+            position->value = q[0];
+    }
+    return used;
+}
+
+static bool read_key(gait_mjcf *reader, xmlNode *node)
+{
+    gait_sketch *sketch = reader->sketch;
+    const char *name = "";
+    const gait_xml_field fields[] = {
+        {.names = "name", .text = &name}, {.names = "qpos time qvel act ctrl mpos mquat"}, {0}};
+    double *numbers = NULL;
+    int count = 0;
+    bool read = gait_xml_read(node, fields, reader->error) &&
+                gait_xml_numbers(node, "qpos", &numbers, &count, reader->error);
+    if (read && count > 0 && sketch->keyframe_count < MAX_KEYFRAMES) {
+        gait_keyframe *key = GAIT_APPEND(sketch->keyframes, sketch->keyframe_count);
+        gait_name_set(key->name, name);
+        key->positions = gait_rest_positions(sketch->robot);
+        // A scene may add props after a robot whose keys do not know of them.
+        const int needed = place_joints(reader, numbers, count, key->positions);
+        read = (count <= needed && (needed - count) % 7 == 0) ||
+               gait_xml_reject(reader->error, node,
+                               "qpos has %d numbers but the joints take %d; give 7 for a free "
+                               "joint, 4 for a ball and 1 for any other",
+                               count, needed);
+    }
+    free(numbers);
+    return read;
+}
+
+bool gait_mjcf_read_keyframes(gait_mjcf *reader)
+{
+    return gait_mjcf_visit(reader, "keyframe", "key", read_key);
+}

@@ -1,0 +1,112 @@
+// What a file leaves unsaid about its motors, sized from the robot's weight and leg length.
+#include "robots/mass.h"
+#include "robots/prepare/legs.h"
+#include "robots/prepare/stages.h"
+
+#include <stdlib.h>
+
+// A wider range is that of the bare motor rather than of the limb.
+#define WIDEST_RANGE (170 * GAIT_DEGREE)
+#define BAND (45 * GAIT_DEGREE) // each way from the standing pose, in place of such a range
+
+// The natural units of one joint: for a hinge, travel is 1 rad and effort is in N m.
+typedef struct {
+    double travel;
+    double effort; // the robot's weight at the end of a leg
+    double pace;   // 1/s: the frequency of a leg as a pendulum
+} joint_units;
+
+static joint_units units_of(const gait_robot *robot, const gait_joint *joint)
+{
+    const double leg = robot->leg_length, travel = joint->type == GAIT_JOINT_SLIDE ? leg : 1;
+    return (joint_units){travel, robot->mass * GAIT_EARTH_GRAVITY * leg / travel,
+                         sqrt(GAIT_EARTH_GRAVITY / leg)};
+}
+
+// URDF demands both ratings, so people who do not know them write 0, 1 or something huge.
+static void rate_servo(gait_sketch *sketch, gait_actuator *servo, gait_name_list *weak,
+                       gait_name_list *slow)
+{
+    gait_joint *joint = &sketch->robot->links[servo->link].joint;
+    const joint_units units = units_of(sketch->robot, joint);
+    double effort = sketch->links[servo->link].effort, speed = sketch->links[servo->link].speed;
+    if (effort <= 0 || effort > 10 * units.effort ||
+        (effort >= 1000 && effort > 2 * units.effort) ||
+        (effort == 1 && effort < units.effort / 4)) {
+        effort = units.effort;
+        gait_name_list_add(weak, joint->name);
+    }
+    if (speed <= (joint->type == GAIT_JOINT_HINGE ? 1 : 0.001) || speed >= 100) {
+        speed = 2.5 * units.pace * units.travel;
+        gait_name_list_add(slow, joint->name);
+    }
+    servo->torque_low = -effort;
+    servo->torque_high = effort;
+    // Back-EMF takes all the torque at the top speed. Damping in the file is a part of that.
+    joint->damping = fmax(joint->damping, effort / speed);
+    // Geared motors take 10 to 20 ms to gather speed.
+    if (joint->armature == 0)
+        joint->armature = 0.08 / units.pace * effort / speed;
+}
+
+static void set_gains(const gait_sketch *sketch, const gait_pose *poses, gait_actuator *actuator)
+{
+    const gait_robot *robot = sketch->robot;
+    const gait_joint *joint = &robot->links[actuator->link].joint;
+    const joint_units units = units_of(robot, joint);
+    const bool bears = sketch->links[actuator->link].bears_weight;
+    const gait_mass carried = gait_subtree_mass(robot, poses, actuator->link);
+    const double share = bears ? 1 / fmax(2, sketch->leg_count) : carried.mass / robot->mass;
+    // Stiff enough to sag about 3 degrees under its share of the weight, to move its own inertia
+    // several times as fast as a leg swings, and to master the joint's spring.
+    const double inertia = gait_joint_inertia(robot, poses, actuator->link);
+    const double kp = fmax(fmax(8 * share * units.effort / units.travel, 2 * joint->stiffness),
+                           inertia * pow(4 * units.pace, 2));
+    // A loop that saturates on a small error only switches between its limits.
+    const double strength = fmax(actuator->torque_high, -actuator->torque_low);
+    actuator->kp = fmax(fmin(kp, strength / (0.1 * units.travel)), 1e-6 * units.effort);
+    const double borne = share * robot->mass * pow(robot->leg_length / units.travel, 2) / 8;
+    actuator->kv =
+        fmax(0, 1.4 * sqrt(actuator->kp * (inertia + (bears ? borne : 0))) - joint->damping);
+}
+
+// Returns whether the range was a placeholder.
+static bool set_actions(const gait_robot *robot, gait_actuator *actuator)
+{
+    const joint_units units = units_of(robot, &robot->links[actuator->link].joint);
+    const double standing = robot->standing[actuator->link].value;
+    gait_legal_range(robot, actuator->link, &actuator->action_low, &actuator->action_high);
+    if (actuator->action_high - actuator->action_low <= WIDEST_RANGE * units.travel)
+        return false;
+    const double middle = gait_clamp(standing, actuator->action_low, actuator->action_high);
+    actuator->action_low = fmax(actuator->action_low, middle - BAND * units.travel);
+    actuator->action_high = fmin(actuator->action_high, middle + BAND * units.travel);
+    return true;
+}
+
+void gait_complete_drives(gait_sketch *sketch)
+{
+    gait_robot *robot = sketch->robot;
+    gait_pose *poses = gait_poses_at(robot, robot->standing);
+    gait_name_list weak = {0}, slow = {0}, wide = {0};
+    for (int i = 0; i < robot->actuator_count; i++) {
+        gait_actuator *actuator = &robot->actuators[i];
+        if (sketch->servos_supplied)
+            rate_servo(sketch, actuator, &weak, &slow);
+        if (actuator->kp == 0)
+            set_gains(sketch, poses, actuator);
+        if (set_actions(robot, actuator))
+            gait_name_list_add(&wide, robot->links[actuator->link].joint.name);
+    }
+    free(poses);
+    if (sketch->servos_supplied && !sketch->servo_named && robot->actuator_count > 0) {
+        gait_sketch_note(sketch,
+                         "every joint is a position servo with its effort and velocity, "
+                         "and estimated gains and rotor inertia (--servo names a real one)");
+        gait_sketch_note_names(sketch, &weak,
+                               "placeholder efforts are sized to the robot's weight");
+        gait_sketch_note_names(sketch, &slow, "placeholder velocities are sized to its legs");
+    }
+    gait_sketch_note_names(
+        sketch, &wide, "where a range is very wide, actions stay within 45 degrees of standing");
+}

@@ -1,0 +1,144 @@
+// Who collides with whom, by MJCF's rules.
+#include "base/memory.h"
+#include "robots/prepare/stages.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_PAIRS = 20000
+};
+
+typedef struct {
+    gait_sketch *sketch;
+    const gait_pose *poses; // standing
+    const gait_pair *listed;
+    int listed_count;
+    int overlaps;
+} pairing;
+
+static gait_vec3 reach(const pairing *self, const gait_shape *shape, gait_vec3 direction)
+{
+    return gait_shape_reach(self->sketch->robot, shape, self->poses[shape->link], direction);
+}
+
+// Gilbert's algorithm: walks through the differences of their points towards zero, until it finds
+// a direction that parts the shapes. Shapes that all but touch count as overlapping.
+static bool overlap(const pairing *self, const gait_shape *a, const gait_shape *b)
+{
+    gait_vec3 gap = gait_sub(gait_transform(self->poses[a->link], a->pose.position),
+                             gait_transform(self->poses[b->link], b->pose.position));
+    for (int i = 0; i < 200; i++) {
+        const gait_vec3 nearest =
+            gait_sub(reach(self, a, gait_scale(gap, -1)), reach(self, b, gap));
+        if (gait_dot(nearest, gap) > 0)
+            return false;
+        const gait_vec3 step = gait_sub(nearest, gap);
+        gap = gait_add_scaled(gap, step,
+                              gait_clamp(-gait_dot(gap, step) / gait_dot(step, step), 0, 1));
+    }
+    return true;
+}
+
+static bool is_anchored(const gait_robot *robot, int link)
+{
+    return link == GAIT_WORLD || robot->links[link].joint.type == GAIT_JOINT_FIXED;
+}
+
+static int neighbour_above(const gait_sketch *sketch, int link)
+{
+    do
+        link = sketch->robot->links[link].parent;
+    while (link != GAIT_WORLD && sketch->links[link].carrier);
+    return link;
+}
+
+static bool same_two(int a, int b, int first, int second)
+{
+    return (a == first && b == second) || (a == second && b == first);
+}
+
+// By masks and kinship, unless the file lists or excludes the pair.
+static bool collides_by_rule(const pairing *self, int first, int second)
+{
+    const gait_sketch *sketch = self->sketch;
+    const gait_surface *a = &sketch->surfaces[first], *b = &sketch->surfaces[second];
+    const int link = sketch->robot->shapes[first].link, other = sketch->robot->shapes[second].link;
+    if (!(a->type & b->affinity) && !(b->type & a->affinity))
+        return false;
+    if (link != GAIT_WORLD && other != GAIT_WORLD &&
+        (neighbour_above(sketch, link) == other || neighbour_above(sketch, other) == link))
+        return false;
+    for (int i = 0; i < sketch->exclusion_count; i++)
+        if (same_two(a->body, b->body, sketch->exclusions[i][0], sketch->exclusions[i][1]))
+            return false;
+    for (int i = 0; i < self->listed_count; i++)
+        if (same_two(first, second, self->listed[i].first, self->listed[i].second))
+            return false;
+    return true;
+}
+
+// The higher priority decides; between equals, the larger of each value.
+static double mix_friction(gait_sketch *sketch, int first, int second)
+{
+    const gait_surface *a = &sketch->surfaces[first], *b = &sketch->surfaces[second];
+    if (a->priority > b->priority)
+        b = a;
+    else if (b->priority > a->priority)
+        a = b;
+    sketch->rolling_friction |= a->dimensions > 3 || b->dimensions > 3;
+    return a->dimensions > 1 || b->dimensions > 1 ? fmax(a->friction, b->friction) : 0;
+}
+
+static void add_pair(pairing *self, gait_pair pair)
+{
+    gait_robot *robot = self->sketch->robot;
+    if (robot->shapes[pair.first].link == GAIT_WORLD)
+        pair = (gait_pair){pair.second, pair.first, pair.friction};
+    const gait_shape *a = &robot->shapes[pair.first], *b = &robot->shapes[pair.second];
+    if (a->link == b->link || (is_anchored(robot, a->link) && is_anchored(robot, b->link)))
+        return;
+    const bool within =
+        b->link != GAIT_WORLD && !robot->links[a->link].prop && !robot->links[b->link].prop;
+    if (within && overlap(self, a, b))
+        self->overlaps++;
+    else
+        *GAIT_APPEND(robot->pairs, robot->pair_count) = pair;
+}
+
+static bool add_pairs(pairing *self)
+{
+    gait_sketch *sketch = self->sketch;
+    const gait_robot *robot = sketch->robot;
+    for (int i = 0; i < self->listed_count; i++)
+        add_pair(self, self->listed[i]);
+    for (int i = 0; i < robot->shape_count; i++) {
+        for (int k = i + 1; k < robot->shape_count && robot->shapes[i].solid; k++)
+            if (robot->shapes[k].solid && collides_by_rule(self, i, k))
+                add_pair(self, (gait_pair){i, k, mix_friction(sketch, i, k)});
+        if (robot->pair_count + self->overlaps > MAX_PAIRS)
+            return gait_reject_at(sketch->error, sketch->surfaces[i].place,
+                                  "a robot is limited to %d pairs of shapes that may collide; give "
+                                  "it fewer collision shapes",
+                                  MAX_PAIRS);
+    }
+    return true;
+}
+
+bool gait_list_pairs(gait_sketch *sketch)
+{
+    gait_robot *robot = sketch->robot;
+    gait_pose *poses = gait_poses_at(robot, robot->standing);
+    gait_pair *listed = robot->pairs;
+    pairing self = {sketch, poses, listed, robot->pair_count, 0};
+    robot->pairs = NULL;
+    robot->pair_count = 0;
+    const bool added = sketch->contactless || add_pairs(&self);
+    if (self.overlaps > 0)
+        gait_sketch_note(sketch, "%d pairs of its shapes overlap as it stands, and do not collide",
+                         self.overlaps);
+    if (sketch->rolling_friction)
+        gait_sketch_note(sketch, "friction against spinning and rolling is not modelled");
+    free(listed);
+    free(poses);
+    return added;
+}

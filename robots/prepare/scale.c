@@ -1,0 +1,93 @@
+// Dynamic (Froude) similarity. With lengths times s, and the same density and gravity, masses and
+// forces go as s^3 and times as the root of s.
+#include "base/memory.h"
+#include "robots/mass.h"
+#include "robots/prepare/stages.h"
+
+// The factors for a joint's value and for the torque or force in it.
+typedef struct {
+    double value, effort;
+} joint_factors;
+
+static joint_factors factors_of(const gait_joint *joint, double s)
+{
+    return joint->type == GAIT_JOINT_SLIDE ? (joint_factors){s, pow(s, 3)}
+                                           : (joint_factors){1, pow(s, 4)};
+}
+
+static void scale_joint(const gait_robot *robot, gait_joint *joint, double s)
+{
+    const joint_factors by = factors_of(joint, s);
+    joint->anchor = gait_scale(joint->anchor, s);
+    joint->reference *= by.value;
+    joint->low *= by.value;
+    joint->high *= by.value;
+    joint->spring_rest *= by.value;
+    joint->offset *= by.value;
+    joint->friction *= by.effort;
+    joint->stiffness *= by.effort / by.value;
+    joint->damping *= by.effort / by.value * sqrt(s);
+    joint->armature *= by.effort / by.value * s;
+    if (joint->leader != GAIT_NO_INDEX)
+        joint->ratio *= by.value / factors_of(&robot->links[joint->leader].joint, s).value;
+}
+
+static void scale_link(gait_robot *robot, int index, double s)
+{
+    gait_link *link = &robot->links[index];
+    gait_mass mass = gait_link_mass(link);
+    gait_mass_scale(&mass, pow(s, 5));
+    mass.mass = link->mass * pow(s, 3);
+    mass.centre = gait_scale(mass.centre, s);
+    gait_link_set_mass(link, &mass);
+    link->rest.position = gait_scale(link->rest.position, s);
+    scale_joint(robot, &link->joint, s);
+    gait_joint_position *positions[] = {&robot->written[index], &robot->standing[index]};
+    for (int i = 0; i < GAIT_COUNT(positions); i++) {
+        positions[i]->value *= factors_of(&link->joint, s).value;
+        positions[i]->pose.position = gait_scale(positions[i]->pose.position, s);
+    }
+}
+
+// Controls keep their meaning, so that a written gait still applies.
+static void scale_actuator(const gait_robot *robot, gait_actuator *actuator, double s)
+{
+    const joint_factors by = factors_of(&robot->links[actuator->link].joint, s);
+    actuator->gear *= actuator->type == GAIT_ACTUATOR_MOTOR ? by.effort : 1 / by.value;
+    actuator->torque_low *= by.effort;
+    actuator->torque_high *= by.effort;
+    actuator->kp *= by.effort / by.value;
+    actuator->kv *= by.effort / by.value * sqrt(s);
+    actuator->action_low *= by.value;
+    actuator->action_high *= by.value;
+}
+
+static void scale_points(gait_vec3 *points, int count, double s)
+{
+    for (int i = 0; i < count; i++)
+        points[i] = gait_scale(points[i], s);
+}
+
+void gait_resize_robot(gait_sketch *sketch, double scale)
+{
+    if (scale == 1)
+        return;
+    gait_robot *robot = sketch->robot;
+    for (int i = 0; i < robot->link_count; i++)
+        scale_link(robot, i, scale);
+    for (int i = 0; i < robot->actuator_count; i++)
+        scale_actuator(robot, &robot->actuators[i], scale);
+    for (int i = 0; i < robot->shape_count; i++) {
+        scale_points(&robot->shapes[i].pose.position, 1, scale);
+        scale_points(&robot->shapes[i].size, 1, scale);
+    }
+    for (int i = 0; i < robot->mesh_count; i++)
+        scale_points(robot->meshes[i].vertices, robot->meshes[i].vertex_count, scale);
+    for (int i = 0; i < robot->loop_count; i++)
+        scale_points(robot->loops[i].anchors, 2, scale);
+    robot->mass *= pow(scale, 3);
+    robot->leg_length *= scale;
+    robot->scale = scale;
+    gait_sketch_note(sketch, "at scale %g, masses are times %.3g, torques %.3g and times %.3g",
+                     scale, pow(scale, 3), pow(scale, 4), sqrt(scale));
+}

@@ -1,0 +1,205 @@
+#include "base/memory.h"
+#include "robots/prepare/stages.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_MESHES = 4,  // that collide one by one in a link; more are a CAD assembly's parts
+    DIRECTIONS = 162, // in which shapes are compared
+};
+
+// Spreads `count` unit vectors evenly, along a spiral.
+static gait_vec3 direction_at(int index, int count)
+{
+    const double z = 1 - (2 * index + 1.0) / count, turn = index * GAIT_PI * (3 - sqrt(5));
+    return (gait_vec3){sqrt(1 - z * z) * cos(turn), sqrt(1 - z * z) * sin(turn), z};
+}
+
+static bool is_listed(const gait_robot *robot, int shape)
+{
+    for (int i = 0; i < robot->pair_count; i++)
+        if (robot->pairs[i].first == shape || robot->pairs[i].second == shape)
+            return true;
+    return false;
+}
+
+// Whether two solid shapes of one link would meet the same things in the same way.
+static bool collide_alike(const gait_sketch *sketch, int first, int second)
+{
+    const gait_shape *shapes = sketch->robot->shapes;
+    const gait_surface *a = &sketch->surfaces[first], *b = &sketch->surfaces[second];
+    return shapes[first].link == shapes[second].link && shapes[first].solid &&
+           shapes[second].solid && a->type == b->type && a->affinity == b->affinity &&
+           a->friction == b->friction && a->priority == b->priority &&
+           a->dimensions == b->dimensions && (a->body == b->body || sketch->exclusion_count == 0) &&
+           !is_listed(sketch->robot, first) && !is_listed(sketch->robot, second);
+}
+
+static void ensure_something_collides(gait_sketch *sketch)
+{
+    gait_robot *robot = sketch->robot;
+    if (!robot->mobile || robot->actuator_count == 0)
+        return;
+    for (int i = 0; i < robot->shape_count; i++)
+        if (robot->shapes[i].solid && robot->shapes[i].link != GAIT_WORLD)
+            return;
+    for (int i = 0; i < robot->shape_count; i++)
+        if (robot->shapes[i].link != GAIT_WORLD) {
+            robot->shapes[i].solid = true;
+            sketch->surfaces[i].type = 1;
+            sketch->surfaces[i].affinity = 0;
+            gait_sketch_note(sketch, "no shape collides, so the visible ones meet the ground");
+        }
+}
+
+// Draws the solids of a link that has nothing else to show, or has lost some of it.
+static void choose_visible(gait_sketch *sketch)
+{
+    gait_robot *robot = sketch->robot;
+    bool seen[GAIT_MAX_LINKS] = {0};
+    for (int i = 0; i < robot->shape_count; i++)
+        if (robot->shapes[i].visible && robot->shapes[i].link != GAIT_WORLD)
+            seen[robot->shapes[i].link] = true;
+    for (int i = 0; i < robot->shape_count; i++) {
+        gait_shape *shape = &robot->shapes[i];
+        if (shape->solid && shape->link != GAIT_WORLD &&
+            (!seen[shape->link] || sketch->links[shape->link].lacks_looks)) {
+            shape->visible = true;
+            shape->colour[3] = 1;
+        }
+    }
+    gait_sketch_note_names(sketch, &sketch->missing_meshes,
+                           "visual meshes cannot be read, so collision shapes are drawn");
+}
+
+// Adds a hull of the points, moved so that it holds the origin; `middle` is where it was.
+static int add_hull(gait_sketch *sketch, const gait_mesh *points, gait_place place,
+                    gait_vec3 *middle)
+{
+    gait_mesh hull = gait_mesh_hull(points->vertices, points->vertex_count, GAIT_HULL_VERTICES);
+    if (hull.triangle_count == 0) {
+        (void)gait_reject_at(sketch->error, place,
+                             "this mesh has no volume to collide with; use a solid one");
+        return GAIT_NO_INDEX;
+    }
+    *middle = gait_mesh_middle(&hull);
+    for (int i = 0; i < hull.vertex_count; i++)
+        hull.vertices[i] = gait_sub(hull.vertices[i], *middle);
+    return gait_sketch_add_mesh(sketch, hull, place);
+}
+
+// Replaces the collisions of some mesh shapes of one link by those of a new shape, their hull.
+static bool wrap(gait_sketch *sketch, const int *parts, int count)
+{
+    gait_robot *robot = sketch->robot;
+    gait_mesh points = {0};
+    for (int i = 0; i < count; i++) {
+        gait_shape *part = &robot->shapes[parts[i]];
+        const gait_mesh *mesh = &robot->meshes[part->mesh];
+        for (int k = 0; k < mesh->vertex_count; k++)
+            *GAIT_APPEND(points.vertices, points.vertex_count) =
+                gait_transform(part->pose, mesh->vertices[k]);
+        part->solid = false;
+    }
+    const gait_surface surface = sketch->surfaces[parts[0]];
+    gait_shape shape = robot->shapes[parts[0]];
+    shape.pose = GAIT_ORIGIN;
+    shape.mesh = shape.hull = add_hull(sketch, &points, surface.place, &shape.pose.position);
+    shape.solid = true;
+    shape.visible = false;
+    gait_mesh_free(&points);
+    if (shape.hull == GAIT_NO_INDEX)
+        return false;
+    const int index = gait_sketch_add_shape(sketch, &shape, &surface);
+    for (int i = 0; i < robot->pair_count; i++) {
+        gait_pair *pair = &robot->pairs[i];
+        pair->first = pair->first == parts[0] ? index : pair->first;
+        pair->second = pair->second == parts[0] ? index : pair->second;
+    }
+    return index != GAIT_NO_INDEX;
+}
+
+static bool lacks_hull(const gait_shape *shape, gait_shape_type type)
+{
+    return shape->type == type && shape->solid && shape->hull == GAIT_NO_INDEX;
+}
+
+static bool wrap_meshes(gait_sketch *sketch)
+{
+    const gait_robot *robot = sketch->robot;
+    const int shape_count = robot->shape_count;
+    int *parts = GAIT_NEW(int, shape_count);
+    gait_name_list merged = {0};
+    bool wrapped = true;
+    for (int i = 0; i < shape_count && wrapped; i++) {
+        if (!lacks_hull(&robot->shapes[i], GAIT_SHAPE_MESH))
+            continue;
+        const int link = robot->shapes[i].link;
+        int count = 1;
+        parts[0] = i;
+        for (int k = i + 1; k < shape_count && link != GAIT_WORLD; k++)
+            if (lacks_hull(&robot->shapes[k], GAIT_SHAPE_MESH) && collide_alike(sketch, i, k))
+                parts[count++] = k;
+        if (count > MOST_MESHES)
+            gait_name_list_add(&merged, robot->links[link].name);
+        wrapped = wrap(sketch, parts, count > MOST_MESHES ? count : 1);
+    }
+    gait_sketch_note_names(sketch, &merged, "links of many meshes collide as one hull each");
+    free(parts);
+    return wrapped;
+}
+
+// Points towards the corners, edges and faces of a cube, so that the hull keeps its symmetry.
+static bool wrap_ellipsoid(gait_sketch *sketch, int index)
+{
+    gait_shape *shape = &sketch->robot->shapes[index];
+    gait_vec3 points[26];
+    int count = 0;
+    for (int i = 0; i < 27; i++) {
+        const int x = i % 3 - 1, y = i / 3 % 3 - 1, z = i / 9 - 1;
+        if (x || y || z)
+            points[count++] = gait_stretch(gait_normalize((gait_vec3){x, y, z}), shape->size);
+    }
+    gait_vec3 middle;
+    shape->hull = add_hull(sketch, &(gait_mesh){.vertices = points, .vertex_count = count},
+                           sketch->surfaces[index].place, &middle);
+    return shape->hull != GAIT_NO_INDEX;
+}
+
+static bool is_buried(const gait_robot *robot, const gait_shape *inner, const gait_shape *outer)
+{
+    for (int i = 0; i < DIRECTIONS; i++) {
+        const gait_vec3 spread = direction_at(i, DIRECTIONS);
+        // A box is left through one of its faces, which a spread of directions would miss.
+        const gait_vec3 face = {(i == 0) - (i == 1), (i == 2) - (i == 3), (i == 4) - (i == 5)};
+        const gait_vec3 d = gait_rotate(outer->pose.rotation, i < 6 ? face : spread);
+        if (gait_dot(d, gait_sub(gait_shape_reach(robot, inner, GAIT_ORIGIN, d),
+                                 gait_shape_reach(robot, outer, GAIT_ORIGIN, d))) > 1e-9)
+            return false;
+    }
+    return true;
+}
+
+static void drop_buried(gait_sketch *sketch)
+{
+    gait_robot *robot = sketch->robot;
+    for (int i = 0; i < robot->shape_count; i++)
+        for (int k = 0; k < robot->shape_count && robot->shapes[i].link != GAIT_WORLD; k++)
+            if (i != k && collide_alike(sketch, i, k) &&
+                is_buried(robot, &robot->shapes[i], &robot->shapes[k]))
+                robot->shapes[i].solid = false;
+}
+
+bool gait_simplify_solids(gait_sketch *sketch)
+{
+    ensure_something_collides(sketch);
+    choose_visible(sketch);
+    for (int i = 0; i < sketch->robot->shape_count; i++)
+        if (lacks_hull(&sketch->robot->shapes[i], GAIT_SHAPE_ELLIPSOID) &&
+            !wrap_ellipsoid(sketch, i))
+            return false;
+    if (!wrap_meshes(sketch))
+        return false;
+    drop_buried(sketch);
+    return true;
+}

@@ -1,0 +1,139 @@
+#include "robots/prepare/stages.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define SHORTEST 1e-9 // m
+#define LONGEST 1e5   // m
+#define HEAVIEST 1e12 // kg
+
+static bool is_near(gait_vec3 point)
+{
+    return gait_length(point) <= LONGEST; // false for NaN
+}
+
+static void name_link(gait_link *link, int index)
+{
+    if (!link->name[0] && link->joint.name[0])
+        gait_name_set(link->name, link->joint.name);
+    if (!link->name[0])
+        snprintf(link->name, sizeof link->name, "link%d", index);
+    if (!link->joint.name[0])
+        snprintf(link->joint.name, sizeof link->joint.name, "%s%d",
+                 link->parent == GAIT_WORLD ? "root" : "joint", index);
+}
+
+static bool check_joint(gait_sketch *sketch, int link)
+{
+    const gait_joint *joint = &sketch->robot->links[link].joint;
+    const gait_place place = sketch->links[link].joint_place;
+    if (gait_joint_has_value(joint) && fabs(gait_length(joint->axis) - 1) > 1e-6)
+        return gait_reject_at(sketch->error, place,
+                              "joint '%s' has a zero axis; give it a direction such as \"0 1 0\"",
+                              joint->name);
+    if (!(joint->low < joint->high))
+        return gait_reject_at(sketch->error, place,
+                              "joint '%s' has an empty range; write the lower end and then the "
+                              "upper, or limited=\"false\"",
+                              joint->name);
+    if (!is_near(joint->anchor) || fabs(joint->reference) > LONGEST || joint->low > LONGEST ||
+        joint->high < -LONGEST)
+        return gait_reject_at(sketch->error, place,
+                              "joint '%s' is impossibly far away; check its numbers", joint->name);
+    return true;
+}
+
+// Leaves every follower with a leader that follows nothing.
+static bool check_mimic(gait_sketch *sketch, int link)
+{
+    gait_link *links = sketch->robot->links;
+    gait_joint *joint = &links[link].joint;
+    for (int step = 0; joint->leader != GAIT_NO_INDEX; step++) {
+        const gait_joint *leader = &links[joint->leader].joint;
+        if (joint->leader == link || step == GAIT_MAX_LINKS || !gait_joint_has_value(joint) ||
+            !gait_joint_has_value(leader) || fabs(joint->ratio) + fabs(joint->offset) > LONGEST)
+            return gait_reject_at(sketch->error, sketch->links[link].joint_place,
+                                  "joint '%s' cannot follow '%s'; tie a hinge or slide to another "
+                                  "that moves on its own",
+                                  joint->name, leader->name);
+        if (leader->leader == GAIT_NO_INDEX)
+            break;
+        joint->offset += joint->ratio * leader->offset;
+        joint->ratio *= leader->ratio;
+        joint->leader = leader->leader;
+    }
+    return true;
+}
+
+static bool has_volume(const gait_shape *shape)
+{
+    const gait_vec3 size = shape->size;
+    switch (shape->type) {
+    case GAIT_SHAPE_SPHERE:
+        return size.x > SHORTEST;
+    case GAIT_SHAPE_CAPSULE:
+        return size.x > SHORTEST && size.z >= 0;
+    case GAIT_SHAPE_CYLINDER:
+        return size.x > SHORTEST && size.z > SHORTEST;
+    case GAIT_SHAPE_BOX:
+    case GAIT_SHAPE_ELLIPSOID:
+        return size.x > SHORTEST && size.y > SHORTEST && size.z > SHORTEST;
+    case GAIT_SHAPE_PLANE:
+    case GAIT_SHAPE_MESH:
+        break;
+    }
+    return true;
+}
+
+static bool check_shape(gait_sketch *sketch, int index)
+{
+    const gait_shape *shape = &sketch->robot->shapes[index];
+    const gait_place place = sketch->surfaces[index].place;
+    const bool plane = shape->type == GAIT_SHAPE_PLANE;
+    if (plane && shape->link != GAIT_WORLD)
+        return gait_reject_at(sketch->error, place,
+                              "a plane cannot move; put it directly in <worldbody>");
+    if (!has_volume(shape))
+        return gait_reject_at(sketch->error, place,
+                              "this shape has no volume; give it every size, each above 0");
+    const bool bounded = plane || (gait_shape_radius(sketch->robot, shape) <= LONGEST &&
+                                   is_near(gait_shape_support(sketch->robot, shape, GAIT_X_AXIS)));
+    if (!bounded || !is_near(shape->pose.position))
+        return gait_reject_at(sketch->error, place,
+                              "this shape is impossibly large or far away; write sizes in metres");
+    return true;
+}
+
+static bool check_link(gait_sketch *sketch, int index)
+{
+    const gait_link *link = &sketch->robot->links[index];
+    const double trace = link->inertia[0][0] + link->inertia[1][1] + link->inertia[2][2];
+    if (!is_near(link->rest.position) || !is_near(link->centre) || !(link->mass <= HEAVIEST) ||
+        !isfinite(trace))
+        return gait_reject_at(sketch->error, sketch->links[index].place,
+                              "link '%s' is impossibly heavy or far away; write it in kilograms "
+                              "and metres",
+                              link->name);
+    return check_joint(sketch, index) && check_mimic(sketch, index);
+}
+
+bool gait_validate(gait_sketch *sketch)
+{
+    gait_robot *robot = sketch->robot;
+    if (robot->link_count == 0)
+        return gait_reject_at(sketch->error, sketch->place,
+                              "nothing in this file can move; give it a body with a joint");
+    if (!robot->name[0]) {
+        const char *slash = strrchr(sketch->place.file, '/');
+        gait_name_set(robot->name, slash ? slash + 1 : sketch->place.file);
+    }
+    for (int i = 0; i < robot->link_count; i++)
+        name_link(&robot->links[i], i);
+    for (int i = 0; i < robot->shape_count; i++)
+        if (!check_shape(sketch, i))
+            return false;
+    for (int i = 0; i < robot->link_count; i++)
+        if (!check_link(sketch, i))
+            return false;
+    return true;
+}

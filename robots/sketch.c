@@ -1,0 +1,146 @@
+#include "robots/sketch.h"
+
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+gait_sketch gait_sketch_begin(gait_files *files, gait_error *error)
+{
+    gait_robot *robot = GAIT_NEW(gait_robot, 1);
+    robot->gravity = (gait_vec3){0, 0, -GAIT_EARTH_GRAVITY};
+    robot->floor = GAIT_NO_INDEX;
+    robot->scale = 1;
+    return (gait_sketch){.robot = robot, .files = files, .error = error};
+}
+
+void gait_sketch_free(gait_sketch *sketch)
+{
+    gait_robot_destroy(sketch->robot);
+    for (int i = 0; i < sketch->keyframe_count; i++)
+        free(sketch->keyframes[i].positions);
+    free(sketch->keyframes);
+    free(sketch->links);
+    free(sketch->surfaces);
+    free(sketch->exclusions);
+}
+
+void gait_name_set(char name[GAIT_NAME_SIZE], const char *text)
+{
+    size_t length = strnlen(text, GAIT_NAME_SIZE - 1);
+    while (length > 0 && (text[length] & 0xc0) == 0x80)
+        length--;
+    for (size_t i = 0; i < length; i++)
+        name[i] = (char)((unsigned char)text[i] < ' ' ? ' ' : text[i]);
+    name[length] = '\0';
+}
+
+void gait_name_list_add(gait_name_list *list, const char *name)
+{
+    const size_t used = strlen(list->text), room = sizeof list->text - used;
+    list->count++;
+    if (list->shown < 4 && strlen(name) + 2 < room)
+        snprintf(list->text + used, room, "%s%s", list->shown++ ? ", " : "", name);
+}
+
+void gait_sketch_note(gait_sketch *sketch, const char *format, ...)
+{
+    char note[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note, sizeof note, format, arguments);
+    va_end(arguments);
+    gait_robot *robot = sketch->robot;
+    for (int i = 0; i < robot->note_count; i++)
+        if (strcmp(robot->notes[i], note) == 0)
+            return;
+    *GAIT_APPEND(robot->notes, robot->note_count) = gait_format("%s", note);
+}
+
+void gait_sketch_note_names(gait_sketch *sketch, const gait_name_list *list, const char *text)
+{
+    if (list->count > list->shown)
+        gait_sketch_note(sketch, "%s: %s and %d more", text, list->text, list->count - list->shown);
+    else if (list->count > 0)
+        gait_sketch_note(sketch, "%s: %s", text, list->text);
+}
+
+gait_joint gait_joint_plain(gait_joint_type type)
+{
+    return (gait_joint){.type = type,
+                        .axis = GAIT_Z_AXIS,
+                        .low = -INFINITY,
+                        .high = INFINITY,
+                        .leader = GAIT_NO_INDEX};
+}
+
+static int refuse_count(gait_sketch *sketch, gait_place place, int limit, const char *things)
+{
+    (void)gait_reject_at(sketch->error, place, "a robot is limited to %d %s; simplify it", limit,
+                         things);
+    return GAIT_NO_INDEX;
+}
+
+int gait_sketch_add_link(gait_sketch *sketch, const gait_link *link, gait_place place)
+{
+    gait_robot *robot = sketch->robot;
+    const int index = robot->link_count;
+    if (index == GAIT_MAX_LINKS)
+        return refuse_count(sketch, place, GAIT_MAX_LINKS, "joints");
+    sketch->links = gait_grow(sketch->links, (size_t)index, sizeof *sketch->links);
+    sketch->links[index] = (gait_link_sketch){.place = place, .joint_place = place};
+    *GAIT_APPEND(robot->links, robot->link_count) = *link;
+    return index;
+}
+
+int gait_sketch_add_shape(gait_sketch *sketch, const gait_shape *shape, const gait_surface *surface)
+{
+    gait_robot *robot = sketch->robot;
+    const int index = robot->shape_count;
+    if (index == GAIT_MAX_SHAPES)
+        return refuse_count(sketch, surface->place, GAIT_MAX_SHAPES, "shapes");
+    sketch->surfaces = gait_grow(sketch->surfaces, (size_t)index, sizeof *sketch->surfaces);
+    sketch->surfaces[index] = *surface;
+    *GAIT_APPEND(robot->shapes, robot->shape_count) = *shape;
+    return index;
+}
+
+int gait_sketch_add_mesh(gait_sketch *sketch, gait_mesh mesh, gait_place place)
+{
+    if (mesh.triangle_count > GAIT_MAX_TRIANGLES - sketch->triangle_count) {
+        gait_mesh_free(&mesh);
+        return refuse_count(sketch, place, GAIT_MAX_TRIANGLES, "triangles");
+    }
+    sketch->triangle_count += mesh.triangle_count;
+    *GAIT_APPEND(sketch->robot->meshes, sketch->robot->mesh_count) = mesh;
+    return sketch->robot->mesh_count - 1;
+}
+
+void gait_sketch_miss_mesh(gait_sketch *sketch, int link, const char *file)
+{
+    const char *slash = strrchr(file, '/'), *name = slash ? slash + 1 : file;
+    if (link != GAIT_WORLD)
+        sketch->links[link].lacks_looks = true;
+    if (!strstr(sketch->missing_meshes.text, name))
+        gait_name_list_add(&sketch->missing_meshes, name);
+}
+
+gait_joint_position *gait_rest_positions(const gait_robot *robot)
+{
+    gait_joint_position *positions = GAIT_NEW(gait_joint_position, robot->link_count);
+    for (int i = 0; i < robot->link_count; i++) {
+        const gait_link *link = &robot->links[i];
+        positions[i].value = link->joint.reference;
+        positions[i].pose = link->joint.type == GAIT_JOINT_FREE ? link->rest : GAIT_ORIGIN;
+    }
+    return positions;
+}
+
+gait_pose *gait_poses_at(const gait_robot *robot, const gait_joint_position *positions)
+{
+    gait_pose *poses = GAIT_NEW(gait_pose, robot->link_count);
+    gait_robot_poses(robot, positions, poses);
+    return poses;
+}
