@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "robots/mjcf/mjcf.h"
 #include "robots/prepare/stages.h"
+#include "robots/urdf/urdf.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,6 +63,8 @@ static bool read_sketch(gait_sketch *sketch, const char *path)
     bool read = false;
     if (gait_xml_is(root, "mujoco"))
         read = gait_mjcf_read(sketch, root);
+    else if (gait_xml_is(root, "robot"))
+        read = gait_urdf_read(sketch, root);
     else
         read = gait_xml_reject(sketch->error, root,
                                "<%s> is not a robot; an MJCF file starts with <mujoco> and a URDF "

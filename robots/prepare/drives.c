@@ -16,6 +16,11 @@ typedef struct {
     double pace;   // 1/s: the frequency of a leg as a pendulum
 } joint_units;
 
+// The joints whose figures in the file were not used.
+typedef struct {
+    gait_name_list efforts, speeds, dynamics, ranges;
+} placeholders;
+
 static joint_units units_of(const gait_robot *robot, const gait_joint *joint)
 {
     const double leg = robot->leg_length, travel = joint->type == GAIT_JOINT_SLIDE ? leg : 1;
@@ -24,8 +29,7 @@ static joint_units units_of(const gait_robot *robot, const gait_joint *joint)
 }
 
 // URDF demands both ratings, so people who do not know them write 0, 1 or something huge.
-static void rate_servo(gait_sketch *sketch, gait_actuator *servo, gait_name_list *weak,
-                       gait_name_list *slow)
+static void rate_servo(gait_sketch *sketch, gait_actuator *servo, placeholders *guesses)
 {
     gait_joint *joint = &sketch->robot->links[servo->link].joint;
     const joint_units units = units_of(sketch->robot, joint);
@@ -34,11 +38,16 @@ static void rate_servo(gait_sketch *sketch, gait_actuator *servo, gait_name_list
         (effort >= 1000 && effort > 2 * units.effort) ||
         (effort == 1 && effort < units.effort / 4)) {
         effort = units.effort;
-        gait_name_list_add(weak, joint->name);
+        gait_name_list_add(&guesses->efforts, joint->name);
     }
     if (speed <= (joint->type == GAIT_JOINT_HINGE ? 1 : 0.001) || speed >= 100) {
         speed = 2.5 * units.pace * units.travel;
-        gait_name_list_add(slow, joint->name);
+        gait_name_list_add(&guesses->speeds, joint->name);
+    }
+    // Copied from a larger robot, these would all but lock the joint.
+    if (joint->friction > effort / 2 || joint->damping * units.pace * units.travel > 4 * effort) {
+        joint->friction = joint->damping = 0;
+        gait_name_list_add(&guesses->dynamics, joint->name);
     }
     servo->torque_low = -effort;
     servo->torque_high = effort;
@@ -88,25 +97,30 @@ void gait_complete_drives(gait_sketch *sketch)
 {
     gait_robot *robot = sketch->robot;
     gait_pose *poses = gait_poses_at(robot, robot->standing);
-    gait_name_list weak = {0}, slow = {0}, wide = {0};
+    placeholders guesses = {0};
     for (int i = 0; i < robot->actuator_count; i++) {
         gait_actuator *actuator = &robot->actuators[i];
         if (sketch->servos_supplied)
-            rate_servo(sketch, actuator, &weak, &slow);
+            rate_servo(sketch, actuator, &guesses);
         if (actuator->kp == 0)
             set_gains(sketch, poses, actuator);
         if (set_actions(robot, actuator))
-            gait_name_list_add(&wide, robot->links[actuator->link].joint.name);
+            gait_name_list_add(&guesses.ranges, robot->links[actuator->link].joint.name);
     }
     free(poses);
     if (sketch->servos_supplied && !sketch->servo_named && robot->actuator_count > 0) {
         gait_sketch_note(sketch,
                          "every joint is a position servo with its effort and velocity, "
                          "and estimated gains and rotor inertia (--servo names a real one)");
-        gait_sketch_note_names(sketch, &weak,
+        gait_sketch_note_names(sketch, &guesses.efforts,
                                "placeholder efforts are sized to the robot's weight");
-        gait_sketch_note_names(sketch, &slow, "placeholder velocities are sized to its legs");
+        gait_sketch_note_names(sketch, &guesses.speeds,
+                               "placeholder velocities are sized to its legs");
+        gait_sketch_note_names(
+            sketch, &guesses.dynamics,
+            "damping and friction that the motor could not overcome are left out");
     }
     gait_sketch_note_names(
-        sketch, &wide, "where a range is very wide, actions stay within 45 degrees of standing");
+        sketch, &guesses.ranges,
+        "where a range is very wide, actions stay within 45 degrees of standing");
 }

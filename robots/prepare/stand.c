@@ -73,12 +73,13 @@ static void face(const stander *self, gait_vec3 ahead)
         turn_trunk(self, gait_quat_about(GAIT_Z_AXIS, -atan2(ahead.y, ahead.x)));
 }
 
-// Along a planar base's level slide, or else the trunk's x axis unless that is near upright.
+// Along a planar base's level slide, or else x: the trunk's in MJCF unless that is near upright,
+// and the top frame's in URDF.
 static gait_vec3 usual_heading(const stander *self)
 {
     const gait_robot *robot = self->robot;
     const gait_vec3 own = gait_rotate(self->poses[robot->root].rotation, GAIT_X_AXIS);
-    gait_vec3 heading = fabs(own.z) < 0.9 ? own : GAIT_X_AXIS;
+    gait_vec3 heading = fabs(own.z) < 0.9 && !self->sketch->urdf ? own : GAIT_X_AXIS;
     for (int link = robot->root; link != GAIT_WORLD; link = robot->links[link].parent) {
         const gait_vec3 axis = gait_axis_at(robot, self->poses, link);
         if (robot->links[link].joint.type == GAIT_JOINT_SLIDE && fabs(axis.z) < 0.9)
