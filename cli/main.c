@@ -1,0 +1,77 @@
+#include "cli/command.h"
+#include "cli/help.h"
+#include "train/json.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static const gait_command *find_command(const char *name, gait_error *error)
+{
+    gait_suggestion nearest = {.typed = name};
+    for (const gait_command *const *command = gait_commands; *command; command++) {
+        if (strcasecmp((*command)->name, name) == 0)
+            return *command;
+        gait_suggest(&nearest, (*command)->name);
+    }
+    gait_error_set(error, GAIT_BAD_INPUT, (gait_place){0}, "unknown command '%s'%s", name,
+                   nearest.hint[0] ? nearest.hint : "; see `gaitlab --help`");
+    return NULL;
+}
+
+static bool run_command(const gait_command *command, int count, const char *const *words,
+                        gait_error *error)
+{
+    for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
+        if (asks_for_help(words[i])) {
+            gait_print_help(command);
+            return true;
+        }
+    }
+    gait_call call;
+    const bool done =
+        gait_call_parse(&call, command, count, words, error) && command->run(&call, error);
+    if (call.json && !done)
+        gait_json_text(call.json, "error", error->message);
+    if (call.json) {
+        json_dumpf(call.json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+        putchar('\n');
+    }
+    gait_call_free(&call);
+    return done;
+}
+
+static bool run(int count, const char *const *words, gait_error *error)
+{
+    const bool help = count == 0 || asks_for_help(words[0]) || strcmp(words[0], "help") == 0;
+    if (help && count < 2) {
+        gait_print_overview();
+        return true;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        puts("gaitlab " GAIT_VERSION);
+        return true;
+    }
+    const gait_command *command = find_command(words[help ? 1 : 0], error);
+    if (command && help)
+        gait_print_help(command);
+    return command && (help || run_command(command, count - 1, words + 1, error));
+}
+
+int main(int argc, char **argv)
+{
+    // A file that outgrows its limit is then an error like a full disk, and not a crash.
+    signal(SIGXFSZ, SIG_IGN);
+    gait_error error = {0};
+    const bool done = run(argc - 1, (const char *const *)argv + 1, &error);
+    const bool printed = fflush(stdout) == 0 && !ferror(stdout);
+    if (done && (printed || gait_fail(&error, "cannot write the output: %m")))
+        return 0;
+    fprintf(stderr, "%s\n", error.message);
+    return error.status == GAIT_BAD_INPUT ? 2 : 1;
+}
