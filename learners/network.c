@@ -22,11 +22,26 @@ void gait_weights_free(gait_weights *weights)
     free(weights->gradient);
     free(weights->mean);
     free(weights->square);
+    free(weights->twins);
 }
 
-// The factor that shortens the gradient to `max_norm`, or 0 if the gradient is not finite.
-static float clipping(const gait_weights *weights, float max_norm)
+// Gives each pair of twins the sum of their values times `share`.
+static void tie(const gait_weights *weights, float *values, float share)
 {
+    for (int i = 0; weights->twins && i < weights->count; i++) {
+        const gait_reflection twin = weights->twins[i];
+        if (twin.source < i)
+            continue;
+        values[i] = share * (values[i] + twin.sign * values[twin.source]);
+        values[twin.source] = twin.sign * values[i];
+    }
+}
+
+// Evens out twins. Returns the factor that shortens the gradient to `max_norm`, or 0 if the
+// gradient is not finite.
+static float prepare_gradient(const gait_weights *weights, float max_norm)
+{
+    tie(weights, weights->gradient, 0.5F);
     const float norm =
         sqrtf(cblas_sdot(weights->count, weights->gradient, 1, weights->gradient, 1));
     if (!isfinite(norm))
@@ -59,14 +74,14 @@ GAIT_VECTORISED static void adam_step(gait_weights *weights, float rate, float c
 
 void gait_weights_adam(gait_weights *weights, float rate, float max_norm)
 {
-    const float clip = clipping(weights, max_norm);
+    const float clip = prepare_gradient(weights, max_norm);
     if (clip > 0)
         adam_step(weights, rate, clip);
 }
 
 void gait_weights_sgd(gait_weights *weights, float rate, float max_norm)
 {
-    const float clip = clipping(weights, max_norm);
+    const float clip = prepare_gradient(weights, max_norm);
     if (clip > 0)
         cblas_saxpy(weights->count, -rate * clip, weights->gradient, 1, weights->values, 1);
 }
@@ -120,6 +135,37 @@ static void draw_weights(gait_network *network, const gait_network_def *def, gai
     }
 }
 
+// In a mirror, hidden units swap in pairs.
+static gait_reflection unit_twin(const gait_network *network, const gait_network_def *def,
+                                 int level, int unit)
+{
+    if (level == 0)
+        return def->input_mirror[unit];
+    if (level == network->layer_count)
+        return def->output_mirror ? def->output_mirror[unit] : (gait_reflection){unit, 1};
+    return (gait_reflection){(unit ^ 1) < def->width ? unit ^ 1 : unit, 1};
+}
+
+static void pair_weights(gait_network *network, const gait_network_def *def)
+{
+    gait_weights *weights = &network->weights;
+    gait_reflection *twin = weights->twins = GAIT_NEW(gait_reflection, weights->count);
+    for (int l = 0; l < network->layer_count; l++) {
+        const gait_layer *layer = &network->layers[l];
+        const int first = (int)(layer->weights - weights->values);
+        for (int i = 0; i < layer->inputs + def->biased; i++) {
+            const gait_reflection from =
+                i < layer->inputs ? unit_twin(network, def, l, i) : (gait_reflection){i, 1};
+            for (int o = 0; o < layer->outputs; o++) {
+                const gait_reflection to = unit_twin(network, def, l + 1, o);
+                *twin++ = (gait_reflection){first + from.source * layer->outputs + to.source,
+                                            from.sign * to.sign};
+            }
+        }
+    }
+    tie(weights, weights->values, sqrtf(0.5F));
+}
+
 gait_network *gait_network_create(const gait_network_def *def, gait_rng *rng, gait_error *error)
 {
     if (def->inputs > GAIT_MAX_WIDTH || def->outputs > GAIT_MAX_WIDTH ||
@@ -149,6 +195,8 @@ gait_network *gait_network_create(const gait_network_def *def, gait_rng *rng, ga
         network->slopes[i] = GAIT_NEW(float, def->batch * def->width);
     network->weights = gait_weights_create(count);
     draw_weights(network, def, rng);
+    if (def->input_mirror)
+        pair_weights(network, def);
     return network;
 }
 

@@ -3,6 +3,7 @@
 #define GAIT_LEARNERS_NETWORK_H
 
 #include "base/archive.h"
+#include "base/env.h"
 #include "base/random.h"
 #include "learners/plain_policy.h"
 
@@ -16,6 +17,9 @@ typedef struct {
     bool biased;
     int batch;         // the most rows in one batched call
     float output_gain; // scales the last layer's first weights; 0 starts the outputs at 0
+    // With an input mirror, mirrored inputs always give mirrored outputs, or the same outputs if
+    // theirs is NULL. That costs nothing to apply: it ties each weight to a twin.
+    const gait_reflection *input_mirror, *output_mirror;
 } gait_network_def;
 
 // Numbers being learned, with their gradient and Adam's memory of it.
@@ -24,6 +28,7 @@ typedef struct {
     float *values, *gradient;
     float *mean, *square; // running averages of the gradient
     int64_t steps;
+    gait_reflection *twins; // owned; unless NULL, each weight moves together with its twin
 } gait_weights;
 
 gait_weights gait_weights_create(int count); // zeroed

@@ -8,7 +8,8 @@
 
 typedef struct {
     int lanes, horizon, epochs, minibatch, depth, width;
-    double rate, critic_rate, discount, trace, clip, noise;
+    double rate, critic_rate, discount, trace, clip, noise, noise_rate;
+    bool mirror;
 } ppo_def;
 
 static const gait_param ppo_params[] = {
@@ -36,6 +37,10 @@ static const gait_param ppo_params[] = {
      "change in an action's likelihood beyond which a round stops pushing", NULL},
     {"noise", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, noise), "0.25", 0.001, 10,
      "deviation of the exploring noise at the start", NULL},
+    {"noise-rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, noise_rate), "0.0007", 0, 1,
+     "step size of the noise's logarithm", NULL},
+    {"mirror", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, offsetof(ppo_def, mirror), "on", 0, 0,
+     "learn the left and right of a symmetric robot as one", NULL},
     {0},
 };
 
@@ -55,6 +60,7 @@ typedef struct {
     gait_plain_policy policy;
     trainee actor, critic; // the critic gives (1 - discount) * value, which is a reward's size
     gait_weights log_noise;
+    const gait_reflection *mirror; // of observations, or NULL
 
     double seen;                      // observations in the statistics below
     double *seen_mean, *seen_scatter; // scatter is the sum of squared deviations
@@ -70,17 +76,20 @@ static int smaller(int a, int b)
     return a < b ? a : b;
 }
 
-static bool create_trainee(trainee *self, const ppo *owner, int outputs, float gain, gait_rng rng,
+static bool create_trainee(trainee *self, const ppo *owner, gait_network_def shape, gait_rng rng,
                            gait_error *error)
 {
     const ppo_def *def = &owner->def;
-    const int inputs = owner->policy.observations;
-    const gait_network_def shape = {inputs, outputs,        def->depth, def->width,
-                                    true,   def->minibatch, gain};
+    shape.inputs = owner->policy.observations;
+    shape.depth = def->depth;
+    shape.width = def->width;
+    shape.biased = true;
+    shape.batch = def->minibatch;
+    shape.input_mirror = owner->mirror;
     self->rng = rng;
     self->order = GAIT_NEW(int, def->lanes * def->horizon);
-    self->inputs = GAIT_NEW(float, def->minibatch *inputs);
-    self->slopes = GAIT_NEW(float, def->minibatch *outputs);
+    self->inputs = GAIT_NEW(float, shape.batch * shape.inputs);
+    self->slopes = GAIT_NEW(float, shape.batch * shape.outputs);
     self->network = gait_network_create(&shape, &self->rng, error);
     return self->network != NULL;
 }
@@ -114,15 +123,23 @@ static void *ppo_create(const void *def, const gait_env_spec *spec, uint64_t see
     self->def = *(const ppo_def *)def;
     self->policy =
         (gait_plain_policy){.observations = spec->observations, .actions = spec->actions};
-    if (!create_trainee(&self->actor, self, spec->actions, 0.01F, gait_rng_seeded(seed, 0),
-                        error) ||
-        !create_trainee(&self->critic, self, 1, 0.1F, gait_rng_seeded(seed, 1), error)) {
+    self->mirror = self->def.mirror ? spec->observation_mirror : NULL;
+    const gait_network_def actor = {
+        .outputs = spec->actions, .output_gain = 0.01F, .output_mirror = spec->action_mirror};
+    const gait_network_def critic = {.outputs = 1, .output_gain = 0.1F};
+    if (!create_trainee(&self->actor, self, actor, gait_rng_seeded(seed, 0), error) ||
+        !create_trainee(&self->critic, self, critic, gait_rng_seeded(seed, 1), error)) {
         ppo_destroy(self);
         return NULL;
     }
     self->log_noise = gait_weights_create(spec->actions);
     for (int a = 0; a < spec->actions; a++)
         self->log_noise.values[a] = (float)log(self->def.noise);
+    if (self->mirror) {
+        self->log_noise.twins = GAIT_NEW(gait_reflection, spec->actions);
+        for (int a = 0; a < spec->actions; a++)
+            self->log_noise.twins[a] = (gait_reflection){spec->action_mirror[a].source, 1};
+    }
 
     self->seen_mean = GAIT_NEW(double, spec->observations);
     self->seen_scatter = GAIT_NEW(double, spec->observations);
@@ -191,8 +208,13 @@ static void update_normalisation(ppo *self, int rows)
     }
     const double least_variance = 1e-4; // so that an input that barely moves is not all noise
     for (int i = 0; i < width; i++) {
-        self->mean[i] = (float)self->seen_mean[i];
-        self->scale[i] = (float)(1 / sqrt(self->seen_scatter[i] / self->seen + least_variance));
+        // As if the mirror image of each observation had been seen too.
+        const gait_reflection twin = self->mirror ? self->mirror[i] : (gait_reflection){i, 1};
+        const double image = twin.sign * self->seen_mean[twin.source];
+        const double apart = (self->seen_mean[i] - image) / 2;
+        const double scatter = (self->seen_scatter[i] + self->seen_scatter[twin.source]) / 2;
+        self->mean[i] = (float)((self->seen_mean[i] + image) / 2);
+        self->scale[i] = (float)(1 / sqrt(scatter / self->seen + apart * apart + least_variance));
     }
 }
 
@@ -314,7 +336,7 @@ static void step_actor(ppo *self, const int *rows, int count, const float *means
     }
     gait_network_backward(self->actor.network, self->actor.inputs, self->actor.slopes, count);
     gait_weights_adam(&self->actor.network->weights, (float)self->def.rate, max_gradient);
-    gait_weights_adam(&self->log_noise, (float)self->def.rate, max_gradient);
+    gait_weights_adam(&self->log_noise, (float)self->def.noise_rate, max_gradient);
 }
 
 static void step_critic(ppo *self, const int *rows, int count, const float *outputs)
