@@ -123,7 +123,7 @@ void gait_drivetrain_guess(gait_drivetrain *train)
     if (train->saturation != 0)
         linearise(train);
 
-    const int loaded = (gear->load > 0) - (gear->load < 0);
+    const int loaded = gear->load * gear->gap < 0 ? (gear->load > 0) - (gear->load < 0) : 0;
     const double eased =
         loaded * (gear->motor_torque - guessed_torque(train, expected_rate(train)));
     train->flank = K("FIRM", 1) > 0 && K("EASE", 0.3) * eased < fabs(gear->load) ? loaded : 0;
