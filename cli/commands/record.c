@@ -1,0 +1,53 @@
+#include "viewer/record.h"
+#include "base/clock.h"
+#include "cli/command.h"
+#include "cli/console.h"
+
+#include <stdio.h>
+
+typedef struct {
+    gait_bar bar;
+    double start;
+} display;
+
+static bool show_progress(void *context, double share)
+{
+    display *shown = context;
+    if (gait_bar_is_due(&shown->bar))
+        gait_bar_show(&shown->bar, share, (gait_clock_now() - shown->start) * (1 / share - 1),
+                      "recording");
+    return !gait_interrupted();
+}
+
+static bool record(const gait_call *call, gait_error *error)
+{
+    const gait_record_def *def = call->def;
+    display shown = {.start = gait_clock_now()};
+    gait_catch_interrupts();
+    const bool ok = gait_record(def, call->operands, call->operand_count, &call->shared,
+                                show_progress, &shown, error);
+    gait_bar_clear(&shown.bar);
+    if (ok && call->json)
+        gait_json_text(call->json, "file", def->out);
+    else if (ok)
+        printf("Wrote %s\n", def->out);
+    return ok;
+}
+
+const gait_command gait_record_command = {
+    .name = "record",
+    .summary = "Draw a run or a robot to a PNG, GIF or MP4 file, with no display",
+    .operands = "RUN|ROBOT...",
+    .details = "A run shows its saved policy. A robot stands, or plays --gait. Several race side\n"
+               "by side. An MP4 needs the ffmpeg program.",
+    .examples =
+        (const char *const[]){"gaitlab record runs/quad-ac -o walk.gif",
+                              "gaitlab record runs/quad-ac --progress -o progress.gif",
+                              "gaitlab record quad --gait quad --moments 6 -o sheet.png", NULL},
+    .min_operands = 1,
+    .max_operands = GAIT_MAX_ACTORS,
+    .params = gait_record_params,
+    .def_size = sizeof(gait_record_def),
+    .groups = GAIT_GROUPS_SIMULATION,
+    .run = record,
+};

@@ -1,0 +1,63 @@
+#include "viewer/watch.h"
+#include "cli/command.h"
+#include "cli/console.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+// `runs` is the JSON array to add to, or NULL to print.
+static void report_run(void *runs, const gait_feed *feed)
+{
+    const int64_t steps = gait_trainer_progress(feed->trainer)->steps;
+    const double speed = gait_trainer_best(feed->trainer)->speed;
+    if (!runs) {
+        printf("Saved %s after %" PRId64 " decisions: %.3g %s\n", feed->folder, steps, speed,
+               feed->setup->robot ? "m/s" : "reward per decision");
+        return;
+    }
+    char hash[20];
+    snprintf(hash, sizeof hash, "%016" PRIx64, gait_trainer_hash(feed->trainer));
+    json_t *run = json_object();
+    gait_json_text(run, "run", feed->folder);
+    gait_json_int(run, "steps", steps);
+    gait_json_real(run, "speed", speed);
+    gait_json_text(run, "state_hash", hash);
+    json_array_append_new(runs, run);
+}
+
+static bool watch(const gait_call *call, gait_error *error)
+{
+    const gait_watch_hooks hooks = {gait_interrupted, gait_print_notes, report_run,
+                                    call->json ? json_array() : NULL};
+    gait_watch_report report;
+    if (call->json)
+        json_object_set_new(call->json, "runs", hooks.context);
+    gait_catch_interrupts();
+    if (!gait_watch(call->def, call->operands, call->operand_count, &call->shared, &hooks, &report,
+                    error))
+        return false;
+    if (call->json) {
+        gait_json_real(call->json, "frames_per_second", report.frames / report.seconds);
+        gait_json_text(call->json, "quality", report.quality);
+    }
+    return true;
+}
+
+const gait_command gait_watch_command = {
+    .name = "watch",
+    .summary = "Show a robot learning, or a run, in a window",
+    .operands = "ROBOT|PROBLEM|RUN...",
+    .details = "A robot or textbook problem learns as under `train`, and its run is saved. A run\n"
+               "is replayed, and followed while another process trains it. Several subjects or\n"
+               "learners race side by side. Press ? in the window for the keys.",
+    .examples = (const char *const[]){"gaitlab watch quad --learner ac,ps",
+                                      "gaitlab watch crawler-a --learner ac --tempo real",
+                                      "gaitlab watch runs/quad-ac runs/quad-ps",
+                                      "gaitlab watch quad --gait quad", "gaitlab watch maze", NULL},
+    .min_operands = 1,
+    .max_operands = GAIT_MAX_ACTORS,
+    .params = gait_watch_params,
+    .def_size = sizeof(gait_watch_def),
+    .groups = GAIT_GROUPS_ALL,
+    .run = watch,
+};

@@ -1,0 +1,101 @@
+#include "train/replay.h"
+
+#include "base/memory.h"
+#include "sim/walker.h"
+
+#include <stdlib.h>
+
+enum {
+    SEED = 1
+};
+
+static const double MOVE_SECONDS = 0.15; // for which each move in a textbook problem is shown
+
+static void keep_step(void *reel, const gait_world *world)
+{
+    gait_reel_add_world(reel, world, false);
+}
+
+static gait_replay *create(gait_replay parts)
+{
+    gait_replay *replay = gait_copy(&parts, 1, sizeof parts);
+    replay->ended = true;
+    if (replay->world) {
+        replay->reel.link_count = replay->setup->robot->link_count;
+        gait_world_observe(replay->world, keep_step, &replay->reel);
+    }
+    return replay;
+}
+
+gait_replay *gait_replay_policy(const gait_setup *setup, const gait_policy *policy,
+                                gait_error *error)
+{
+    gait_player *player = gait_player_create(setup, policy, error);
+    if (!player)
+        return NULL;
+    gait_world *world = player->walker ? gait_walker_world(player->walker) : NULL;
+    return create((gait_replay){.setup = setup, .player = player, .world = world});
+}
+
+gait_replay *gait_replay_cycle(const gait_setup *setup, const gait_cycle *cycle, gait_error *error)
+{
+    gait_world *world = gait_cycle_world(cycle, setup->robot, &setup->settings.world, error);
+    return world ? create((gait_replay){.setup = setup, .cycle = cycle, .world = world}) : NULL;
+}
+
+void gait_replay_destroy(gait_replay *replay)
+{
+    if (!replay)
+        return;
+    if (!replay->player)
+        gait_world_destroy(replay->world);
+    gait_player_destroy(replay->player);
+    gait_reel_free(&replay->reel);
+    free(replay);
+}
+
+void gait_replay_restart(gait_replay *replay)
+{
+    gait_reel_clear(&replay->reel);
+    replay->ended = true;
+}
+
+static void stand(gait_world *world, const gait_robot *robot)
+{
+    gait_world_reset(world, robot->standing, NULL);
+    for (int i = 0; i < robot->actuator_count; i++)
+        gait_world_aim(world, i, robot->standing[robot->actuators[i].link].value);
+}
+
+static void open_episode(gait_replay *replay)
+{
+    if (replay->player)
+        gait_player_reset(replay->player, SEED, replay->episodes++);
+    else if (replay->cycle->rows)
+        gait_world_reset(replay->world, replay->setup->robot->written, NULL);
+    else
+        stand(replay->world, replay->setup->robot);
+    if (replay->world)
+        gait_reel_add_world(&replay->reel, replay->world, true);
+}
+
+// False once the episode is over.
+static bool go_on(gait_replay *replay)
+{
+    if (replay->player)
+        return gait_player_step(replay->player).ending == GAIT_RUNNING;
+    return replay->cycle->rows ? gait_cycle_step(replay->cycle, replay->world)
+                               : gait_world_step(replay->world);
+}
+
+void gait_replay_take(gait_replay *replay, gait_snapshot *snapshot)
+{
+    while (!gait_reel_take(&replay->reel, snapshot)) {
+        if (replay->ended)
+            open_episode(replay);
+        replay->ended = !replay->ended && !go_on(replay);
+        if (!replay->world)
+            gait_reel_add_state(&replay->reel, gait_problem_env_state(replay->player->env),
+                                MOVE_SECONDS);
+    }
+}

@@ -1,0 +1,138 @@
+#include "viewer/draw/font.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+
+#include <libxml/xmlstring.h>
+#include <stb_truetype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ATLAS_SIZE = 2048,
+    SLOTS = 4096,
+    MARGIN = 1, // of blank texels, so that filtering never reaches a neighbour
+    MAX_FILE_SIZE = 1 << 24,
+    REPLACEMENT_CHARACTER = 0xFFFD,
+};
+
+typedef struct {
+    int character, pixels; // 0 pixels marks a free slot
+    bool bold;
+    gait_glyph glyph;
+} slot;
+
+struct gait_font {
+    char *files[2]; // regular and bold
+    stbtt_fontinfo faces[2];
+    GLuint texture;
+    slot slots[SLOTS];
+    int used;
+    int x, y, row_height; // where the next glyph goes
+};
+
+gait_font *gait_font_create(gait_error *error)
+{
+    static const char *const paths[] = {GAIT_FONT_DIR "/DejaVuSans.ttf",
+                                        GAIT_FONT_DIR "/DejaVuSans-Bold.ttf"};
+    gait_font *font = GAIT_NEW(gait_font, 1);
+    for (int i = 0; i < GAIT_COUNT(paths); i++) {
+        size_t size = 0;
+        font->files[i] = gait_file_read(paths[i], MAX_FILE_SIZE, &size, error);
+        if (!font->files[i] ||
+            !stbtt_InitFont(&font->faces[i], (const unsigned char *)font->files[i], 0)) {
+            gait_error_set(error, GAIT_FAILED, (gait_place){paths[i], 0},
+                           "cannot read this font; install fonts-dejavu-core");
+            gait_font_destroy(font);
+            return NULL;
+        }
+    }
+    glGenTextures(1, &font->texture);
+    glBindTexture(GL_TEXTURE_2D, font->texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, ATLAS_SIZE, ATLAS_SIZE, 0, GL_RED, GL_UNSIGNED_BYTE,
+                 NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    return font;
+}
+
+void gait_font_destroy(gait_font *font)
+{
+    if (!font)
+        return;
+    glDeleteTextures(1, &font->texture);
+    free(font->files[0]);
+    free(font->files[1]);
+    free(font);
+}
+
+GLuint gait_font_texture(const gait_font *font)
+{
+    return font->texture;
+}
+
+// A glyph that finds no room is blank until the next tidy.
+static gait_glyph rasterize(gait_font *font, int character, int pixels, bool bold)
+{
+    const stbtt_fontinfo *face = &font->faces[bold];
+    const float scale = stbtt_ScaleForMappingEmToPixels(face, (float)pixels);
+    int advance = 0, left = 0, top = 0, right = 0, bottom = 0;
+    stbtt_GetCodepointHMetrics(face, character, &advance, NULL);
+    stbtt_GetCodepointBitmapBox(face, character, scale, scale, &left, &top, &right, &bottom);
+    const int width = right - left + 2 * MARGIN, height = bottom - top + 2 * MARGIN;
+    gait_glyph glyph = {.advance = (double)scale * advance};
+    if (font->x + width > ATLAS_SIZE) {
+        font->y += font->row_height;
+        font->x = font->row_height = 0;
+    }
+    if (font->y + height > ATLAS_SIZE)
+        return glyph;
+
+    unsigned char *coverage = GAIT_NEW(unsigned char, width *height);
+    stbtt_MakeCodepointBitmap(face, &coverage[MARGIN * width + MARGIN], right - left, bottom - top,
+                              width, scale, scale, character);
+    glBindTexture(GL_TEXTURE_2D, font->texture);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, font->x, font->y, width, height, GL_RED, GL_UNSIGNED_BYTE,
+                    coverage);
+    free(coverage);
+
+    const double texel = 1.0 / ATLAS_SIZE;
+    glyph.box = (gait_rect){left - MARGIN, top - MARGIN, width, height};
+    glyph.texture = (gait_rect){font->x * texel, font->y * texel, width * texel, height * texel};
+    font->x += width;
+    font->row_height = height > font->row_height ? height : font->row_height;
+    return glyph;
+}
+
+static int next_character(const char **text)
+{
+    int length = (int)strnlen(*text, 4);
+    const int character = xmlGetUTF8Char((const unsigned char *)*text, &length);
+    *text += character < 0 ? 1 : length;
+    return character < 0 ? REPLACEMENT_CHARACTER : character;
+}
+
+gait_glyph gait_font_next(gait_font *font, const char **text, int pixels, bool bold)
+{
+    const int character = next_character(text);
+    int i = (character * 31 + pixels * 997 + bold) % SLOTS;
+    for (; font->slots[i].pixels; i = (i + 1) % SLOTS) {
+        const slot *known = &font->slots[i];
+        if (known->character == character && known->pixels == pixels && known->bold == bold)
+            return known->glyph;
+    }
+    const gait_glyph glyph = rasterize(font, character, pixels, bold);
+    if (font->used < SLOTS - 1) {
+        font->slots[i] = (slot){character, pixels, bold, glyph};
+        font->used++;
+    }
+    return glyph;
+}
+
+void gait_font_tidy(gait_font *font)
+{
+    if (font->used < SLOTS / 2 && font->y < ATLAS_SIZE / 2)
+        return;
+    memset(font->slots, 0, sizeof font->slots);
+    font->used = font->x = font->y = font->row_height = 0;
+}

@@ -1,0 +1,60 @@
+// Each lane's speed against its decisions, with the moments at which its world was changed.
+#include "viewer/panels/panels.h"
+
+enum {
+    MOST_POINTS = 200
+};
+
+static void draw_curve(gait_canvas *canvas, const gait_chart *chart, const gait_lane *lane)
+{
+    const gait_history *history = gait_feed_history(lane->feed);
+    for (int i = 0; i < history->event_count; i++) {
+        const gait_event *event = &history->events[i];
+        const gait_point foot = gait_chart_point(chart, (double)event->steps, chart->y.low);
+        const double top = event->change.type == GAIT_PUSH_LINK ? foot.y - 6 : chart->area.y;
+        gait_draw_line(canvas, foot, (gait_point){foot.x, top}, 1, gait_faded(GAIT_ALARM, 0.5));
+    }
+    gait_point points[MOST_POINTS];
+    const int count = history->curve_count < MOST_POINTS ? history->curve_count : MOST_POINTS;
+    for (int i = 0; i < count; i++) {
+        const gait_curve_point *point =
+            &history->curve[count > 1 ? i * (history->curve_count - 1) / (count - 1) : 0];
+        points[i] = gait_chart_point(chart, (double)point->steps, point->speed);
+    }
+    gait_draw_path(canvas, points, count, 2, lane->colour);
+
+    // A dot marks the policy on show.
+    const gait_feed *feed = lane->feed;
+    if (count == 0)
+        return;
+    const gait_point shown =
+        isnan(feed->shown_speed)
+            ? points[count - 1]
+            : gait_chart_point(chart, (double)feed->shown_steps, feed->shown_speed);
+    gait_draw_disc(canvas, shown, 5.5, GAIT_PAPER);
+    gait_draw_disc(canvas, shown, 4, lane->colour);
+}
+
+void gait_draw_curve_panel(gait_ui *ui, gait_session *session, gait_rect heading, gait_rect body)
+{
+    const gait_race *race = session->race;
+    double steps = 100, low = 0, high = 0.01;
+    for (int i = 0; i < race->count; i++) {
+        const gait_history *history = gait_feed_history(race->lanes[i]->feed);
+        steps = fmax(steps, (double)gait_feed_steps(race->lanes[i]->feed));
+        for (int k = 0; k < history->curve_count; k++) {
+            low = fmin(low, history->curve[k].speed);
+            high = fmax(high, history->curve[k].speed);
+        }
+    }
+    gait_axis y =
+        gait_axis_over(low, high, race->of_robots ? "speed (m/s)" : "reward per decision");
+    y.low = low; // a slight step backward should not cost a quarter of the chart
+    const gait_chart chart =
+        gait_chart_draw(ui->canvas, body, gait_axis_over(0, steps, "decisions"), y);
+    for (int i = race->count - 1; i >= 0; i--) {
+        draw_curve(ui->canvas, &chart, race->lanes[i]);
+        if (race->count > 1)
+            gait_draw_key(ui->canvas, &heading, race->lanes[i]->colour, race->lanes[i]->label);
+    }
+}

@@ -1,0 +1,229 @@
+#include "viewer/race/race.h"
+
+#include "base/memory.h"
+#include "base/pool.h"
+#include "train/plot.h"
+#include "viewer/draw/theme.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// In radii of the largest robot.
+static const double LANE_WIDTH = 2.1, MARK = 2.2, LONGEST_LEAD = 5;
+static const double SHORTEST_HEAT = 3; // s
+
+static bool add_lane(gait_race *race, gait_feed *feed, gait_error *error)
+{
+    if (!feed)
+        return false;
+    const bool is_robot = feed->setup->robot;
+    race->lanes[race->count++] = gait_lane_create(feed);
+    if (race->count == 1)
+        race->of_robots = is_robot;
+    return race->of_robots == is_robot ||
+           gait_reject(error,
+                       "robots and textbook problems cannot share a window; show them apart");
+}
+
+static bool learns(const gait_race_def *def, const char *subject)
+{
+    return def->learns && !*def->gait && !gait_run_exists(subject);
+}
+
+static gait_feed *make_learner(const gait_race_def *def, const char *subject,
+                               const gait_grid *learners, int cell, gait_error *error)
+{
+    const int lanes = def->count * gait_grid_size(learners);
+    const int spare_cores = (gait_core_count() - 1) / lanes; // one core draws
+    char *threads = gait_format("%d", spare_cores > 1 ? spare_cores : 1);
+    gait_options options = {0};
+    gait_options_add(&options, "threads", threads);
+    gait_options_add_all(&options, def->options);
+    gait_grid_pick(learners, cell, &options);
+    gait_feed *feed = gait_feed_learn(subject, &options, error);
+    gait_options_free(&options);
+    free(threads);
+    return feed;
+}
+
+// This comes last, so that a mistake in one lane leaves no folders behind for the others.
+static bool begin_learning(const gait_race *race, const char *folder, gait_error *error)
+{
+    bool ok = true;
+    for (int i = 0; ok && i < race->count; i++) {
+        gait_feed *feed = race->lanes[i]->feed;
+        if (!feed->trainer)
+            continue;
+        char *own = race->count > 1 ? gait_format("%s/%d-%s", folder, i + 1,
+                                                  feed->setup->settings.learner->name)
+                                    : gait_format("%s", folder);
+        ok = gait_feed_begin(feed, *folder ? own : NULL, error);
+        free(own);
+    }
+    return ok;
+}
+
+static bool add_subject(gait_race *race, const gait_race_def *def, const char *subject,
+                        const gait_grid *learners, gait_error *error)
+{
+    const int lanes = learns(def, subject) ? gait_grid_size(learners) : 1;
+    if (race->count + lanes > GAIT_MAX_ACTORS)
+        return gait_reject(error, "a race has room for %d lanes; for more, use `gaitlab sweep`",
+                           GAIT_MAX_ACTORS);
+    if (gait_run_exists(subject))
+        return add_lane(race, gait_feed_run(subject, def->options, error), error);
+    if (!learns(def, subject))
+        return add_lane(race,
+                        gait_feed_gait(subject, *def->gait ? def->gait : NULL, def->options, error),
+                        error);
+    for (int cell = 0; cell < lanes; cell++)
+        if (!add_lane(race, make_learner(def, subject, learners, cell, error), error))
+            return false;
+    return true;
+}
+
+static const char *learner_of(const gait_feed *feed)
+{
+    if (feed->replay->player)
+        return feed->setup->settings.learner->name;
+    return feed->cycle.rows ? "written gait" : "standing";
+}
+
+static const char *folder_name(const char *path)
+{
+    const char *name = path;
+    for (const char *c = path; c[0] && c[1]; c++)
+        name = c[0] == '/' && c[1] != '/' ? c + 1 : name;
+    return name;
+}
+
+// The least that tells a lane from the others.
+static char *label_of(const gait_race *race, const gait_feed *feed)
+{
+    const char *name = gait_setup_name(feed->setup);
+    int namesakes = 0, twins = 0;
+    for (int i = 0; i < race->count; i++) {
+        const gait_feed *other = race->lanes[i]->feed;
+        const bool same = strcmp(gait_setup_name(other->setup), name) == 0;
+        namesakes += same;
+        twins += same && strcmp(learner_of(other), learner_of(feed)) == 0;
+    }
+    if (twins > 1 && feed->folder)
+        return gait_format("%s", folder_name(feed->folder));
+    if (namesakes == race->count)
+        return gait_format("%s", learner_of(feed));
+    return gait_format("%s · %s", name, learner_of(feed));
+}
+
+static gait_sphere field_of(const gait_race *race)
+{
+    gait_sphere field = {0};
+    for (int i = 0; i < race->count; i++)
+        field.centre = gait_add_scaled(
+            field.centre, gait_actor_subject(&race->lanes[i]->actor).centre, 1.0 / race->count);
+    for (int i = 0; i < race->count; i++) {
+        const gait_sphere one = gait_actor_subject(&race->lanes[i]->actor);
+        // Lanes lie one behind another, so they need less room than their distance.
+        const gait_vec3 way = gait_sub(one.centre, field.centre);
+        field.radius = fmax(field.radius, one.radius + 0.8 * hypot(way.x, 0.7 * way.y));
+    }
+    return field;
+}
+
+static void start_heat(gait_race *race)
+{
+    for (int i = 0; i < race->count; i++)
+        gait_lane_line_up(race->lanes[i]);
+    race->heat_seconds = 0;
+    if (race->following && race->of_robots)
+        race->camera.subject.centre = field_of(race).centre;
+}
+
+static void lay_out(gait_race *race)
+{
+    double radius = 0;
+    for (int i = 0; i < race->count; i++)
+        radius = fmax(radius, gait_model_size(race->lanes[i]->actor.model).radius);
+    race->lane_width = LANE_WIDTH * radius;
+    race->mark = gait_ticks_over(0, MARK * radius, 1).step;
+    for (int i = 0; i < race->count; i++)
+        race->lanes[i]->actor.lane_y = (i - (race->count - 1) / 2.0) * race->lane_width;
+    start_heat(race);
+    gait_race_reset_camera(race);
+}
+
+gait_race *gait_race_create(const gait_race_def *def, gait_error *error)
+{
+    gait_race *race = GAIT_NEW(gait_race, 1);
+    gait_grid learners = {0};
+    bool ok = !*def->learners || gait_grid_add(&learners, "learner", def->learners, error);
+    for (int i = 0; ok && i < def->count; i++)
+        ok = add_subject(race, def, def->subjects[i], &learners, error);
+    gait_grid_free(&learners);
+    if (!ok || !begin_learning(race, def->folder, error)) {
+        gait_race_destroy(race);
+        return NULL;
+    }
+    for (int i = 0; i < race->count; i++) {
+        race->lanes[i]->label = label_of(race, race->lanes[i]->feed);
+        race->lanes[i]->colour = gait_series_colour(i);
+    }
+    if (race->of_robots)
+        lay_out(race);
+    return race;
+}
+
+void gait_race_destroy(gait_race *race)
+{
+    if (!race)
+        return;
+    for (int i = 0; i < race->count; i++)
+        gait_lane_destroy(race->lanes[i]);
+    free(race);
+}
+
+static bool has_scattered(const gait_race *race)
+{
+    double first = -INFINITY, last = INFINITY, stray = 0;
+    for (int i = 0; i < race->count; i++) {
+        const gait_actor *actor = &race->lanes[i]->actor;
+        const gait_vec3 centre = gait_actor_subject(actor).centre;
+        first = fmax(first, centre.x);
+        last = fmin(last, centre.x);
+        stray = fmax(stray, fabs(centre.y - actor->lane_y));
+    }
+    return race->count > 1 && race->heat_seconds > SHORTEST_HEAT &&
+           (first - last > LONGEST_LEAD * race->lane_width / LANE_WIDTH ||
+            stray > 0.7 * race->lane_width);
+}
+
+void gait_race_advance(gait_race *race, double seconds)
+{
+    bool lined_up = false;
+    for (int i = 0; i < race->count; i++)
+        lined_up |= gait_lane_advance(race->lanes[i], seconds);
+    race->heat_seconds += seconds;
+    if (!race->of_robots)
+        return;
+    // One that keeps falling does not hold back the others for as long as a heat must last.
+    if ((lined_up && (race->count == 1 || race->heat_seconds > SHORTEST_HEAT)) ||
+        has_scattered(race))
+        start_heat(race);
+}
+
+void gait_race_follow(gait_race *race, double seconds)
+{
+    if (race->following && race->of_robots)
+        gait_camera_follow(&race->camera, field_of(race), seconds);
+}
+
+void gait_race_reset_camera(gait_race *race)
+{
+    if (!race->of_robots)
+        return;
+    race->camera = gait_camera_default();
+    race->camera.subject = field_of(race);
+    race->following = true;
+    if (race->count > 1)
+        gait_camera_orbit(&race->camera, 16 * GAIT_DEGREE, 6 * GAIT_DEGREE);
+}

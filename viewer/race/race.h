@@ -1,0 +1,39 @@
+// Lanes side by side, and the camera that keeps them in sight. One lane is a race too.
+#ifndef GAIT_VIEWER_RACE_RACE_H
+#define GAIT_VIEWER_RACE_RACE_H
+
+#include "viewer/race/lane.h"
+#include "viewer/scene/scene.h"
+
+// Who takes part. Every robot or problem has a lane for each learner, and every run has one.
+typedef struct {
+    const char *const *subjects;
+    int count;
+    const gait_options *options;
+    const char *learners; // with commas between; empty for the default one
+    const char *gait;     // played in place of learning; may be empty
+    const char *folder;   // for the new run, or to hold several; empty picks names under runs/
+    bool learns;          // otherwise a robot without a gait stands
+} gait_race_def;
+
+typedef struct {
+    gait_lane *lanes[GAIT_MAX_ACTORS];
+    int count;
+    int selected; // the lane that panels show
+    bool of_robots;
+    gait_camera camera;
+    bool following;
+    double lane_width, mark; // m
+    double heat_seconds;     // since all were lined up
+} gait_race;
+
+gait_race *gait_race_create(const gait_race_def *def, gait_error *error);
+void gait_race_destroy(gait_race *race); // accepts NULL; needs the OpenGL context that drew it
+
+// Shows `seconds` more. When robots have drifted too far apart to be seen, a new heat starts.
+void gait_race_advance(gait_race *race, double seconds);
+// Moves the camera for `seconds`, unless it has been told to stay.
+void gait_race_follow(gait_race *race, double seconds);
+void gait_race_reset_camera(gait_race *race);
+
+#endif

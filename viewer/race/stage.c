@@ -1,0 +1,214 @@
+#include "viewer/race/stage.h"
+
+#include "viewer/draw/theme.h"
+#include "viewer/race/board.h"
+
+#include <stdio.h>
+
+enum {
+    MARKS_IN_SIGHT = 7,
+    TRAIL_PIECE = 12, // points that are drawn in one shade
+};
+
+static const double MARK_TEXT = 0.15;  // of the distance between marks
+static const double WEIGHT_ARROW = 1;  // radii of the robot, for a force equal to its weight
+static const double LONGEST_ARROW = 1; // the same
+static const double TAG_HEIGHT = 22, WIDEST_TAG = 170; // points
+
+typedef struct {
+    gait_canvas *canvas;
+    const gait_race *race;
+} painter;
+
+bool gait_stage_init(gait_stage *stage, gait_error *error)
+{
+    *stage = (gait_stage){.scene = gait_scene_create(),
+                          .canvas = gait_canvas_create(error),
+                          .quality = GAIT_QUALITY_BEST};
+    return stage->canvas;
+}
+
+void gait_stage_free(gait_stage *stage)
+{
+    gait_scene_destroy(stage->scene);
+    gait_canvas_destroy(stage->canvas);
+}
+
+static bool project_ground(const gait_view *view, const gait_actor *actor, double x, double y,
+                           gait_point *point)
+{
+    return gait_view_project(view, (gait_vec3){x, y, gait_actor_ground(actor, x, y)}, point);
+}
+
+// Distances are written beside the nearest lane, the right way up from either side.
+static void paint_distances(gait_canvas *canvas, const gait_view *view, const gait_race *race)
+{
+    const double side = view->ahead.y < 0 ? -1 : 1, size = MARK_TEXT * race->mark;
+    const gait_actor *actor = &race->lanes[side > 0 ? 0 : race->count - 1]->actor;
+    const double middle = race->count > 1 ? actor->lane_y : view->target.y;
+    const double y = middle - side * (race->lane_width / 2 + 0.6 * size);
+    for (int i = -MARKS_IN_SIGHT; i <= MARKS_IN_SIGHT; i++) {
+        const double x = (round(view->target.x / race->mark) + i) * race->mark;
+        const gait_vec3 spot = {x, y, gait_actor_ground(actor, x, y)};
+        const double rise =
+            actor->terrain.type == GAIT_TERRAIN_SLOPE ? tan(actor->terrain.size) : 0;
+        gait_point at, right, down;
+        if (!gait_view_project(view, spot, &at) ||
+            !gait_view_project(view, gait_add_scaled(spot, (gait_vec3){1, 0, rise}, side * size),
+                               &right) ||
+            !gait_view_project(view, gait_add_scaled(spot, GAIT_Y_AXIS, -1.5 * side * size), &down))
+            continue;
+        char text[32];
+        snprintf(text, sizeof text, "%g m", x + 0.0);
+        const double nearness = 1 - fabs(x - view->target.x) / (MARKS_IN_SIGHT * race->mark);
+        gait_draw_slanted_text(canvas, at, (gait_point){right.x - at.x, right.y - at.y},
+                               (gait_point){down.x - at.x, down.y - at.y},
+                               gait_faded(GAIT_QUIET, 0.8 * fmax(nearness, 0)), text);
+    }
+}
+
+static void paint_lane_edge(gait_canvas *canvas, const gait_view *view, const gait_race *race,
+                            const gait_actor *actor, double y)
+{
+    const double dash = race->mark / 5;
+    const int dashes = 5 * MARKS_IN_SIGHT;
+    for (int i = -dashes; i <= dashes; i++) {
+        const double x = (round(view->target.x / dash) + i) * dash;
+        const double nearness = 1 - fabs(x - view->target.x) / (dashes * dash);
+        gait_point from, to;
+        if (project_ground(view, actor, x, y, &from) &&
+            project_ground(view, actor, x + dash, y, &to))
+            gait_draw_line(canvas, from, to, 2, gait_faded(GAIT_PAPER, 0.9 * fmax(nearness, 0)));
+    }
+}
+
+static void paint_trail(gait_canvas *canvas, const gait_view *view, const gait_lane *lane)
+{
+    for (int start = 0; start < lane->trail_count; start += TRAIL_PIECE) {
+        gait_point points[TRAIL_PIECE + 1];
+        int count = 0;
+        while (count <= TRAIL_PIECE && start + count < lane->trail_count &&
+               gait_view_project(view, lane->trail[start + count], &points[count]))
+            count++;
+        const double age = (double)(lane->trail_count - start - count) / GAIT_TRAIL_POINTS;
+        gait_draw_path(canvas, points, count, 2.5, gait_faded(lane->colour, 0.6 * (1 - age)));
+    }
+}
+
+static void paint_floor(void *context, const gait_view *view)
+{
+    const painter *with = context;
+    const gait_race *race = with->race;
+    gait_canvas_begin(with->canvas, &view->screen, view->area);
+    for (int i = 0; race->count > 1 && i <= race->count; i++) {
+        const gait_actor *beside = &race->lanes[i ? i - 1 : 0]->actor;
+        paint_lane_edge(with->canvas, view, race, beside,
+                        (i - race->count / 2.0) * race->lane_width);
+    }
+    paint_distances(with->canvas, view, race);
+    for (int i = 0; i < race->count; i++)
+        paint_trail(with->canvas, view, race->lanes[i]);
+    gait_canvas_flush(with->canvas);
+}
+
+static void draw_forces(gait_canvas *canvas, const gait_view *view, const gait_lane *lane)
+{
+    const gait_actor *actor = &lane->actor;
+    const double radius = gait_model_size(actor->model).radius;
+    for (int i = 0; i < lane->now.contact_count; i++) {
+        const gait_contact *contact = &lane->now.contacts[i];
+        const double weights =
+            gait_length(contact->force) / (actor->robot->mass * GAIT_EARTH_GRAVITY);
+        const gait_vec3 base = gait_transform(actor->placement, contact->position);
+        const gait_vec3 along = gait_rotate(actor->placement.rotation, contact->force);
+        const gait_vec3 tip = gait_add_scaled(base, gait_normalize(along),
+                                              radius * fmin(WEIGHT_ARROW * weights, LONGEST_ARROW));
+        gait_point from, to;
+        if (!gait_view_project(view, base, &from) || !gait_view_project(view, tip, &to))
+            continue;
+        const bool slips = gait_contact_slips(actor->robot, contact);
+        const gait_colour colour = gait_faded(slips ? GAIT_ALARM : GAIT_FORCE, 0.9);
+        gait_draw_arrow(canvas, from, to, 2.5, colour);
+        gait_draw_disc(canvas, from, 3, colour);
+        if (slips)
+            gait_draw_ring(canvas, from, 7, 1.5, colour);
+    }
+}
+
+static void draw_tag(gait_canvas *canvas, gait_point centre, const gait_lane *lane, bool selected)
+{
+    const gait_words speed = gait_speed_words(gait_tape_speed(&lane->tape));
+    const gait_type type = gait_coloured(GAIT_BODY, selected ? GAIT_PAPER : GAIT_INK);
+    const gait_type bold = gait_coloured(GAIT_HEADING, selected ? GAIT_PAPER : lane->colour);
+    const double name = fmin(gait_text_width(canvas, bold, lane->label), WIDEST_TAG);
+    const double figure = lane->actor.robot ? 7 + gait_text_width(canvas, type, speed.text) : 0;
+    gait_rect tag = gait_rect_around(centre, name + figure + 20, TAG_HEIGHT);
+    gait_draw_box(canvas, tag, TAG_HEIGHT / 2, selected ? lane->colour : GAIT_PAPER);
+    tag = gait_rect_inset(tag, 10, 0);
+    gait_draw_text(canvas, gait_cut_left(&tag, name), bold, "%s", lane->label);
+    if (lane->actor.robot)
+        gait_draw_text(canvas, tag, gait_aligned(type, GAIT_ALIGN_RIGHT), "%s", speed.text);
+    gait_canvas_flush(canvas);
+}
+
+// From the nearest lane back, each tag is raised until it clears the one before.
+static void draw_tags(gait_canvas *canvas, const gait_view *view, const gait_race *race)
+{
+    gait_point last = {INFINITY, INFINITY};
+    for (int i = 0; i < race->count; i++) {
+        const gait_lane *lane = race->lanes[i];
+        const gait_sphere subject = gait_actor_subject(&lane->actor);
+        const gait_vec3 above = {subject.centre.x, subject.centre.y,
+                                 subject.centre.z + 0.45 * subject.radius};
+        gait_point foot;
+        if (!gait_view_project(view, above, &foot))
+            continue;
+        gait_point tag = {foot.x, foot.y - 1.2 * TAG_HEIGHT};
+        if (fabs(tag.x - last.x) < WIDEST_TAG && fabs(tag.y - last.y) < TAG_HEIGHT + 2)
+            tag.y = last.y - TAG_HEIGHT - 2;
+        gait_draw_line(canvas, foot, tag, 1.5, lane->colour);
+        draw_tag(canvas, tag, lane, i == race->selected);
+        last = tag;
+    }
+}
+
+static void draw_boards(gait_canvas *canvas, const gait_race *race, gait_rect area, gait_rect frame)
+{
+    const int columns = (int)ceil(sqrt(race->count)), rows = (race->count - 1) / columns + 1;
+    gait_draw_box(canvas, area, 0, GAIT_HAZE);
+    for (int i = 0; i < race->count; i++) {
+        const int row = i / columns, column = i % columns;
+        gait_rect place = {frame.x + frame.width * column / columns,
+                           frame.y + frame.height * row / rows, frame.width / columns,
+                           frame.height / rows};
+        place = gait_rect_inset(place, 8, 8);
+        if (race->count > 1)
+            draw_tag(canvas, gait_rect_centre(gait_cut_top(&place, TAG_HEIGHT + 8)), race->lanes[i],
+                     i == race->selected);
+        gait_draw_board(canvas, place, race->lanes[i]);
+    }
+    gait_canvas_flush(canvas);
+}
+
+gait_view gait_stage_draw(const gait_stage *stage, const gait_race *race, const gait_screen *screen,
+                          gait_rect area, gait_rect frame)
+{
+    gait_canvas_begin(stage->canvas, screen, area);
+    if (!race->of_robots) {
+        draw_boards(stage->canvas, race, area, frame);
+        return (gait_view){0};
+    }
+    gait_actor actors[GAIT_MAX_ACTORS];
+    for (int i = 0; i < race->count; i++)
+        actors[i] = race->lanes[i]->actor;
+    const gait_view view = gait_camera_view(&race->camera, screen, area, frame);
+    gait_scene_draw(stage->scene, &view,
+                    &(gait_scene_def){actors, race->count, race->mark, stage->quality, paint_floor,
+                                      &(painter){stage->canvas, race}});
+    gait_canvas_begin(stage->canvas, screen, area);
+    for (int i = 0; stage->forces && i < race->count; i++)
+        draw_forces(stage->canvas, &view, race->lanes[i]);
+    if (race->count > 1)
+        draw_tags(stage->canvas, &view, race);
+    return view;
+}

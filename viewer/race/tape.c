@@ -1,0 +1,84 @@
+#include "viewer/race/tape.h"
+
+#include "base/memory.h"
+#include "train/plot.h"
+
+#include <stdlib.h>
+
+// In the robot's own units of length and time.
+static const double SPAN = 20, SLIP = 0.08;
+
+gait_tape gait_tape_create(const gait_robot *robot)
+{
+    return (gait_tape){.robot = robot,
+                       .span = gait_ticks_over(0, SPAN * gait_time_scale(robot), 4).high,
+                       .links = GAIT_NEW(gait_link_sample, GAIT_TAPE_SAMPLES * robot->link_count)};
+}
+
+void gait_tape_free(gait_tape *tape)
+{
+    free(tape->links);
+}
+
+bool gait_contact_slips(const gait_robot *robot, const gait_contact *contact)
+{
+    return contact->slip > SLIP * robot->leg_length / gait_time_scale(robot);
+}
+
+static void add_sample(gait_tape *tape, const gait_snapshot *snapshot)
+{
+    tape->newest = (tape->newest + 1) % GAIT_TAPE_SAMPLES;
+    tape->count += tape->count < GAIT_TAPE_SAMPLES;
+    tape->trunk[tape->newest] = snapshot->links[tape->robot->root].pose.position;
+    gait_link_sample *samples = &tape->links[tape->newest * tape->robot->link_count];
+    for (int i = 0; i < tape->robot->link_count; i++) {
+        const gait_link_state *link = &snapshot->links[i];
+        samples[i] = (gait_link_sample){
+            .target = link->target, .rotor = link->rotor_angle, .angle = link->angle};
+    }
+    for (int i = 0; i < snapshot->contact_count; i++) {
+        const gait_contact *contact = &snapshot->contacts[i];
+        if (contact->other == GAIT_WORLD) {
+            samples[contact->link].down = true;
+            samples[contact->link].slipping |= gait_contact_slips(tape->robot, contact);
+        }
+    }
+}
+
+void gait_tape_add(gait_tape *tape, const gait_snapshot *snapshot)
+{
+    const double interval = -gait_tape_time(tape, 1);
+    tape->unused += snapshot->seconds;
+    if (snapshot->opens) {
+        tape->count = 0;
+        tape->unused = interval;
+    }
+    while (tape->unused >= interval) {
+        add_sample(tape, snapshot);
+        tape->unused -= interval;
+    }
+}
+
+static int slot_of(const gait_tape *tape, int age)
+{
+    return (tape->newest - age + GAIT_TAPE_SAMPLES) % GAIT_TAPE_SAMPLES;
+}
+
+const gait_link_sample *gait_tape_sample(const gait_tape *tape, int age, int link)
+{
+    return &tape->links[slot_of(tape, age) * tape->robot->link_count + link];
+}
+
+double gait_tape_time(const gait_tape *tape, int age)
+{
+    return -age * tape->span / GAIT_TAPE_SAMPLES;
+}
+
+double gait_tape_speed(const gait_tape *tape)
+{
+    if (tape->count < GAIT_TAPE_SAMPLES / 8)
+        return 0;
+    const int oldest = tape->count - 1;
+    const gait_vec3 way = gait_sub(tape->trunk[tape->newest], tape->trunk[slot_of(tape, oldest)]);
+    return hypot(way.x, way.y) / -gait_tape_time(tape, oldest);
+}

@@ -1,0 +1,174 @@
+#include "viewer/watch.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "viewer/panels/overlay.h"
+#include "viewer/race/stage.h"
+#include "viewer/window/governor.h"
+#include "viewer/window/keys.h"
+#include "viewer/window/mouse.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Without a GPU, every frame beyond need is taken from the learner.
+static const double SOFTWARE_FRAME = 1.0 / 33, GPU_FRAME = 1.0 / 125; // s, at the least
+static const double IDLE_FRAME = 0.1;                                 // s, while paused
+static const double LONGEST_FRAME = 0.2; // s: after a longer one, time is dropped
+
+static const char *const TEMPOS[] = {"auto", "slow", "real", "flat-out", NULL};
+static const char *const QUALITIES[] = {"auto", "low", "medium", "high", "best", NULL};
+
+#define FIELD(name) offsetof(gait_watch_def, name)
+
+const gait_param gait_watch_params[] = {
+    {"learner", GAIT_PARAM_TEXT, .offset = FIELD(learner), .initial = "",
+     .help = "the learner, or several with commas for a race; as for `train` if left out"},
+    {"out", GAIT_PARAM_TEXT, .offset = FIELD(out), .initial = "",
+     .help =
+         "the new run's folder, or one to hold a race's runs; a free name under runs/ if left out"},
+    {"gait", GAIT_PARAM_TEXT, .offset = FIELD(gait), .initial = "",
+     .help = "a written gait for the robot to play, in place of learning"},
+    {"tempo", GAIT_PARAM_CHOICE, .offset = FIELD(tempo), .initial = "auto", .choices = TEMPOS,
+     .help = "how time runs at first; auto is flat out for a robot, real for a textbook problem"},
+    {"quality", GAIT_PARAM_CHOICE, .offset = FIELD(quality), .initial = "auto",
+     .choices = QUALITIES, .help = "of the picture; auto holds 30 frames a second"},
+    {"width", GAIT_PARAM_INT, GAIT_UNIT_NONE, FIELD(width), "1280", 320, 8192,
+     .help = "of the window at first"},
+    {"height", GAIT_PARAM_INT, GAIT_UNIT_NONE, FIELD(height), "720", 240, 8192,
+     .help = "of the window at first"},
+    {"close", GAIT_PARAM_SWITCH, .offset = FIELD(close), .initial = "off",
+     .help = "close the window when learning ends"},
+    {0},
+};
+
+typedef struct {
+    const gait_watch_def *def;
+    const gait_watch_hooks *hooks;
+    gait_window *window;
+    gait_stage stage;
+    gait_session session;
+    gait_ui ui;
+    gait_governor governor;
+    gait_watch_report *report;
+} viewer;
+
+static bool is_learning(const gait_race *race)
+{
+    for (int i = 0; i < race->count; i++)
+        if (gait_feed_is_learning(race->lanes[i]->feed))
+            return true;
+    return false;
+}
+
+static void announce_robots(const viewer *v)
+{
+    const gait_race *race = v->session.race;
+    const char *last = "";
+    for (int i = 0; race->of_robots && i < race->count; i++) {
+        const gait_feed *feed = race->lanes[i]->feed;
+        if (!feed->run && strcmp(feed->setup->subject, last) != 0)
+            v->hooks->on_robot(feed->setup->robot);
+        last = feed->setup->subject;
+    }
+}
+
+static void set_title(const viewer *v)
+{
+    static const char *const tempos[] = {"slow motion", "real time", "flat out"};
+    const gait_session *session = &v->session;
+    const gait_lane *lane = gait_session_lane(session);
+    const bool waiting = !lane->feed->news.learning && session->flat_out;
+    char *state =
+        session->paused
+            ? gait_format("paused at %.3f s", lane->seconds)
+            : gait_format("%s", tempos[waiting ? GAIT_TEMPO_REAL : gait_session_tempo(session)]);
+    char *title = gait_format("%s, %s%s%s - gaitlab", gait_setup_name(lane->feed->setup), state,
+                              lane->feed->rewound_to != GAIT_LATEST ? ", replay" : "",
+                              session->trouble.status != GAIT_OK ? ", error" : "");
+    gait_window_set_title(v->window, title);
+    free(title);
+    free(state);
+}
+
+static void take_input(viewer *v, const gait_input_frame *input)
+{
+    gait_ui_begin(&v->ui, input->pointer);
+    gait_press_key(&v->session, input->key);
+    if (input->drop_count)
+        gait_roster_load(v->session.roster, input->drops, input->drop_count, &v->session.trouble);
+    v->session.quit |= input->closed || v->hooks->interrupted();
+}
+
+static void draw(viewer *v)
+{
+    const gait_screen screen = gait_window_screen(v->window);
+    const gait_layout layout = gait_lay_out(&v->session, gait_screen_area(&screen));
+    v->stage.forces = v->session.forces;
+    v->stage.quality = v->def->quality ? (gait_quality)(v->def->quality - 1) : v->governor.quality;
+    const gait_view view =
+        gait_stage_draw(&v->stage, v->session.race, &screen, layout.whole, layout.frame);
+    gait_draw_overlay(&v->ui, &v->session, &layout, &view);
+    gait_handle_mouse(&v->ui, &v->session, &view);
+    gait_canvas_flush(v->stage.canvas);
+    gait_window_show_frame(v->window);
+    set_title(v);
+}
+
+static void run(viewer *v)
+{
+    const double shortest = gait_window_has_gpu(v->window) ? GPU_FRAME : SOFTWARE_FRAME;
+    const gait_race *announced = NULL;
+    double last = gait_clock_now(), due = last;
+    while (!v->session.quit) {
+        gait_clock_sleep(fmax(due - gait_clock_now(), 0));
+        const gait_input_frame input =
+            gait_window_read(v->window, v->session.paused ? IDLE_FRAME : 0);
+        const double start = gait_clock_now();
+        due = fmax(due + shortest, start); // a late frame is made up for, but only by the next
+        take_input(v, &input);
+        gait_session_advance(&v->session, fmin(start - last, LONGEST_FRAME));
+        if (announced != v->session.race)
+            announce_robots(v);
+        announced = v->session.race;
+        draw(v);
+        gait_govern(&v->governor, gait_clock_now() - start);
+
+        const bool learning = is_learning(v->session.race);
+        if (learning && !v->session.paused) {
+            v->report->frames++;
+            v->report->seconds += start - last;
+        }
+        v->session.quit |= v->def->close && !learning;
+        last = start;
+    }
+    v->report->quality = QUALITIES[v->stage.quality + 1];
+}
+
+bool gait_watch(const gait_watch_def *def, const char *const *subjects, int count,
+                const gait_options *options, const gait_watch_hooks *hooks,
+                gait_watch_report *report, gait_error *error)
+{
+    viewer v = {def, hooks, gait_window_open(def->width, def->height, error), .report = report};
+    if (!v.window)
+        return false;
+    *report = (gait_watch_report){0};
+    const gait_race_def entrants = {subjects,  count,    options,       def->learner,
+                                    def->gait, def->out, .learns = true};
+    gait_roster *roster =
+        gait_stage_init(&v.stage, error)
+            ? gait_roster_create(&entrants, hooks->on_saved, hooks->context, error)
+            : NULL;
+    if (roster) {
+        gait_session_init(&v.session, roster);
+        const int usual = v.session.race->of_robots ? GAIT_TEMPO_FLAT_OUT : GAIT_TEMPO_REAL;
+        gait_session_set_tempo(&v.session, def->tempo ? def->tempo - 1 : usual);
+        v.ui.canvas = v.stage.canvas;
+        v.governor.quality = gait_window_has_gpu(v.window) ? GAIT_QUALITY_BEST : GAIT_QUALITY_HIGH;
+        run(&v);
+    }
+    const bool ok = roster && gait_roster_close(roster, error);
+    gait_stage_free(&v.stage);
+    gait_window_close(v.window);
+    return ok;
+}

@@ -1,0 +1,204 @@
+#include "viewer/window/session.h"
+
+#include "base/clock.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const double SLOW_RATE = 0.25;
+static const double NOTICE_SECONDS = 3.5;
+static const double STEERING_STEP = 0.25; // of the most that training asks for
+
+void gait_session_init(gait_session *session, gait_roster *roster)
+{
+    static const gait_panel least_first[] = {GAIT_PANEL_JOINT, GAIT_PANEL_WORLD, GAIT_PANEL_FEET,
+                                             GAIT_PANEL_PLANE, GAIT_PANEL_CURVE};
+    *session = (gait_session){.roster = roster, .race = gait_roster_race(roster), .rate = 1};
+    for (int i = 0; i < GAIT_PANEL_COUNT; i++)
+        gait_session_toggle_panel(session, least_first[i]);
+}
+
+void gait_session_notify(gait_session *session, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(session->notice, sizeof session->notice, format, arguments);
+    va_end(arguments);
+    session->notice_ends = gait_clock_now() + NOTICE_SECONDS;
+}
+
+gait_lane *gait_session_lane(const gait_session *session)
+{
+    return session->race->lanes[session->race->selected];
+}
+
+static void welcome(gait_session *session, gait_race *race)
+{
+    const gait_feed *left = gait_session_lane(session)->feed;
+    if (left->live)
+        gait_session_notify(session, "What was learned so far is kept in %s", left->folder);
+    session->race = race;
+    session->trouble.status = GAIT_OK;
+    session->steered = false;
+    session->steering = (gait_steering){0};
+}
+
+static gait_pace pace_of(const gait_session *session)
+{
+    if (!session->flat_out)
+        return GAIT_PACE_IN_STEP; // which waits by itself during a pause
+    return session->paused ? GAIT_PACE_HELD : GAIT_PACE_FLAT_OUT;
+}
+
+void gait_session_advance(gait_session *session, double seconds)
+{
+    if (gait_roster_race(session->roster) == session->race)
+        gait_roster_update(session->roster, &session->trouble);
+    if (gait_roster_race(session->roster) != session->race)
+        welcome(session, gait_roster_race(session->roster));
+
+    for (int i = 0; i < session->race->count; i++) {
+        gait_lane *lane = session->race->lanes[i];
+        const bool was_sound = lane->feed->news.failure.status == GAIT_OK;
+        gait_feed_update(lane->feed, pace_of(session));
+        if (was_sound && lane->feed->news.failure.status != GAIT_OK)
+            session->trouble = lane->feed->news.failure;
+        if (session->steered && gait_lane_can_be_steered(lane))
+            gait_walker_steer(lane->feed->replay->player->walker, session->steering);
+        // What was cut to during a pause is shown at once.
+        if (session->paused)
+            lane->owed = lane->feed->switched ? lane->now.seconds : 0;
+    }
+    gait_race_advance(session->race, session->paused ? 0 : seconds * session->rate);
+    gait_race_follow(session->race, seconds * fmax(session->rate, 1));
+}
+
+int gait_session_joint(const gait_session *session)
+{
+    const gait_robot *robot = gait_session_lane(session)->actor.robot;
+    if (!robot || !robot->actuator_count)
+        return GAIT_NO_INDEX;
+    return robot->actuators[session->actuator % robot->actuator_count].link;
+}
+
+gait_tempo gait_session_tempo(const gait_session *session)
+{
+    if (session->flat_out)
+        return GAIT_TEMPO_FLAT_OUT;
+    return session->rate < 1 ? GAIT_TEMPO_SLOW : GAIT_TEMPO_REAL;
+}
+
+int gait_session_moment(const gait_session *session)
+{
+    const gait_feed *feed = gait_session_lane(session)->feed;
+    const gait_history *history = gait_feed_history(feed);
+    int moment = 0;
+    while (moment < history->kept_count &&
+           (feed->rewound_to == GAIT_LATEST || history->kept[moment].steps < feed->shown_steps))
+        moment++;
+    return moment;
+}
+
+void gait_session_set_tempo(gait_session *session, int tempo)
+{
+    session->paused = false;
+    session->flat_out = tempo == GAIT_TEMPO_FLAT_OUT;
+    session->rate = tempo == GAIT_TEMPO_SLOW ? SLOW_RATE : 1;
+}
+
+void gait_session_step(gait_session *session)
+{
+    session->paused = true;
+    for (int i = 0; i < session->race->count; i++)
+        session->race->lanes[i]->owed = 0;
+    gait_race_advance(session->race, gait_session_lane(session)->now.seconds);
+}
+
+void gait_session_rewind(gait_session *session, int moment)
+{
+    const gait_history *history = gait_feed_history(gait_session_lane(session)->feed);
+    if (moment < 0)
+        return;
+    for (int i = 0; i < session->race->count; i++)
+        gait_feed_rewind(session->race->lanes[i]->feed,
+                         moment < history->kept_count ? history->kept[moment].steps : GAIT_LATEST);
+}
+
+void gait_session_toggle_panel(gait_session *session, int panel)
+{
+    session->opened[panel] = session->in_sight[panel] ? 0 : ++session->openings;
+    session->bare = false;
+}
+
+void gait_session_next_joint(gait_session *session, int direction)
+{
+    if (gait_session_joint(session) == GAIT_NO_INDEX)
+        return;
+    const int count = gait_session_lane(session)->actor.robot->actuator_count;
+    session->actuator = (session->actuator + direction + count) % count;
+    session->actuator_chosen = gait_clock_now();
+}
+
+void gait_session_cycle(gait_session *session, int direction)
+{
+    gait_roster_cycle(session->roster, direction, &session->trouble);
+}
+
+static const char *where_recorded(const gait_session *session)
+{
+    return gait_session_lane(session)->feed->live ? "recorded in the run" : "in this window only";
+}
+
+void gait_session_set(gait_session *session, gait_change_type setting, double value)
+{
+    for (int i = 0; i < session->race->count; i++)
+        gait_feed_change(session->race->lanes[i]->feed,
+                         &(gait_change){.type = setting, .value = value});
+    gait_session_notify(session, "The world is changed, %s", where_recorded(session));
+}
+
+void gait_session_damage(gait_session *session, int change_type)
+{
+    const int selected = gait_session_joint(session);
+    if (selected == GAIT_NO_INDEX)
+        return;
+    const char *name = gait_session_lane(session)->actor.robot->links[selected].joint.name;
+    for (int i = 0; i < session->race->count; i++) {
+        const gait_lane *lane = session->race->lanes[i];
+        gait_error absent;
+        const int link = i == session->race->selected
+                             ? selected
+                             : gait_robot_find_joint(lane->actor.robot, name, &absent);
+        if (link != GAIT_NO_INDEX)
+            gait_feed_change(lane->feed, &(gait_change){(gait_change_type)change_type, link,
+                                                        .value = lane->now.links[link].angle});
+    }
+    const char *harm = change_type == GAIT_JAM_JOINT ? "jammed" : "without power";
+    gait_session_notify(session, "%s is %s, %s", name,
+                        change_type == GAIT_MEND_JOINT ? "mended" : harm, where_recorded(session));
+}
+
+bool gait_lane_can_be_steered(const gait_lane *lane)
+{
+    return lane->actor.robot && lane->feed->replay->player &&
+           lane->feed->setup->settings.task.goal == GAIT_GOAL_FOLLOW;
+}
+
+static double stepped(double value, int steps, double limit)
+{
+    return gait_clamp(value + steps * STEERING_STEP * limit, -limit, limit);
+}
+
+void gait_session_steer(gait_session *session, int faster, int leftward)
+{
+    const gait_lane *lane = gait_session_lane(session);
+    if (!gait_lane_can_be_steered(lane)) {
+        gait_session_notify(session, "The arrows steer a policy that learns with --goal follow");
+        return;
+    }
+    const gait_steering most = gait_walker_steering_limits(lane->feed->replay->player->walker);
+    session->steering.speed = stepped(session->steering.speed, faster, most.speed);
+    session->steering.turn_rate = stepped(session->steering.turn_rate, leftward, most.turn_rate);
+    session->steered = true;
+    session->flat_out |= lane->feed->on_trial; // the learner's own trials are not ours to steer
+}

@@ -1,0 +1,74 @@
+// All that the user has set in the window, and the acts that keys and controls share.
+#ifndef GAIT_VIEWER_WINDOW_SESSION_H
+#define GAIT_VIEWER_WINDOW_SESSION_H
+
+#include "sim/walker.h"
+#include "viewer/window/roster.h"
+
+typedef enum {
+    GAIT_TEMPO_SLOW,     // the learner's own trials, slowed down
+    GAIT_TEMPO_REAL,     // the same at their real speed
+    GAIT_TEMPO_FLAT_OUT, // its present policy, while it learns as fast as it can
+    GAIT_TEMPO_COUNT
+} gait_tempo;
+
+typedef enum {
+    GAIT_PANEL_CURVE,
+    GAIT_PANEL_FEET,
+    GAIT_PANEL_JOINT,
+    GAIT_PANEL_WORLD,
+    GAIT_PANEL_PLANE,
+    GAIT_PANEL_COUNT
+} gait_panel;
+
+typedef struct {
+    gait_roster *roster;
+    gait_race *race; // the roster's
+
+    bool paused, flat_out;
+    double rate; // s shown per s
+
+    // When not all fit, those opened last are shown. 0 is closed.
+    int opened[GAIT_PANEL_COUNT], openings;
+    bool in_sight[GAIT_PANEL_COUNT];
+    bool forces, help, bare; // `bare` hides everything but the scene
+
+    int actuator;           // of the selected lane, whose joint the panels show
+    double actuator_chosen; // on the clock
+    gait_steering steering;
+    bool steered;
+
+    char notice[256];
+    double notice_ends; // on the clock
+    gait_error trouble; // on show until it is dismissed or a swap succeeds
+    bool quit;
+} gait_session;
+
+void gait_session_init(gait_session *session, gait_roster *roster);
+// Takes in swaps and news, and shows `seconds` of wall time.
+void gait_session_advance(gait_session *session, double seconds);
+void gait_session_notify(gait_session *session, const char *format, ...) GAIT_PRINTF(2, 3);
+
+gait_lane *gait_session_lane(const gait_session *session); // the selected one
+// The link whose joint is selected, or GAIT_NO_INDEX if nothing is driven.
+int gait_session_joint(const gait_session *session);
+gait_tempo gait_session_tempo(const gait_session *session);
+// The place on the timeline: an index into the selected lane's kept policies, or their count.
+int gait_session_moment(const gait_session *session);
+
+void gait_session_set_tempo(gait_session *session, int tempo);
+void gait_session_step(gait_session *session);
+void gait_session_rewind(gait_session *session, int moment);
+void gait_session_toggle_panel(gait_session *session, int panel);
+void gait_session_next_joint(gait_session *session, int direction);
+void gait_session_cycle(gait_session *session, int direction);
+
+// Each of these acts on every lane.
+void gait_session_set(gait_session *session, gait_change_type setting, double value);
+// Jams, cuts or mends the selected joint, in each robot that has one of its name.
+void gait_session_damage(gait_session *session, int change_type);
+// Adds steps to the speed and turn rate that are asked of a policy that follows commands.
+void gait_session_steer(gait_session *session, int faster, int leftward);
+bool gait_lane_can_be_steered(const gait_lane *lane);
+
+#endif
