@@ -124,7 +124,7 @@ static gait_mesh hull_from_facets(qhT *qh, const gait_vec3 *points, int count)
             }
             corners[k] = numbers[point] - 1;
         }
-        if (!facet->toporient)
+        if (facet->toporient)
             flip(corners);
     }
     free(numbers);
@@ -133,9 +133,13 @@ static gait_mesh hull_from_facets(qhT *qh, const gait_vec3 *points, int count)
 
 gait_mesh gait_mesh_hull(const gait_vec3 *points, int count, int most)
 {
+    double size = 0;
+    for (int i = 1; i < count; i++)
+        size = fmax(size, gait_length(gait_sub(points[i], points[0])));
     // QJ joggles the points, with a fixed seed, so that every facet is a triangle. Q9 adds the
-    // furthest point first, and TA stops after so many have joined the first four.
-    char *options = gait_format("qhull QJ Q9 Pp TA%d", most - 4);
+    // furthest point first, TA stops after so many have joined the first four, and W when the rest
+    // are too close to make anything but slivers.
+    char *options = gait_format("qhull QJ Q9 Pp TA%d W%g", most - 4, 2e-4 * size);
     coordT *coordinates = gait_copy(points, (size_t)count, sizeof *points);
     char *complaints = NULL;
     size_t length = 0;

@@ -18,9 +18,10 @@ static void name_link(gait_link *link, int index)
         gait_name_set(link->name, link->joint.name);
     if (!link->name[0])
         snprintf(link->name, sizeof link->name, "link%d", index);
+    if (!link->joint.name[0] && index == 0)
+        gait_name_set(link->joint.name, "root");
     if (!link->joint.name[0])
-        snprintf(link->joint.name, sizeof link->joint.name, "%s%d",
-                 link->parent == GAIT_WORLD ? "root" : "joint", index);
+        snprintf(link->joint.name, sizeof link->joint.name, "joint%d", index);
 }
 
 static bool check_joint(gait_sketch *sketch, int link)

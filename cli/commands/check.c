@@ -1,0 +1,216 @@
+#include "cli/command.h"
+#include "cli/console.h"
+#include "robots/doctor.h"
+#include "train/standing.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LEAST_MARGIN 2 // walking puts the weight on about half the legs
+
+static const char *const joint_types[] = {"free", "hinge", "slide", "ball", "fixed"};
+
+static double torque_limit(const gait_actuator *actuator)
+{
+    return fmin(actuator->torque_high, -actuator->torque_low);
+}
+
+// The limit over the torque needed to stand; infinite for a joint that carries next to nothing.
+static double margin(const gait_robot *robot, const gait_stand_result *test, int actuator)
+{
+    const double ratio = torque_limit(&robot->actuators[actuator]) / test->torques[actuator];
+    return ratio < 1000 ? ratio : INFINITY;
+}
+
+static int depth(const gait_robot *robot, int link)
+{
+    const int parent = robot->links[link].parent;
+    return parent == GAIT_WORLD ? 0 : 1 + depth(robot, parent);
+}
+
+// The columns that printf pads a UTF-8 text to, for it to take up `columns`.
+static int padded(const char *text, int columns)
+{
+    for (; *text; text++)
+        columns += (*text & 0xc0) == 0x80;
+    return columns;
+}
+
+static void print_drive(const gait_robot *robot, const gait_stand_result *test, int link)
+{
+    const gait_joint *joint = &robot->links[link].joint;
+    const int actuator = gait_link_actuator(robot, link);
+    if (actuator != GAIT_NO_INDEX) {
+        const gait_actuator *drive = &robot->actuators[actuator];
+        const double spare = margin(robot, test, actuator);
+        printf("  %s %7.3g", drive->type == GAIT_ACTUATOR_SERVO ? "servo" : "motor",
+               torque_limit(drive));
+        if (isinf(spare) && isfinite(torque_limit(drive)))
+            printf(" %7s %6s", "0", "-");
+        else
+            printf(" %7.2g %6.1f", test->torques[actuator], spare);
+    } else if (joint->leader != GAIT_NO_INDEX) {
+        printf("  follows %s", robot->links[joint->leader].joint.name);
+    }
+    if (joint->backlash > 0)
+        printf("  backlash %.2g deg", joint->backlash / GAIT_DEGREE);
+}
+
+static void print_tree(const gait_robot *robot, const gait_stand_result *test)
+{
+    int link_width = 4, joint_width = 5;
+    for (int i = 0; i < robot->link_count; i++) {
+        link_width = (int)fmax(link_width, depth(robot, i) + (int)strlen(robot->links[i].name));
+        joint_width = (int)fmax(joint_width, (int)strlen(robot->links[i].joint.name));
+    }
+    printf("\n%-*s %8s  %-*s %-5s %7s %7s %7s  %s %7s %7s %6s\n", link_width, "link", "kg",
+           joint_width, "joint", "type", "low", "high", "stands", "drive", "limit", "needs",
+           "margin");
+    for (int i = 0; i < robot->link_count; i++) {
+        const gait_link *link = &robot->links[i];
+        const gait_joint *joint = &link->joint;
+        printf("%*s%-*s %8.3g  %-*s %s", depth(robot, i), "",
+               padded(link->name, link_width - depth(robot, i)), link->name, link->mass,
+               padded(joint->name, joint_width), joint->name, joint_types[joint->type]);
+        const bool hinge = joint->type == GAIT_JOINT_HINGE;
+        const double unit = hinge ? GAIT_DEGREE : 1;
+        if (gait_joint_has_value(joint))
+            printf(hinge ? " %7.0f %7.0f %7.0f" : " %7.3f %7.3f %7.3f", joint->low / unit,
+                   joint->high / unit, round(robot->standing[i].value / unit * 1e3) / 1e3 + 0);
+        print_drive(robot, test, i);
+        puts(link->prop ? "  (prop)" : "");
+    }
+    puts(
+        "Hinges are in degrees and N m, slides in m and N. The margin is the limit over the need.");
+}
+
+static void print_lines(const char *heading, const json_t *lines)
+{
+    if (json_array_size(lines) > 0)
+        printf("\n%s\n", heading);
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        printf("- %s\n", json_string_value(json_array_get(lines, i)));
+}
+
+static void print_report(const gait_robot *robot, const gait_stand_result *test,
+                         const json_t *report)
+{
+    printf("%s: %.4g kg, %d actuators, leg length %.3g m, %d pairs of shapes that may collide\n",
+           robot->name, robot->mass, robot->actuator_count, robot->leg_length, robot->pair_count);
+    print_tree(robot, test);
+    print_lines("Assumed or repaired:", json_object_get(report, "notes"));
+    print_lines("Suspected:", json_object_get(report, "suspicions"));
+    printf("\nHolding its pose for %.2g s, it sags %.1f mm and tilts %.1f deg: %s.\n",
+           test->seconds, 1000 * test->sag, test->tilt / GAIT_DEGREE,
+           gait_stand_advice(test->outcome));
+}
+
+static void append_line(void *lines, const char *line)
+{
+    json_t *holder = json_object();
+    gait_json_text(holder, "line", line);
+    json_array_append(lines, json_object_get(holder, "line"));
+    json_decref(holder);
+}
+
+static json_t *add_array(json_t *report, const char *key)
+{
+    json_t *array = json_array();
+    json_object_set_new(report, key, array);
+    return array;
+}
+
+static json_t *describe_link(const gait_robot *robot, const gait_stand_result *test, int index)
+{
+    const gait_link *link = &robot->links[index];
+    json_t *object = json_object();
+    gait_json_text(object, "name", link->name);
+    gait_json_text(object, "parent",
+                   link->parent == GAIT_WORLD ? "world" : robot->links[link->parent].name);
+    gait_json_real(object, "mass", link->mass);
+    gait_json_text(object, "joint", link->joint.name);
+    gait_json_text(object, "type", joint_types[link->joint.type]);
+    if (gait_joint_has_value(&link->joint)) {
+        gait_json_real(object, "low", link->joint.low);
+        gait_json_real(object, "high", link->joint.high);
+        gait_json_real(object, "standing", robot->standing[index].value);
+    }
+    const int actuator = gait_link_actuator(robot, index);
+    if (actuator != GAIT_NO_INDEX) {
+        gait_json_real(object, "torque_limit", torque_limit(&robot->actuators[actuator]));
+        gait_json_real(object, "standing_torque", test->torques[actuator]);
+    }
+    return object;
+}
+
+static void suspect_weakness(const gait_robot *robot, const gait_stand_result *test, json_t *lines)
+{
+    int weakest = 0;
+    for (int i = 1; i < robot->actuator_count; i++)
+        weakest = margin(robot, test, i) < margin(robot, test, weakest) ? i : weakest;
+    if (robot->actuator_count == 0 || margin(robot, test, weakest) >= LEAST_MARGIN)
+        return;
+    char line[512];
+    snprintf(line, sizeof line,
+             "joint '%s' needs %.0f%% of its torque just to stand, and walking takes about twice "
+             "as much; use a stronger servo, shorter legs or less mass",
+             robot->links[robot->actuators[weakest].link].joint.name,
+             100 / margin(robot, test, weakest));
+    append_line(lines, line);
+}
+
+static void describe(const gait_robot *robot, const gait_stand_result *test, json_t *report)
+{
+    gait_json_text(report, "name", robot->name);
+    gait_json_real(report, "mass", robot->mass);
+    gait_json_real(report, "leg_length", robot->leg_length);
+    json_object_set_new(report, "stands", json_boolean(test->outcome == GAIT_STANDS));
+    gait_json_text(report, "stand_test", gait_stand_advice(test->outcome));
+    json_t *actuators = add_array(report, "actuators"), *notes = add_array(report, "notes");
+    json_t *suspicions = add_array(report, "suspicions"), *links = add_array(report, "links");
+    for (int i = 0; i < robot->actuator_count; i++)
+        append_line(actuators, robot->actuators[i].name);
+    for (int i = 0; i < robot->note_count; i++)
+        append_line(notes, robot->notes[i]);
+    gait_robot_examine(robot, append_line, suspicions);
+    suspect_weakness(robot, test, suspicions);
+    for (int i = 0; i < robot->link_count; i++)
+        json_array_append_new(links, describe_link(robot, test, i));
+}
+
+static bool run_check(const gait_call *call, gait_error *error)
+{
+    gait_settings settings;
+    gait_settings_reset(&settings, GAIT_GROUP_ROBOT | GAIT_GROUP_WORLD);
+    if (!gait_settings_apply(&settings, &call->shared, error))
+        return false;
+    gait_robot *robot = gait_robot_load(call->operands[0], &settings.robot, error);
+    gait_stand_result test = {0};
+    const bool tested = robot && gait_test_standing(robot, &settings.world, &test, error);
+    if (tested) {
+        json_t *report = call->json ? json_incref(call->json) : json_object();
+        describe(robot, &test, report);
+        if (!call->json)
+            print_report(robot, &test, report);
+        json_decref(report);
+    }
+    free(test.torques);
+    gait_robot_destroy(robot);
+    return tested;
+}
+
+const gait_command gait_check_command = {
+    .name = "check",
+    .summary = "Explain a robot file and test whether it stands",
+    .operands = "ROBOT",
+    .details = "Shows the joint tree with masses, ranges and the torque needed to stand, every\n"
+               "assumption and repair, and suspected slips of unit or inertia. It exits 0 for any\n"
+               "robot that loads, whether it stands or not.",
+    .examples = (const char *const[]){"gaitlab check quad", "gaitlab check quad --servo sg90",
+                                      "gaitlab check dog.urdf --up y --pose '*_knee=-80deg'", NULL},
+    .min_operands = 1,
+    .max_operands = 1,
+    .groups = GAIT_GROUP_ROBOT | GAIT_GROUP_WORLD,
+    .run = run_check,
+};
