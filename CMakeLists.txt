@@ -3,10 +3,13 @@ project(gaitlab VERSION 0.1.0 LANGUAGES C
   DESCRIPTION "A workbench where legged robots learn to walk")
 
 option(GAITLAB_VIEWER "Build the window and off-screen rendering" ON)
+option(GAITLAB_MPI "Let sweeps run under mpirun, if MPI is installed" ON)
 set(GAITLAB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # the folders also go into libgaitlab
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -24,7 +27,10 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
-set(built_apart "cli/main|cli/manual/.*|train/study/mpi")
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/viewer/portrait.c)
+  set(GAITLAB_VIEWER OFF)
+endif()
+set(built_apart "cli/main|cli/manual/.*|train/library/.*|train/study/mpi")
 if(NOT GAITLAB_VIEWER)
   string(APPEND built_apart "|cli/commands/watch|cli/commands/record|cli/viewing.*")
 endif()
@@ -34,14 +40,13 @@ function(gaitlab_folder name)
   cmake_parse_arguments(PARSE_ARGV 1 folder "" "" "USES;PACKAGES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${name}/*.c)
   list(FILTER sources EXCLUDE REGEX "^(${built_apart})\\.c$")
-  add_library(gait_${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/generated/empty.c)
+  add_library(gait_${name} STATIC ${sources})
   target_link_libraries(gait_${name} PUBLIC ${folder_USES})
   foreach(package IN LISTS folder_PACKAGES)
     pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
     target_link_libraries(gait_${name} PUBLIC PkgConfig::${package})
   endforeach()
 endfunction()
-file(CONFIGURE OUTPUT generated/empty.c CONTENT "")
 
 gaitlab_folder(base USES Threads::Threads m ${CMAKE_DL_LIBS})
 gaitlab_folder(robots USES gait_base PACKAGES libxml-2.0 assimp qhull_r)
@@ -59,9 +64,19 @@ if(GAITLAB_VIEWER)
 endif()
 
 gaitlab_folder(cli USES ${top_library})
-if(EXISTS ${PROJECT_SOURCE_DIR}/cli/main.c)
-  add_executable(gaitlab cli/main.c)
-  target_link_libraries(gaitlab PRIVATE gait_cli)
+add_executable(gaitlab cli/main.c)
+target_link_libraries(gaitlab PRIVATE gait_cli)
+
+find_program(MPI_C_COMPILER mpicc)
+if(GAITLAB_MPI AND MPI_C_COMPILER)
+  find_package(MPI COMPONENTS C)
+endif()
+if(MPI_FOUND)
+  add_library(gait_mpi MODULE train/study/mpi.c)
+  target_link_libraries(gait_mpi PRIVATE MPI::MPI_C)
+  set_target_properties(gait_mpi PROPERTIES PREFIX "" OUTPUT_NAME mpi C_VISIBILITY_PRESET default
+    LIBRARY_OUTPUT_DIRECTORY lib/gaitlab INSTALL_RPATH_USE_LINK_PATH ON)
+  add_dependencies(gaitlab gait_mpi)
 endif()
 
 # Each cli/commands/NAME.c defines gait_NAME_command, and commands.inc lists them.
@@ -72,7 +87,7 @@ list(JOIN commands "" commands)
 file(CONFIGURE OUTPUT generated/commands.inc CONTENT "${commands}")
 
 # The program looks for share/gaitlab above itself, in the build tree as when installed.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share ${PROJECT_SOURCE_DIR}/assets)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/share/gaitlab SYMBOLIC)
 
 add_custom_target(benchmarks DEPENDS gaitlab)
@@ -86,6 +101,8 @@ foreach(source IN LISTS benchmarks)
   target_link_libraries(bench_${name} PRIVATE ${top_library})
   add_dependencies(benchmarks bench_${name})
 endforeach()
+
+include(cmake/install.cmake)
 
 pkg_check_modules(cmocka IMPORTED_TARGET cmocka)
 if(cmocka_FOUND)

@@ -21,19 +21,28 @@ static char *own_binary(void)
     return realpath(object && object->l_name[0] ? object->l_name : "/proc/self/exe", NULL);
 }
 
-// NULL if the assets are not installed.
-static char *asset_folder(gait_asset_kind kind)
+char *gait_installed_path(const char *relative)
 {
-    char *above = own_binary(), *folder = NULL;
-    for (char *slash = NULL; above && !folder && (slash = strrchr(above, '/'));) {
+    char *above = own_binary(), *path = NULL;
+    for (char *slash = NULL; above && !path && (slash = strrchr(above, '/'));) {
         *slash = '\0';
-        char *root = gait_format("%s/share/gaitlab", above);
-        if (access(root, F_OK) == 0)
-            folder = gait_format("%s/%s", root, kind.folder);
-        free(root);
+        char *assets = gait_format("%s/share/gaitlab", above);
+        if (access(assets, F_OK) == 0)
+            path = gait_format("%s/%s", above, relative);
+        free(assets);
     }
     free(above);
-    return folder;
+    if (path && access(path, F_OK) == 0)
+        return path;
+    free(path);
+    return NULL;
+}
+
+static char *asset_folder(gait_asset_kind kind)
+{
+    char relative[64];
+    snprintf(relative, sizeof relative, "share/gaitlab/%s", kind.folder);
+    return gait_installed_path(relative);
 }
 
 static int by_name(const void *a, const void *b)

@@ -29,6 +29,9 @@ bool gait_draft_save(gait_draft *draft, const char *path, gait_error *error);
 // Makes a folder and any missing above it. It may exist already.
 bool gait_folder_make(const char *path, gait_error *error);
 
+// Where a file such as "lib/gaitlab/mpi.so" was installed, or NULL. The caller frees it.
+char *gait_installed_path(const char *relative);
+
 typedef struct {
     const char *folder;    // under assets/, such as "robots"
     const char *extension; // ".xml"

@@ -61,6 +61,8 @@ bool gait_parse_quantity(const char *text, gait_unit unit, gait_range allowed, c
                          double *value, gait_error *error);
 bool gait_parse_range(const char *text, gait_unit unit, gait_range allowed, const char *what,
                       gait_range *value, gait_error *error);
+// For people: rounded, in the usual unit.
+void gait_quantity_brief(double value, gait_unit unit, char text[GAIT_QUANTITY_SIZE]);
 // The shortest text, such as "2deg", that parses back to the same bits.
 void gait_quantity_text(double value, gait_unit unit, char text[GAIT_QUANTITY_SIZE]);
 

@@ -59,10 +59,10 @@ static bool check_bounds(const char *text, gait_range value, gait_unit unit, gai
 {
     if (value.low >= allowed.low && value.high <= allowed.high)
         return true;
-    const unit_symbol shown = UNITS[unit].symbols[0];
-    return gait_reject(error, "%s must be from %g%s to %g%s, not %s", what,
-                       allowed.low / shown.times, shown.symbol, allowed.high / shown.times,
-                       shown.symbol, text);
+    char low[GAIT_QUANTITY_SIZE], high[GAIT_QUANTITY_SIZE];
+    gait_quantity_brief(allowed.low, unit, low);
+    gait_quantity_brief(allowed.high, unit, high);
+    return gait_reject(error, "%s must be from %s to %s, not %s", what, low, high, text);
 }
 
 bool gait_parse_quantity(const char *text, gait_unit unit, gait_range allowed, const char *what,
@@ -96,6 +96,12 @@ bool gait_parse_range(const char *text, gait_unit unit, gait_range allowed, cons
         return false;
     *value = parsed;
     return true;
+}
+
+void gait_quantity_brief(double value, gait_unit unit, char text[GAIT_QUANTITY_SIZE])
+{
+    const unit_symbol usual = UNITS[unit].symbols[0];
+    snprintf(text, GAIT_QUANTITY_SIZE, "%g%s", value / usual.times, usual.symbol);
 }
 
 void gait_quantity_text(double value, gait_unit unit, char text[GAIT_QUANTITY_SIZE])

@@ -4,6 +4,11 @@ target_link_libraries(test_support PUBLIC gait_train PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC
   GAIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" GAIT_PROGRAM="${PROJECT_BINARY_DIR}/gaitlab")
 
+set(environment GAITLAB=${PROJECT_BINARY_DIR}/gaitlab GAITLAB_SOURCE=${PROJECT_SOURCE_DIR})
+if(GAITLAB_SANITIZE)
+  list(APPEND environment CFLAGS=-fsanitize=${GAITLAB_SANITIZE})
+endif()
+
 # FOLDER/NAME_test.c or .sh is the test FOLDER_NAME. Those in soak/ run only under `ctest -C soak`.
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
   *_test.c *_test.sh)
@@ -27,8 +32,8 @@ foreach(file IN LISTS tests)
   else()
     add_test(NAME ${name} COMMAND ${command})
   endif()
-  set_tests_properties(${name} PROPERTIES TIMEOUT 1800 SKIP_RETURN_CODE 77 ENVIRONMENT
-    "GAITLAB=${PROJECT_BINARY_DIR}/gaitlab;GAITLAB_SOURCE=${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1800 SKIP_RETURN_CODE 77
+    ENVIRONMENT "${environment}")
   file(STRINGS ${file} threaded REGEX "thread|gait_pool")
   if(threaded)
     set_tests_properties(${name} PROPERTIES LABELS threads)

@@ -195,6 +195,8 @@ void gait_plot_curves(gait_figure *figure, gait_plot_labels labels, const gait_c
             y_high = fmax(y_high, curve->y[i].high);
         }
     }
+    if (x_low > 0 && x_low < x_high / 3) // a count that starts near zero reads best from zero
+        x_low = 0;
     const frame f = {figure->out, 68, RIGHT - (legend > 0 ? legend + 12 : 0),
                      gait_ticks_over(x_low, x_high, 5), gait_ticks_over(y_low, y_high, 6)};
     begin_panel(figure, &f, labels);

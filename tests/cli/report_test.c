@@ -1,0 +1,103 @@
+#include "tests/support/test.h"
+
+#include <libxml/HTMLparser.h>
+#include <libxml/xpath.h>
+#include <string.h>
+
+#define ODD_NAME "=<img src=x> 脚.xml"
+
+// Evaluates an XPath expression on a page as a browser would read it.
+static const char *query(const char *page, const char *expression)
+{
+    xmlDoc *document = htmlReadFile(scratch_path(page), "UTF-8", HTML_PARSE_NOERROR);
+    xmlXPathContext *context = xmlXPathNewContext(document);
+    xmlXPathObject *found = xmlXPathEval(BAD_CAST expression, context);
+    xmlChar *text = xmlXPathCastToString(found);
+    const char *kept = file_text(scratch_file("found", (const char *)text));
+    xmlFree(text);
+    xmlXPathFreeObject(found);
+    xmlXPathFreeContext(context);
+    xmlFreeDoc(document);
+    return kept;
+}
+
+static int make_runs(void **state)
+{
+    (void)state;
+    return run_shell("sed 's/body name=\"/&<b>/; s/<b>/\\&lt;b>/' '" GAIT_SOURCE_DIR
+                     "/assets/robots/crawler-a.xml' >'" ODD_NAME "'")
+               .status ||
+           run_gaitlab("sweep '" ODD_NAME "' --learner ac --seeds 3 --steps 600 --out study")
+               .status ||
+           run_gaitlab("report study -o page.html -o figure.svg -o runs.csv --curves curves.csv")
+               .status;
+}
+
+static void users_names_stay_text(void **state)
+{
+    (void)state;
+    assert_string_equal(query("page.html", "//tbody/tr/td"), ODD_NAME);
+    assert_string_equal(query("page.html", "count(//img[@src='x'] | //b)"), "0");
+    assert_contains(query("page.html", "//h2[.='Footfalls']/following::svg"), "<b>");
+    assert_contains(file_text(scratch_path("runs.csv")), "'=<img");
+    xmlDoc *figure = xmlReadFile(scratch_path("figure.svg"), NULL, 0);
+    assert_non_null(figure);
+    xmlFreeDoc(figure);
+}
+
+static void the_page_needs_no_other_file(void **state)
+{
+    (void)state;
+    assert_string_equal(
+        query("page.html", "count(//*[@href] | //@src[not(starts-with(., 'data:'))])"), "0");
+#ifdef GAIT_VIEWER
+    assert_contains(query("page.html", "//img/@src"), "data:image/png;base64,iVBORw0KGgo");
+#endif
+}
+
+static void the_command_on_the_page_repeats_the_run(void **state)
+{
+    (void)state;
+    const char *command = query("page.html", "(//code)[2]");
+    assert_int_equal(run_gaitlab("%s --out again", command + strlen("gaitlab ")).status, 0);
+    assert_int_equal(run_shell("cmp again/policy.bin study/1-*/seed-2/policy.bin").status, 0);
+}
+
+static void the_curve_is_the_median_of_the_runs_own_metrics(void **state)
+{
+    (void)state;
+    const char *middle =
+        "tail -qn1 study/1-*/seed-?/metrics.csv | cut -d, -f2 | sort -g | sed -n 2p";
+    assert_string_equal(run_shell("tail -n1 curves.csv | cut -d, -f4").out,
+                        run_shell("%s", middle).out);
+}
+
+static void loose_runs_are_pooled_like_a_study_but_a_repeated_seed_is_not(void **state)
+{
+    (void)state;
+    assert_int_equal(run_gaitlab("report study/1-*/seed-? study/1-*/seed-1 -o loose.html").status,
+                     0);
+    assert_string_equal(query("loose.html", "count((//tbody)[1]/tr)"), "2");
+    assert_string_equal(query("loose.html", "//tbody/tr/td[3]"),
+                        query("page.html", "//tbody/tr/td[3]"));
+}
+
+static void a_wrong_folder_or_kind_of_file_is_refused(void **state)
+{
+    (void)state;
+    assert_int_equal(run_gaitlab("report nowhere").status, 2);
+    assert_contains(run_gaitlab("report study -o page.pdf").err, ".html, .svg or .csv");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(users_names_stay_text),
+        cmocka_unit_test(the_page_needs_no_other_file),
+        cmocka_unit_test(the_command_on_the_page_repeats_the_run),
+        cmocka_unit_test(the_curve_is_the_median_of_the_runs_own_metrics),
+        cmocka_unit_test(loose_runs_are_pooled_like_a_study_but_a_repeated_seed_is_not),
+        cmocka_unit_test(a_wrong_folder_or_kind_of_file_is_refused),
+    };
+    return cmocka_run_group_tests(tests, make_runs, NULL);
+}

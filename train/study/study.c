@@ -1,0 +1,228 @@
+#include "train/study/study.h"
+
+#include "base/memory.h"
+#include "train/csv.h"
+#include "train/folder.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const uint64_t SCORING_SEED = 1000003;
+
+gait_condition gait_condition_of(const gait_setup *setup, const gait_options *options)
+{
+    gait_condition condition = {0};
+    snprintf(condition.subject, sizeof condition.subject, "%s", basename(setup->subject));
+    for (int i = 0; i < options->count; i++) {
+        const gait_option *option = &options->items[i];
+        const bool named = strcmp(option->name, "learner") != 0; // "ac" speaks for itself
+        const size_t used = strlen(condition.label);
+        snprintf(condition.label + used, sizeof condition.label - used, "%s%s%s%s", i ? ", " : "",
+                 named ? option->name : "", named ? " " : "", option->value);
+    }
+    return condition;
+}
+
+uint64_t gait_condition_identity(const gait_setup *setup, const gait_options *options)
+{
+    gait_archive archive = {0};
+    gait_setup_save_subject(setup, &archive);
+    for (int i = 0; i < options->count; i++) {
+        const gait_option *option = &options->items[i];
+        gait_archive_bytes(&archive, option->name, option->value, strlen(option->value));
+    }
+    const uint64_t identity = gait_archive_hash(&archive);
+    gait_archive_free(&archive);
+    return identity;
+}
+
+bool gait_study_exists(const char *folder)
+{
+    char *path = gait_format("%s/study.bin", folder);
+    const bool exists = access(path, F_OK) == 0;
+    free(path);
+    return exists;
+}
+
+static void persist_text(gait_archive *archive, const char *name, char *text, size_t size)
+{
+    int length = (int)strlen(text);
+    gait_archive_int(archive, "length", &length, 0, (int)size - 1);
+    GAIT_PERSIST_ARRAY(archive, name, text, length);
+    text[length] = '\0';
+}
+
+static void persist_study(void *context, gait_archive *archive)
+{
+    gait_study *study = context;
+    GAIT_PERSIST(archive, "identity", study->identity);
+    GAIT_PERSIST(archive, "first seed", study->first_seed);
+    gait_archive_int(archive, "seeds", &study->seeds, 1, GAIT_MAX_SEEDS);
+    gait_archive_int(archive, "conditions", &study->condition_count, 1, GAIT_MAX_CONDITIONS);
+    if (archive->loading)
+        study->conditions = GAIT_NEW(gait_condition, study->condition_count);
+    for (int i = 0; i < study->condition_count; i++) {
+        gait_condition *condition = &study->conditions[i];
+        persist_text(archive, "subject", condition->subject, sizeof condition->subject);
+        persist_text(archive, "label", condition->label, sizeof condition->label);
+    }
+}
+
+bool gait_study_read(gait_study *study, const char *folder, gait_error *error)
+{
+    *study = (gait_study){.folder = gait_format("%s", folder)};
+    return gait_folder_load(folder, "study", persist_study, study, error);
+}
+
+bool gait_study_write(gait_study *study, gait_error *error)
+{
+    return gait_folder_save(study->folder, "study", persist_study, study, error);
+}
+
+void gait_study_free(gait_study *study)
+{
+    free(study->folder);
+    free(study->conditions);
+}
+
+int gait_study_cells(const gait_study *study)
+{
+    return study->condition_count * study->seeds;
+}
+
+int64_t gait_study_seed(const gait_study *study, int cell)
+{
+    return study->first_seed + cell % study->seeds;
+}
+
+char *gait_study_run_folder(const gait_study *study, int cell)
+{
+    const int index = cell / study->seeds;
+    const gait_condition *condition = &study->conditions[index];
+    char *name = gait_format("%d %.40s %.100s", index + 1, condition->subject, condition->label);
+    char *end = name;
+    for (const char *c = name; *c; c++) {
+        if (isalnum((unsigned char)*c) || *c == '.')
+            *end++ = *c;
+        else if (end[-1] != '-')
+            *end++ = '-';
+    }
+    const int length = (int)(end - name) - (end[-1] == '-');
+    char *folder = gait_format("%s/%.*s/seed-%" PRId64, study->folder, length, name,
+                               gait_study_seed(study, cell));
+    free(name);
+    return folder;
+}
+
+static gait_score unmeasured(gait_score_state state, const char *verdict)
+{
+    gait_score score = {.state = state, .speed = NAN, .cost_of_transport = NAN, .fall_rate = NAN};
+    snprintf(score.verdict, sizeof score.verdict, "%s", verdict);
+    return score;
+}
+
+gait_score gait_score_failure(const gait_error *error)
+{
+    return unmeasured(GAIT_SCORE_FAILED, error->message);
+}
+
+gait_score gait_score_policy(const gait_setup *setup, const gait_policy *policy, int64_t steps,
+                             gait_pool *pool)
+{
+    const gait_assess_def def = {
+        .episodes = GAIT_SCORED_EPISODES, .seed = SCORING_SEED, .pool = pool};
+    gait_assessment found;
+    gait_error error;
+    if (!gait_assess(setup, policy, &def, &found, &error))
+        return gait_score_failure(&error);
+    gait_score score =
+        unmeasured(GAIT_SCORE_DONE, setup->robot ? gait_verdict_name(found.verdict) : "");
+    score.steps = steps;
+    score.speed = found.speed;
+    score.fall_rate = (double)found.falls / found.episodes;
+    if (setup->robot)
+        score.cost_of_transport = found.cost_of_transport;
+    return score;
+}
+
+static void persist_score(gait_score *score, gait_archive *archive)
+{
+    int state = (int)score->state;
+    gait_archive_int(archive, "state", &state, GAIT_SCORE_DONE, GAIT_SCORE_FAILED);
+    score->state = (gait_score_state)state;
+    GAIT_PERSIST(archive, "steps", score->steps);
+    GAIT_PERSIST(archive, "speed", score->speed);
+    GAIT_PERSIST(archive, "cost of transport", score->cost_of_transport);
+    GAIT_PERSIST(archive, "fall rate", score->fall_rate);
+    persist_text(archive, "verdict", score->verdict, sizeof score->verdict);
+}
+
+// Beside the run folder, since a cell may fail before it has one.
+static char *score_path(const gait_study *study, int cell)
+{
+    char *folder = gait_study_run_folder(study, cell), *path = gait_format("%s.score", folder);
+    free(folder);
+    return path;
+}
+
+gait_score gait_study_score(const gait_study *study, int cell)
+{
+    gait_score score = unmeasured(GAIT_SCORE_WAITING, "not finished");
+    char *path = score_path(study, cell);
+    if (access(path, F_OK) == 0) {
+        gait_archive archive;
+        gait_error error;
+        bool read = gait_archive_read(&archive, "score", path, &error);
+        if (read) {
+            persist_score(&score, &archive);
+            read = !archive.broken || gait_reject(&error, "%s: the score is corrupted", path);
+        }
+        if (!read)
+            score = gait_score_failure(&error);
+        gait_archive_free(&archive);
+    }
+    free(path);
+    return score;
+}
+
+bool gait_study_record(const gait_study *study, int cell, gait_score *score, gait_error *error)
+{
+    char *path = score_path(study, cell);
+    char *folder = gait_format("%.*s", (int)(strrchr(path, '/') - path), path);
+    gait_archive archive = {0};
+    persist_score(score, &archive);
+    const bool written =
+        gait_folder_make(folder, error) && gait_archive_write(&archive, "score", path, error);
+    gait_archive_free(&archive);
+    free(folder);
+    free(path);
+    return written;
+}
+
+void gait_score_csv_header(FILE *out)
+{
+    fputs("robot,condition,seed,state,steps,speed,cost_of_transport,fall_rate,verdict,run\n", out);
+}
+
+void gait_score_csv_row(FILE *out, const gait_condition *condition, int64_t seed,
+                        const gait_score *score, const char *run_folder)
+{
+    static const char *const states[] = {"waiting", "done", "failed"};
+    gait_csv_text(out, condition->subject);
+    fputc(',', out);
+    gait_csv_text(out, condition->label);
+    fprintf(out, ",%" PRId64 ",%s,%" PRId64 ",", seed, states[score->state], score->steps);
+    const double measures[] = {score->speed, score->cost_of_transport, score->fall_rate};
+    for (int i = 0; i < GAIT_COUNT(measures); i++) {
+        if (isfinite(measures[i]))
+            fprintf(out, "%.6g", measures[i]);
+        fputc(',', out);
+    }
+    gait_csv_text(out, score->verdict);
+    fputc(',', out);
+    gait_csv_text(out, run_folder);
+    fputc('\n', out);
+}
