@@ -67,7 +67,7 @@ gaitlab_folder(cli USES ${top_library})
 add_executable(gaitlab cli/main.c)
 target_link_libraries(gaitlab PRIVATE gait_cli)
 
-find_program(MPI_C_COMPILER mpicc)
+find_program(MPI_C_COMPILER mpicc) # a quick look first, as a failing search is slow
 if(GAITLAB_MPI AND MPI_C_COMPILER)
   find_package(MPI COMPONENTS C)
 endif()

@@ -95,6 +95,7 @@ static bool run_share(const gait_sweep *sweep, gait_ranks ranks, int threads, ga
                   .ranks = ranks,
                   .started = gait_clock_now(),
                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                  .bar = {.next = gait_clock_now()},
                   .error = error};
     for (; cell_of(&work, work.count) < gait_study_cells(&sweep->study); work.count++)
         work.done_before += is_done(&sweep->study, cell_of(&work, work.count));

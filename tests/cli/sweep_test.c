@@ -56,6 +56,16 @@ static void seeds_can_be_added_but_settings_cannot_change(void **state)
     assert_exit(run_gaitlab(SWEEP "--out mine"), 2);
 }
 
+static void an_edited_task_file_makes_another_study(void **state)
+{
+    (void)state;
+    const char *sweep = "sweep crawler-a --learner ac --task my.task --seeds 1 --steps 5 -o edited";
+    scratch_file("my.task", "period = 0.2s\n");
+    assert_exit(run_gaitlab("%s", sweep), 0);
+    scratch_file("my.task", "period = 0.1s\n");
+    assert_exit(run_gaitlab("%s", sweep), 2);
+}
+
 static void two_mpi_ranks_give_the_same_bytes(void **state)
 {
     (void)state;
@@ -109,6 +119,7 @@ int main(void)
         cmocka_unit_test(a_cell_is_the_run_that_train_makes),
         cmocka_unit_test(a_killed_sweep_goes_on_without_redoing_finished_cells),
         cmocka_unit_test(seeds_can_be_added_but_settings_cannot_change),
+        cmocka_unit_test(an_edited_task_file_makes_another_study),
         cmocka_unit_test(two_mpi_ranks_give_the_same_bytes),
         cmocka_unit_test(a_dry_run_prints_the_plan_and_writes_nothing),
         cmocka_unit_test(a_mistake_is_refused_before_any_work),

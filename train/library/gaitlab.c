@@ -42,8 +42,7 @@ gaitlab_env *gaitlab_open(const char *robot, const char *const *flags)
     if (read_flags(flags, &options))
         env->setup = gait_setup_create(robot, &options, &last_error);
     gait_options_free(&options);
-    if (env->setup)
-        env->env = gait_setup_env(env->setup, &last_error);
+    env->env = env->setup ? gait_setup_env(env->setup, &last_error) : NULL;
     if (!env->env) {
         gaitlab_close(env);
         return NULL;

@@ -13,7 +13,7 @@ typedef struct {
     gait_score score;
 } gait_report_run;
 
-// Runs that differ only in their seed.
+// Runs that differ only in their seed and length.
 typedef struct {
     gait_condition condition;
     uint64_t identity; // of its robot and settings; 0 in a study, which has its own groups

@@ -30,6 +30,11 @@ uint64_t gait_condition_identity(const gait_setup *setup, const gait_options *op
 {
     gait_archive archive = {0};
     gait_setup_save_subject(setup, &archive);
+    for (const gait_param *param = gait_task_params; param->name; param++) {
+        char text[GAIT_TEXT_SIZE];
+        gait_param_text(param, &setup->settings.task, text);
+        gait_archive_bytes(&archive, param->name, text, strlen(text));
+    }
     for (int i = 0; i < options->count; i++) {
         const gait_option *option = &options->items[i];
         gait_archive_bytes(&archive, option->name, option->value, strlen(option->value));

@@ -19,7 +19,7 @@ typedef struct {
 
 // Names a subject under some options.
 gait_condition gait_condition_of(const gait_setup *setup, const gait_options *options);
-// Changes with the options, and with anything in the robot's or problem's files.
+// Changes with the options, and with anything in the files of the robot, problem or task.
 uint64_t gait_condition_identity(const gait_setup *setup, const gait_options *options);
 
 typedef struct {

@@ -49,6 +49,19 @@ static bool has_namesake(const gait_sweep *sweep, int subject)
     return false;
 }
 
+// A value may name a file, such as a task or a servo, whose contents then shape the cells too.
+static void add_named_files(const gait_options *options, gait_archive *identity)
+{
+    for (int i = 0; i < options->count; i++) {
+        gait_error not_a_file;
+        size_t size = 0;
+        char *bytes = gait_file_read(options->items[i].value, 1 << 20, &size, &not_a_file);
+        if (bytes)
+            gait_archive_bytes(identity, "file", bytes, size);
+        free(bytes);
+    }
+}
+
 // Names a subject's conditions, and adds all that shapes them to the identity.
 static bool plan_subject(gait_sweep *sweep, int subject, gait_archive *identity, gait_error *error)
 {
@@ -61,6 +74,7 @@ static bool plan_subject(gait_sweep *sweep, int subject, gait_archive *identity,
         gait_options_add_all(&all, &sweep->grid.axes[i]);
     uint64_t part = gait_condition_identity(setup, &all);
     GAIT_PERSIST(identity, "subject", part);
+    add_named_files(&all, identity);
     gait_options_free(&all);
 
     const int size = gait_grid_size(&sweep->grid);
@@ -159,7 +173,7 @@ bool gait_sweep_fits_folder(const gait_sweep *sweep, gait_error *error)
     bool fits = gait_study_read(&saved, place.file, error);
     if (fits && saved.identity != sweep->study.identity)
         fits = gait_reject_at(error, place,
-                              "holds a study of other settings or robot files; "
+                              "holds a study of other settings or files; "
                               "repeat its command exactly, or name a new folder with --out");
     if (fits && saved.seeds > sweep->study.seeds)
         fits = gait_reject_at(error, place, "already has %d seeds; ask for as many or more",
