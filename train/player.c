@@ -101,12 +101,28 @@ gait_outcome gait_player_step(gait_player *player)
     return env->type->step(env, player->action, &player->rng, player->observation);
 }
 
+// A running total, and its least-squares slope. That is a mean of the gains with parabolic weights,
+// which the phase of the stride at either end hardly moves.
+typedef struct {
+    double total, weighted, weights;
+} trend;
+
+static void add_gain(trend *line, double gain, double weight)
+{
+    line->total += gain;
+    line->weighted += weight * gain;
+    line->weights += weight;
+}
+
+static double forecast(const trend *line, int further_steps)
+{
+    return line->total + (further_steps > 0 ? line->weighted / line->weights * further_steps : 0);
+}
+
 gait_episode gait_player_run(gait_player *player, int steps)
 {
-    // The pace is the least-squares slope of progress once the robot is under way. That is a mean
-    // with parabolic weights, which the phase of the stride at either end hardly moves.
-    const int warm_up = steps / 4;
-    double progress = 0, paced = 0, weights = 0;
+    const int warm_up = steps / 4; // while it gets under way
+    trend progress = {0}, turn = {0};
     gait_episode episode = {0};
     while (episode.steps < steps && episode.ending == GAIT_RUNNING) {
         const gait_outcome outcome = gait_player_step(player);
@@ -114,18 +130,15 @@ gait_episode gait_player_run(gait_player *player, int steps)
         // An evaluation has its own length, whatever the task's episodes have.
         episode.ending = outcome.ending == GAIT_OUT_OF_TIME ? GAIT_RUNNING : outcome.ending;
         const double weight = fmax(episode.steps - warm_up, 0) * (steps + 1 - episode.steps);
-        progress += outcome.progress;
-        paced += weight * outcome.progress;
-        weights += weight;
+        add_gain(&progress, outcome.progress, weight);
+        if (player->walker)
+            add_gain(&turn, gait_walker_totals_now(player->walker).turn - turn.total, weight);
     }
-
     const gait_env_spec *spec = &player->env->spec;
-    if (!player->walker) {
-        episode.speed = progress / episode.steps;
-        return episode;
-    }
-    if (episode.ending == GAIT_RUNNING && weights > 0)
-        progress += paced / weights * (spec->episode_steps - episode.steps);
-    episode.speed = progress / (spec->episode_steps * spec->period);
+    const int remaining = episode.ending == GAIT_RUNNING ? spec->episode_steps - steps : 0;
+    episode.turn = forecast(&turn, remaining);
+    episode.speed = player->walker
+                        ? forecast(&progress, remaining) / (spec->episode_steps * spec->period)
+                        : progress.total / episode.steps;
     return episode;
 }

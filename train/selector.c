@@ -18,14 +18,17 @@ enum {
 
 static const int BUDGET = 5;             // training decisions per evaluation decision, at least
 static const double WORST_WEIGHT = 0.25; // of the slowest trial in a policy's merit
-static const double DOUBT = 0.25;        // share of its merit that one trial leaves unproven
-static const double NEAR_TARGET = 0.98;  // share of the target that earns an exam
-static const double IMPROVEMENT = 0.03;  // the least gain that puts off a plateau
+static const double MOST_TURN = 1.5 * GAIT_PI; // that counts against a trial
+static const double STRAIGHT_ENOUGH = 0.85;    // chord over arc
+static const double DOUBT = 0.25;              // share of its merit that one trial leaves unproven
+static const double NEAR_TARGET = 0.98;        // share of the target that earns an exam
+static const double IMPROVEMENT = 0.03;        // the least gain that puts off a plateau
 static const uint64_t FIRST_EPISODE = (uint64_t)1 << 32; // clear of those that `eval` runs
 
 typedef struct {
     double trials, decisions; // counts
-    double weighted, worst;   // speeds: summed over decisions, and of the slowest trial
+    double speed, worth;      // each summed over the decisions
+    double least_worth;       // of a trial
     double exam;              // mean speed in the exam; NAN before it, -INFINITY if abandoned
 } evidence;
 
@@ -145,6 +148,17 @@ static void run_trial(void *context, int index)
     self->results[index] = gait_player_run(self->players[index], self->trial_length);
 }
 
+// Where the goal turns with the body, a robot that circles is as fast as one that gets somewhere.
+// So a tight curve is credited by its chord.
+static double worth_of(const gait_selector *self, const gait_episode *trial)
+{
+    const gait_task_def *task = &self->setup->settings.task;
+    const double half_turn = fmin(fabs(trial->turn) / 2, MOST_TURN / 2);
+    if (task->course != GAIT_COURSE_BODY || task->goal >= GAIT_GOAL_TURN_LEFT || half_turn == 0)
+        return trial->speed;
+    return trial->speed * fmin(1, sin(half_turn) / half_turn / STRAIGHT_ENOUGH);
+}
+
 // Runs `count` trials at once, each from a fresh start, and adds them to a contender's evidence.
 static bool run_wave(gait_selector *self, contender *tried, int count, int length,
                      gait_error *error)
@@ -163,13 +177,15 @@ static bool run_wave(gait_selector *self, contender *tried, int count, int lengt
     for (const gait_episode *result = self->results; result < self->results + count; result++) {
         // A fall does not make a robot's trial count for less.
         const int decisions = self->setup->problem ? result->steps : length;
-        seen->worst = seen->trials > 0 ? fmin(seen->worst, result->speed) : result->speed;
+        const double worth = worth_of(self, result);
+        seen->least_worth = seen->trials > 0 ? fmin(seen->least_worth, worth) : worth;
         seen->trials++;
         seen->decisions += decisions;
-        seen->weighted += decisions * result->speed;
+        seen->speed += decisions * result->speed;
+        seen->worth += decisions * worth;
         self->spent += result->steps;
     }
-    tried->policy.speed = seen->weighted / seen->decisions;
+    tried->policy.speed = seen->speed / seen->decisions;
     return true;
 }
 
@@ -186,7 +202,8 @@ static int trial_length(const gait_selector *self, int64_t wanted)
 
 static double merit(const contender *entry)
 {
-    return (1 - WORST_WEIGHT) * entry->policy.speed + WORST_WEIGHT * entry->seen.worst;
+    const evidence *seen = &entry->seen;
+    return (1 - WORST_WEIGHT) * seen->worth / seen->decisions + WORST_WEIGHT * seen->least_worth;
 }
 
 // A trained policy without evidence was the best before the world changed, and deserves a trial.

@@ -1,0 +1,124 @@
+#include "tests/support/test.h"
+
+#include "base/memory.h"
+#include "robots/load.h"
+#include "train/cycle.h"
+
+#include <string.h>
+
+static gait_robot *robot;
+
+static void assert_is_sample(const char *path)
+{
+    gait_error error;
+    gait_cycle cycle;
+    assert_ok(gait_cycle_read(&cycle, path, robot, &error), error);
+    assert_int_equal(cycle.rows, 2);
+    assert_memory_equal(cycle.seconds, ((double[]){0.2, 0.15}), 2 * sizeof(double));
+    assert_memory_equal(cycle.controls, ((double[]){-0.25, 0.5, 0.125, 0}), 4 * sizeof(double));
+    gait_cycle_free(&cycle);
+}
+
+static void saved_forms_read_alike(void **state)
+{
+    (void)state;
+    static const char *const forms[] = {
+        "seconds,shoulder,elbow\n0.2,-0.25,0.5\n0.15,0.125,0\n",
+        "\xef\xbb\xbfseconds,shoulder,elbow\r\n0.2,-0.25,0.5\r\n0.15,0.125,0",
+        "sep=;\nseconds;shoulder;elbow\n0,2;-0,25;0,5\n0,15;0,125;0\n;;\n",
+        "My gait\n\nSeconds\tSHOULDER\tElbow\n0.2\t-0.25\t0.5\n\n0.15\t0.125\t0\n",
+        "\"seconds\",\"shoulder\",\"elbow\",\n\"0.2\",\"-0.25\",\"0.5\",\n.15,1.25E-01,0,\n",
+        ",elbow , seconds, shoulder\n# reach\n, +0.5, 200ms, -0.25\n, 0, 0.15 s, 0.125\n",
+    };
+    for (int i = 0; i < GAIT_COUNT(forms); i++)
+        assert_is_sample(scratch_file("form.csv", forms[i]));
+
+    unsigned char wide[128] = {0xff, 0xfe};
+    for (size_t i = 0; forms[0][i]; i++)
+        wide[2 + 2 * i] = (unsigned char)forms[0][i];
+    assert_is_sample(scratch_bytes("wide.csv", wide, 2 + 2 * strlen(forms[0])));
+}
+
+static void faults_are_named_with_their_line(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"", "bad.csv:1: no header"},
+        {"time,shoulder\n1,0\n", "bad.csv:1: no header"},
+        {"seconds,shoulder\n", "no rows"},
+        {"seconds,sholder\n1,0\n", "bad.csv:1: crawler-a has no actuator 'sholder'; did you mean"},
+        {"seconds,elbow,elbow\n1,0,0\n", "bad.csv:1: 'elbow' has two columns"},
+        {"seconds,elbow\n1,0\n0,0\n", "bad.csv:3: seconds must be"},
+        {"seconds,elbow\n1,nan\n", "bad.csv:2: elbow needs a number"},
+        {"seconds,elbow\n1\n", "bad.csv:2: elbow has no value"},
+        {"seconds,elbow\n1,0,5\n", "bad.csv:2: '5' has no name above it"},
+        {"seconds,elbow\n1,\"1,250\"\n", "bad.csv:2: elbow needs a number"},
+    };
+    for (int i = 0; i < GAIT_COUNT(cases); i++) {
+        gait_error error;
+        gait_cycle cycle;
+        assert_false(gait_cycle_read(&cycle, scratch_file("bad.csv", cases[i][0]), robot, &error));
+        assert_int_equal(error.status, GAIT_BAD_INPUT);
+        assert_contains(error.message, cases[i][1]);
+    }
+}
+
+static void awkward_names_stay_text_and_read_back(void **state)
+{
+    (void)state;
+    gait_actuator actuators[2] = {robot->actuators[0], robot->actuators[1]};
+    strcpy(actuators[0].name, "=1+1");
+    strcpy(actuators[1].name, "coudé, \"avant\"");
+    gait_robot odd = *robot;
+    odd.actuators = actuators;
+
+    gait_error error;
+    gait_cycle written = {0}, read;
+    memcpy(gait_cycle_add_row(&written, &odd, 0.2), (double[]){0.25, -0.5}, 2 * sizeof(double));
+    const char *path = scratch_path("odd.csv");
+    assert_ok(gait_cycle_write(&written, path, &odd, &error), error);
+    assert_string_equal(file_text(path), "seconds,'=1+1,\"coudé, \"\"avant\"\"\"\n0.2,0.25,-0.5\n");
+    assert_ok(gait_cycle_read(&read, path, &odd, &error), error);
+    assert_memory_equal(read.controls, written.controls, 2 * sizeof(double));
+    gait_cycle_free(&read);
+    gait_cycle_free(&written);
+}
+
+static void rows_switch_on_time(void **state)
+{
+    (void)state;
+    gait_cycle cycle = {0};
+    gait_cycle_add_row(&cycle, robot, 0.021)[0] = 0.1;
+    gait_cycle_add_row(&cycle, robot, 0.035)[0] = -0.1;
+    gait_world_def def;
+    gait_params_reset(gait_world_params, &def);
+    gait_error error;
+    gait_world *world = gait_cycle_world(&cycle, robot, &def, &error);
+    assert_ok(world, error);
+
+    double raised = 0; // s
+    while (gait_world_now(world)->time < 100 * 0.056 - 1e-9) {
+        assert_true(gait_cycle_step(&cycle, world));
+        if (gait_world_now(world)->links[robot->actuators[0].link].target > 0)
+            raised += gait_world_timestep(world);
+    }
+    assert_near(raised, 100 * 0.021, 1e-9);
+    gait_world_destroy(world);
+    gait_cycle_free(&cycle);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(saved_forms_read_alike),
+        cmocka_unit_test(faults_are_named_with_their_line),
+        cmocka_unit_test(awkward_names_stay_text_and_read_back),
+        cmocka_unit_test(rows_switch_on_time),
+    };
+    gait_error error;
+    robot = gait_robot_load("crawler-a", NULL, &error);
+    assert_ok(robot, error);
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    gait_robot_destroy(robot);
+    return failures;
+}

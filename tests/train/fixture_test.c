@@ -1,0 +1,35 @@
+// Runs in format version 1, as tests/fixtures/make-runs.sh made them. Never make them anew: if one
+// stops working, so have users' runs.
+#include "tests/support/training.h"
+
+#include <unistd.h>
+
+#define FIXTURES GAIT_SOURCE_DIR "/tests/fixtures/runs-v1"
+
+static void every_learners_run_opens_plays_and_resumes(void **state)
+{
+    (void)state;
+    if (access(FIXTURES, F_OK) != 0)
+        skip();
+    assert_int_equal(run_shell("cp -r '" FIXTURES "'/* .").status, 0);
+    for (const gait_learner_type *const *learner = gait_learners; *learner; learner++) {
+        const char *folder = scratch_path((*learner)->name);
+        gait_error error;
+        gait_run *run = open_run(folder);
+        assert_ok(gait_run_refresh(run, &error), error);
+        assert_ptr_equal(run->setup->settings.learner, *learner);
+        const gait_assessment seen = assess_policy(run->setup, &run->best, 2);
+        assert_int_equal(seen.divergences, 0);
+        if (run->setup->robot) // it still moves as it did when it was saved
+            assert_near(seen.speed, run->best.speed, 0.01 + 0.3 * fabs(run->best.speed));
+        finish_trainer(resume_trainer(folder, options_of("steps=%d", (int)run->steps + 10)));
+        gait_run_close(run);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_learners_run_opens_plays_and_resumes)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
