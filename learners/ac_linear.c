@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct {
-    double discount, trace, actor_rate, critic_rate, reach;
+    double discount, trace, actor_rate, critic_rate, critic_span;
     int cells;
     gait_range gain;
 } ac_linear_def;
@@ -39,8 +39,8 @@ static const gait_param PARAMS[] = {
      1, "share of the TD error by which a value moves", NULL},
     {"cells", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ac_linear_def, cells), "10", 0, MAX_CELLS,
      "cells of the critic; 0 is no critic", NULL},
-    {"reach", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_linear_def, reach), "4", 1e-9, 1e9,
-     "the cells cover inputs up to this far from 0", NULL},
+    {"critic-span", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_linear_def, critic_span), "4",
+     1e-9, 1e9, "the cells cover inputs up to this far from 0", NULL},
     {"gain", GAIT_PARAM_RANGE, GAIT_UNIT_NONE, offsetof(ac_linear_def, gain), "-0.5..-0.2", -100,
      100, "range from which the first gain is drawn", NULL},
     {0},
@@ -73,7 +73,7 @@ static double deviation(const ac_linear_learner *self)
 
 static int cell_of(const ac_linear_learner *self, double x)
 {
-    const double position = (x / self->def.reach + 1) / 2 * self->def.cells;
+    const double position = (x / self->def.critic_span + 1) / 2 * self->def.cells;
     return (int)fmax(0, fmin(self->def.cells - 1, position));
 }
 
