@@ -2,21 +2,25 @@
 
 #include "base/memory.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    MAX_JOINTS = 6,
-    MAX_POSES = 100,
+    MAX_JOINTS = 4,
+    MAX_POSES = 27,
     REWARD = 100,
-    // Going out and back the same way gains nothing for long, whatever one such loop may show.
-    SHORTEST_STRIDE = 3,
-    // Steps per rule before the first reward. Some learners never unlearn a rewarded rule, so the
+    // Steps per state before the first reward. Some learners never unlearn a rewarded rule, so the
     // record must mean something by then.
-    WARM_UP = 20,
+    WARM_UP = 40,
+    // Evaluation episodes' worth of steps between resets, so that the way out of the first state
+    // is learned too.
+    EPISODES_PER_RESET = 3,
 };
 
-static const double FADING = 0.9995; // of the record per step, so that a fluke or damage wears off
+_Static_assert(2 << MAX_JOINTS > MAX_POSES, "one more joint must make too many poses");
+
+static const double FADING = 0.9999; // of the record per step, so that a fluke or damage wears off
 
 typedef struct {
     double steps, progress;
@@ -26,17 +30,20 @@ typedef struct {
     gait_env env;
     gait_env *walker;
     gait_adapter_def def;
-    float *sensed; // the walker's own observation, which goes unread
+    float *sensed;  // the walker's own observation, which goes unread
+    int state, age; // age in steps since the reset
     odometer now;
-    odometer visits[MAX_POSES]; // the last at each pose
-    double opened;              // step of the last reward or reset; earlier visits do not count
-    double record;              // progress per step over a stride
+    double opened;     // step of the last reward or reset; earlier visits do not count
+    double record;     // progress per step over a stride
+    odometer visits[]; // the last to each state
 } adapter;
 
 const gait_param gait_adapter_params[] = {
     {"levels", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(gait_adapter_def, levels), "2", 2,
      MAX_POSES, "target angles per joint, spread over its range", NULL},
-    {"aspiration", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(gait_adapter_def, aspiration), "0.7",
+    {"recall", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(gait_adapter_def, recall), "2", 1, 2,
+     "last poses that make up a state; with 1, a servo's lag is hidden", NULL},
+    {"aspiration", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(gait_adapter_def, aspiration), "0.8",
      0, 1, "share of the record speed at which a stride is rewarded", NULL},
     {0},
 };
@@ -57,21 +64,21 @@ static void reset(gait_env *env, gait_rng *rng, float *observation)
     adapter *self = (adapter *)env;
     self->walker->type->reset(self->walker, rng, self->sensed);
     self->opened = self->now.steps + 1;
+    self->state = self->age = 0;
     *observation = 0;
 }
 
-static bool ends_good_stride(adapter *self, int pose)
+static bool ends_good_stride(adapter *self)
 {
-    const odometer last = self->visits[pose];
-    self->visits[pose] = self->now;
+    const odometer last = self->visits[self->state];
+    const double steps = self->now.steps - last.steps;
+    self->visits[self->state] = self->now;
     self->record *= FADING;
-    if (last.steps < self->opened)
+    if (last.steps < self->opened || steps < 2) // a held pose only coasts on the last move
         return false;
-    const double speed =
-        (self->now.progress - last.progress) / fmax(self->now.steps - last.steps, SHORTEST_STRIDE);
+    const double speed = (self->now.progress - last.progress) / steps;
     self->record = fmax(self->record, speed);
-    const int rules = self->env.spec.states * self->env.spec.choices;
-    return self->now.steps > WARM_UP * rules && speed > 0 &&
+    return self->now.steps > WARM_UP * self->env.spec.states && speed > 0 &&
            speed >= self->def.aspiration * self->record;
 }
 
@@ -83,16 +90,19 @@ static gait_outcome step(gait_env *env, const float *action, gait_rng *rng, floa
     for (int joint = 0, rest = pose; joint < self->walker->spec.actions; joint++, rest /= levels)
         targets[joint] = 2 * (float)(rest % levels) / (float)(levels - 1) - 1;
     gait_outcome outcome = self->walker->type->step(self->walker, targets, rng, self->sensed);
-    *observation = (float)pose;
+    self->state = (self->state * env->spec.choices + pose) % env->spec.states;
+    *observation = (float)self->state;
     outcome.reward = outcome.ending == GAIT_FALLEN ? -REWARD : 0;
     if (outcome.ending == GAIT_FALLEN || outcome.ending == GAIT_DIVERGED)
         return outcome;
     self->now.steps++;
     self->now.progress += outcome.progress;
-    if (ends_good_stride(self, pose)) {
+    if (ends_good_stride(self)) {
         outcome.reward = REWARD;
         self->opened = self->now.steps;
     }
+    if (++self->age >= EPISODES_PER_RESET * env->spec.episode_steps)
+        outcome.ending = GAIT_OUT_OF_TIME;
     return outcome;
 }
 
@@ -100,6 +110,8 @@ static void persist(gait_env *env, gait_archive *archive)
 {
     adapter *self = (adapter *)env;
     self->walker->type->persist(self->walker, archive);
+    gait_archive_int(archive, "state", &self->state, 0, env->spec.states - 1);
+    gait_archive_int(archive, "age", &self->age, 0, INT_MAX - 1);
     GAIT_PERSIST(archive, "odometer", self->now);
     GAIT_PERSIST_ARRAY(archive, "visits", self->visits, env->spec.states);
     GAIT_PERSIST(archive, "opened", self->opened);
@@ -119,11 +131,12 @@ static const gait_env_type ADAPTER = {reset, step, persist, destroy};
 gait_env *gait_adapter_create(gait_env *walker, const gait_adapter_def *def)
 {
     const int poses = (int)lround(pow(def->levels, walker->spec.actions));
-    adapter *self = GAIT_NEW(adapter, 1);
+    const int states = def->recall == 2 ? poses * poses : poses;
+    adapter *self = gait_alloc(1, sizeof *self + (size_t)states * sizeof(odometer));
     self->env.type = &ADAPTER;
     self->env.spec = (gait_env_spec){.observations = 1,
                                      .actions = 1,
-                                     .states = poses,
+                                     .states = states,
                                      .choices = poses,
                                      .episode_steps = walker->spec.episode_steps,
                                      .period = walker->spec.period};

@@ -1,6 +1,7 @@
 // Turns a walker into a problem with numbered states and choices, reward events and penalties.
-// A choice is a target level for every joint, and the state is the last choice. A stride is a loop
-// of states; it pays when it has gained ground nearly as fast as any before it.
+// A choice is a pose: a level for each joint, the first joint in the lowest digit. A state is the
+// last poses chosen, the latest in the lowest digit. A stride is a loop of states, and it pays when
+// it has gained ground nearly as fast as any before it.
 #ifndef GAIT_SIM_ADAPTER_H
 #define GAIT_SIM_ADAPTER_H
 
@@ -9,6 +10,7 @@
 
 typedef struct {
     int levels;        // targets per joint
+    int recall;        // poses in a state
     double aspiration; // share of the record speed at which a stride pays
 } gait_adapter_def;
 
