@@ -26,25 +26,44 @@ static void threads_change_no_finding(void **state)
     assert_near(alone[3].columns[1].median, 25.3125, 1e-9); // the fourth pass of the line maze
 }
 
-// Each at a twentieth of its length, which shows that it runs but not what it finds.
-static void every_robot_lesson_fills_its_table(void **state)
+// Runs one seed of one short case in place of a lesson's own.
+static gait_finding run_case(const char *name, gait_case only)
+{
+    gait_error error;
+    gait_finding findings[GAIT_MAX_CASES] = {0};
+    gait_lesson lesson = *gait_lesson_find(name, &error);
+    lesson.cases[0] = only;
+    lesson.cases[1].subject = NULL;
+    const gait_lesson_def def = {.seeds = 1, .threads = 1};
+    assert_ok(gait_lesson_run(&lesson, &def, findings, &error), error);
+    assert_ok(gait_lesson_plot(&lesson, findings, scratch_path("plot.svg"), &error), error);
+    for (int column = 0; column < gait_lesson_columns(&lesson); column++)
+        assert_true(isfinite(findings[0].columns[column].median));
+    return findings[0];
+}
+
+static void the_robot_lessons_measure_what_they_say(void **state)
 {
     (void)state;
-    for (const gait_lesson *const *whole = gait_lessons; *whole; whole++) {
-        if (!(*whole)->takes_any_learner)
-            continue;
-        gait_error error;
-        gait_finding findings[GAIT_MAX_CASES];
-        gait_lesson lesson = **whole;
-        for (int i = 0; i < GAIT_MAX_CASES; i++)
-            lesson.cases[i].length /= 20;
-        const gait_lesson_def def = {.seeds = 1, .threads = 1};
-        assert_ok(gait_lesson_run(&lesson, &def, findings, &error), error);
-        for (int row = 0; row < gait_lesson_cases(&lesson); row++)
-            for (int column = 0; column < gait_lesson_columns(&lesson); column++)
-                assert_true(fabs(findings[row].columns[column].median) < 2);
-        assert_ok(gait_lesson_plot(&lesson, findings, scratch_path("plot.svg"), &error), error);
-    }
+    const gait_case crawler = {"crawler-a", "", "learner=ac", 1500};
+    gait_finding found = run_case("same-learner", crawler);
+    const double learned = found.columns[1].median;
+    assert_true(learned > fabs(found.columns[0].median) + 0.02);
+    assert_true(learned != found.columns[2].median);
+
+    found = run_case("written-vs-learned", crawler);
+    assert_true(found.columns[0].median > 0.02 && found.columns[1].median == learned);
+
+    found = run_case("backlash", crawler);
+    assert_true(found.columns[0].median != found.columns[1].median);
+
+    found = run_case("backward", (gait_case){"crawler-a", "", "learner=ac goal=backward", 1500});
+    assert_true(found.columns[0].median < -0.02 && found.curve[GAIT_CURVE_POINTS - 1].median < 0);
+
+    // With its shoulder jammed the crawler cannot lift its arm to reach out again.
+    found =
+        run_case("damage", (gait_case){"crawler-a", "", "learner=ac fail=shoulder@1500:jam", 3000});
+    assert_true(found.columns[0].median == learned && found.columns[1].median < 0.8 * learned);
 }
 
 static void the_confusion_lesson_prints_and_plots(void **state)
@@ -105,7 +124,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_change_no_finding),
-        cmocka_unit_test(every_robot_lesson_fills_its_table),
+        cmocka_unit_test(the_robot_lessons_measure_what_they_say),
         cmocka_unit_test(the_confusion_lesson_prints_and_plots),
         cmocka_unit_test(profit_sharing_needs_the_fewest_trials),
         cmocka_unit_test(mistakes_are_explained),
