@@ -1,5 +1,7 @@
 #include "robots/mass.h"
 
+#include "robots/mesh.h"
+
 #include <string.h>
 
 static const gait_vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
@@ -104,7 +106,7 @@ static gait_vec3 surface_centre(const gait_mesh *mesh)
         const int *corners = mesh->triangles[i];
         const gait_vec3 a = mesh->vertices[corners[0]], b = mesh->vertices[corners[1]],
                         c = mesh->vertices[corners[2]];
-        const double area = gait_length(gait_cross(gait_sub(b, a), gait_sub(c, a)));
+        const double area = gait_length(gait_mesh_normal(mesh, i));
         moment = gait_add_scaled(moment, gait_add(gait_add(a, b), c), area / 3);
         total += area;
     }

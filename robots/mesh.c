@@ -124,7 +124,8 @@ static gait_mesh hull_from_facets(qhT *qh, const gait_vec3 *points, int count)
             }
             corners[k] = numbers[point] - 1;
         }
-        if (facet->toporient)
+        const gait_vec3 outward = {facet->normal[0], facet->normal[1], facet->normal[2]};
+        if (gait_dot(gait_mesh_normal(&hull, hull.triangle_count - 1), outward) < 0)
             flip(corners);
     }
     free(numbers);
@@ -136,10 +137,9 @@ gait_mesh gait_mesh_hull(const gait_vec3 *points, int count, int most)
     double size = 0;
     for (int i = 1; i < count; i++)
         size = fmax(size, gait_length(gait_sub(points[i], points[0])));
-    // QJ joggles the points, with a fixed seed, so that every facet is a triangle. Q9 adds the
-    // furthest point first, TA stops after so many have joined the first four, and W when the rest
-    // are too close to make anything but slivers.
-    char *options = gait_format("qhull QJ Q9 Pp TA%d W%g", most - 4, 2e-4 * size);
+    // Q9 adds the furthest point first. TA stops after so many have joined the first four, and W
+    // when the rest are too close to matter. Qt splits the faces into triangles.
+    char *options = gait_format("qhull Qt Q9 Q12 Pp TA%d W%g", most - 4, 2e-4 * size);
     coordT *coordinates = gait_copy(points, (size_t)count, sizeof *points);
     char *complaints = NULL;
     size_t length = 0;
@@ -158,6 +158,14 @@ gait_mesh gait_mesh_hull(const gait_vec3 *points, int count, int most)
     free(coordinates);
     free(options);
     return hull;
+}
+
+gait_vec3 gait_mesh_normal(const gait_mesh *mesh, int triangle)
+{
+    const int *corners = mesh->triangles[triangle];
+    const gait_vec3 first = mesh->vertices[corners[0]];
+    return gait_cross(gait_sub(mesh->vertices[corners[1]], first),
+                      gait_sub(mesh->vertices[corners[2]], first));
 }
 
 gait_vec3 gait_mesh_support(const gait_mesh *mesh, gait_vec3 direction)

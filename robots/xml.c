@@ -30,7 +30,7 @@ static void on_problem(void *parser, const xmlError *problem)
 {
     // MuJoCo and ROS accept these, so files in daily use have them.
     if (problem->level < XML_ERR_FATAL || problem->code == XML_ERR_HYPHEN_IN_COMMENT ||
-        problem->code == XML_ERR_RESERVED_XML_NAME)
+        problem->code == XML_ERR_RESERVED_XML_NAME || problem->code == XML_ERR_UNKNOWN_VERSION)
         return;
     const char *cause = problem->message ? problem->message : "";
     if (strstr(cause, "Excessive depth"))

@@ -54,6 +54,8 @@ static gait_stand_outcome hold(gait_world *world, gait_stand_result *result)
     const gait_quat attitude = gait_world_now(world)->links[robot->root].pose.rotation;
     result->tilt = acos(gait_clamp(gait_rotate(attitude, robot->up).z, -1, 1));
     result->sag = start - trunk_height(world);
+    if (result->sag > 2 * leg && gait_world_now(world)->contact_count == 0)
+        return GAIT_STAND_FALLS;
     if (rise > MOST_RISE * leg)
         return GAIT_STAND_FLIES;
     if (result->tilt > MOST_TILT)
@@ -86,6 +88,7 @@ const char *gait_stand_advice(gait_stand_outcome outcome)
         [GAIT_STANDS] = "it stands",
         [GAIT_STAND_DIVERGES] = "the physics fails; look for a tiny mass between large ones, or "
                                 "try a shorter --timestep",
+        [GAIT_STAND_FALLS] = "it falls freely; give the file a floor that its shapes collide with",
         [GAIT_STAND_FLIES] = "it is thrown up; look for shapes that start inside the scenery, or "
                              "springs far from their rest",
         [GAIT_STAND_TOPPLES] = "it topples; a biped may still learn to balance, or give a --pose "

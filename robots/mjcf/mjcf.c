@@ -130,7 +130,6 @@ static bool read_option(gait_mjcf *reader, const xmlNode *node)
                   "sleep_tolerance collision o_margin o_solref o_solimp o_friction",
          .seen = &reader->tuned},
         {.names = "apirate magnetic wind"},
-        {.names = "actuatorgroupdisable", .unmodelled = true},
         {0}};
     return gait_xml_read(node, fields, reader->error) &&
            gait_xml_check_children(node, "flag", "", reader->error);

@@ -210,6 +210,19 @@ gait_vec3 gait_guess_up(const gait_robot *robot, const gait_pose *poses, const g
     return along_y ? (gait_vec3){0, -copysign(1, hang.y), 0} : GAIT_Z_AXIS;
 }
 
+// Toes point ahead of an ankle, and a quadruped's knees point back.
+static gait_vec3 lean_ahead(const gait_robot *robot, const gait_pose *poses, const gait_limb *leg,
+                            bool biped)
+{
+    const gait_vec3 tip = gait_tip_at(leg, poses);
+    if (leg->ankle != GAIT_NO_INDEX)
+        return gait_sub(tip, gait_anchor_at(robot, poses, leg->ankle));
+    if (biped || leg->knee == GAIT_NO_INDEX)
+        return (gait_vec3){0};
+    const gait_vec3 middle = gait_scale(gait_add(gait_anchor_at(robot, poses, leg->hip), tip), 0.5);
+    return gait_sub(middle, gait_anchor_at(robot, poses, leg->knee));
+}
+
 gait_vec3 gait_guess_forward(const gait_robot *robot, const gait_pose *poses,
                              const gait_limbs *legs)
 {
@@ -217,7 +230,7 @@ gait_vec3 gait_guess_forward(const gait_robot *robot, const gait_pose *poses,
         return GAIT_X_AXIS;
     // Sums of squares: how the hips are spread, and how far the joints can swing the feet.
     gait_vec3 spread = {0}, swing = {0};
-    double toes = 0;
+    double ahead = 0;
     for (int i = 0; i < legs->count; i++) {
         const gait_limb *leg = &legs->items[i];
         const gait_vec3 tip = gait_tip_at(leg, poses);
@@ -231,14 +244,13 @@ gait_vec3 gait_guess_forward(const gait_robot *robot, const gait_pose *poses,
                                                 gait_sub(tip, gait_anchor_at(robot, poses, link)));
             swing = gait_add(swing, gait_stretch(motion, motion));
         }
-        if (leg->ankle != GAIT_NO_INDEX)
-            toes += (tip.y - gait_anchor_at(robot, poses, leg->ankle).y) / leg->length;
+        ahead += lean_ahead(robot, poses, leg, legs->count == 2).y / leg->length;
     }
     const bool kneed = legs->items[0].knee != GAIT_NO_INDEX;
     const bool biped_across =
         legs->count == 2 && kneed && spread.x > 4 * spread.y && swing.y > swing.x + swing.z;
     const bool long_across = spread.y > 1.5 * spread.x && swing.y > swing.x;
     if (biped_across || (legs->count > 2 && (long_across || swing.y > 10 * swing.x)))
-        return (gait_vec3){0, toes < -0.02 ? -1 : 1, 0};
+        return (gait_vec3){0, ahead < -0.02 ? -1 : 1, 0};
     return GAIT_X_AXIS;
 }

@@ -1,5 +1,4 @@
 #include "base/memory.h"
-#include "robots/mass.h"
 #include "robots/prepare/stages.h"
 
 #include <stdlib.h>
@@ -73,19 +72,12 @@ static void choose_visible(gait_sketch *sketch)
                            "visual meshes cannot be read, so collision shapes are drawn");
 }
 
-static bool is_flat(const gait_mesh *hull)
-{
-    const gait_mass solid = gait_mesh_mass(hull, true);
-    return !(solid.mass > 1e-7 * pow(gait_mass_spread(&solid), 3));
-}
-
 // Adds a hull of the points, moved so that it holds the origin; `middle` is where it was.
 static int add_hull(gait_sketch *sketch, const gait_mesh *points, gait_place place,
                     gait_vec3 *middle)
 {
     gait_mesh hull = gait_mesh_hull(points->vertices, points->vertex_count, GAIT_HULL_VERTICES);
-    if (hull.triangle_count == 0 || is_flat(&hull)) {
-        gait_mesh_free(&hull);
+    if (hull.triangle_count == 0) {
         (void)gait_reject_at(sketch->error, place,
                              "this mesh has no volume to collide with; use a solid one");
         return GAIT_NO_INDEX;

@@ -120,7 +120,8 @@ static bool leg_is_sound(const stance *self, const gait_limb *leg, double ground
     if (kneed) {
         gait_vec3 thigh, shin;
         find_bones(self, leg, &thigh, &shin);
-        if (gait_dot(gait_normalize(thigh), gait_normalize(shin)) > cos(15 * GAIT_DEGREE))
+        const double least_bend = (self->legs->count == 2 ? 15 : 35) * GAIT_DEGREE;
+        if (gait_dot(gait_normalize(thigh), gait_normalize(shin)) > cos(least_bend))
             return false;
     }
     return gait_lowest_point(self->robot, self->poses, leg->last) - ground < 0.08 * leg->length &&
@@ -167,8 +168,10 @@ static double ground_for(const stance *self, const leg_fit *fit)
         return hip - gait_clamp(hip - ankle, CROUCH * bones, BIPED_CROUCH * bones) -
                (ankle - fit->tip.z);
     }
+    if (leg->knee == GAIT_NO_INDEX && !fit->sprawls)
+        return hip - bones;
     if (!fit->sprawls)
-        return hip - (leg->knee == GAIT_NO_INDEX ? 1 : CROUCH) * bones;
+        return hip - (self->legs->count == 2 ? BIPED_CROUCH : CROUCH) * bones;
     const double belly = gait_lowest_point(self->robot, self->poses, self->robot->root);
     return fmin(hip - 0.9 * gait_length(shin), belly - CLEARANCE * leg->length);
 }
@@ -280,7 +283,7 @@ static double settle(const stance *self, const leg_fit *fit, double *values)
     const gait_vec3 point = kneed ? anchor(self, leg->knee) : gait_tip_at(leg, self->poses);
     const double ahead = gait_dot(gait_sub(point, anchor(self, leg->hip)), fit->step) / leg->length;
     const bool kneels = kneed && point.z - fit->ground < CLEARANCE * leg->length;
-    return misfit + kneels + (fit->sprawls || self->legs->count == 2 ? -0.1 : 0.05) * ahead;
+    return misfit + kneels + (fit->sprawls || self->legs->count == 2 ? -0.1 : 0.02) * ahead;
 }
 
 static void fit_leg(const stance *self, const leg_fit *fit)
