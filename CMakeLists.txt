@@ -20,7 +20,7 @@ add_compile_definitions(_GNU_SOURCE GAIT_VERSION="${PROJECT_VERSION}")
 add_link_options(LINKER:--as-needed)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 if(GAITLAB_SANITIZE)
-  add_compile_options(-fsanitize=${GAITLAB_SANITIZE} -fno-sanitize-recover=all -g)
+  add_compile_options(-fsanitize=${GAITLAB_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${GAITLAB_SANITIZE})
 endif()
 
