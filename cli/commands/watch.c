@@ -37,6 +37,7 @@ static bool watch(const gait_call *call, gait_error *error)
                     error))
         return false;
     if (call->json) {
+        gait_json_int(call->json, "frames", report.frames);
         gait_json_real(call->json, "frames_per_second", report.frames / report.seconds);
         gait_json_text(call->json, "quality", report.quality);
     }
