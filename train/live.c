@@ -12,7 +12,7 @@
 static const double LEAD = 0.1;           // s by which the learner may run ahead of the display
 static const double NEWS_INTERVAL = 0.05; // s
 // A textbook problem is shown ever faster, so that both its first moves and its last can be seen.
-static const double FIRST_MOVE_SECONDS = 0.1, MOVES_TO_DOUBLE_PACE = 60;
+static const double FIRST_PACE = 10, QUICKENING = 30; // moves per s, and per s per s
 
 struct gait_live {
     // The learner's thread has these to itself while it runs.
@@ -74,7 +74,7 @@ static void show_move(gait_live *live)
     pthread_mutex_lock(&live->lock);
     if (wait_for_display(live))
         gait_reel_add_state(&live->reel, state,
-                            fmax(FIRST_MOVE_SECONDS / (1 + moves / MOVES_TO_DOUBLE_PACE), 1e-4));
+                            1 / sqrt(FIRST_PACE * FIRST_PACE + 2 * QUICKENING * moves));
     pthread_mutex_unlock(&live->lock);
 }
 

@@ -93,15 +93,16 @@ static bool lay_out(studio *s, gait_error *error)
                        def->height, 32 * s->columns, 32 * s->rows);
 }
 
-// The kept policy in a span of decisions whose speed is nearest to a share of the way to the best.
+// The kept policy in a span of decisions whose speed is nearest to a share of the best.
 // Learning is so uneven that a share of the decisions would often show the final gait twice.
 static int64_t milestone(const gait_run *run, double share, int64_t after, int spare)
 {
     const gait_policy *kept = run->history.kept;
-    const double wanted = kept[0].speed + share * (run->best.speed - kept[0].speed);
+    const double wanted = share * run->best.speed;
     const gait_policy *nearest = NULL;
     for (int i = 0; i + spare < run->history.kept_count; i++)
-        if (kept[i].steps > after && kept[i + spare].steps < run->best.steps &&
+        if (!isnan(kept[i].speed) && kept[i].steps > after &&
+            kept[i + spare].steps < run->best.steps &&
             (!nearest || fabs(kept[i].speed - wanted) < fabs(nearest->speed - wanted)))
             nearest = &kept[i];
     return nearest ? nearest->steps : after + 1;

@@ -11,8 +11,10 @@ static void report_run(void *runs, const gait_feed *feed)
     const int64_t steps = gait_trainer_progress(feed->trainer)->steps;
     const double speed = gait_trainer_best(feed->trainer)->speed;
     if (!runs) {
-        printf("Saved %s after %" PRId64 " decisions: %.3g %s\n", feed->folder, steps, speed,
-               feed->setup->robot ? "m/s" : "reward per decision");
+        printf("Saved %s after %" PRId64 " decisions", feed->folder, steps);
+        if (!isnan(speed))
+            printf(": %.3g %s", speed, feed->setup->robot ? "m/s" : "reward per decision");
+        putchar('\n');
         return;
     }
     char hash[20];

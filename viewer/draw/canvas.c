@@ -11,7 +11,7 @@
 enum {
     CIRCLE_POINTS = 24,
     CORNER_POINTS = 5,
-    SLANTED_PIXELS = 40, // the size at which slanted text is rasterized
+    SLANTED_PIXELS = 48, // the size at which slanted text is rasterized
     LINE_BYTES = 512,
 };
 
@@ -97,7 +97,6 @@ static void flush_batch(const gait_canvas *canvas, batch *waiting)
     const gait_rect whole = gait_screen_area(&canvas->screen);
     gait_screen_use(&canvas->screen, canvas->area);
     glDisable(GL_DEPTH_TEST);
-    glDisable(GL_CULL_FACE);
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glBindTexture(GL_TEXTURE_2D, gait_font_texture(canvas->font));
@@ -160,13 +159,11 @@ static gait_point left_of(gait_point from, gait_point to)
     return (gait_point){(to.y - from.y) / length, (from.x - to.x) / length};
 }
 
-// How a corner moves when both of its sides move a point to their left. Spikes are cut short.
-static gait_point mitre(gait_point before, gait_point corner, gait_point after)
+// How a corner moves when its two sides move by these unit vectors. Spikes are cut short.
+static gait_point mitre(gait_point a, gait_point b)
 {
-    const gait_point a = left_of(before, corner), b = left_of(corner, after);
-    const gait_point sum = {a.x + b.x, a.y + b.y};
-    const double reach = fmax(fmax(sum.x * a.x + sum.y * a.y, sum.x * b.x + sum.y * b.y), 0.6);
-    return (gait_point){sum.x / reach, sum.y / reach};
+    const double reach = fmax(1 + a.x * b.x + a.y * b.y, 0.5);
+    return (gait_point){(a.x + b.x) / reach, (a.y + b.y) / reach};
 }
 
 // Edges are smoothed by a fringe one pixel wide that fades to nothing.
@@ -176,8 +173,8 @@ void gait_draw_polygon(gait_canvas *canvas, const gait_point *points, int count,
     vertex first = {0}, inner = {0}, outer = {0};
     for (int i = 0; i <= count; i++) {
         const gait_point corner = points[i % count];
-        const gait_point out =
-            mitre(points[(i + count - 1) % count], corner, points[(i + 1) % count]);
+        const gait_point out = mitre(left_of(points[(i + count - 1) % count], corner),
+                                     left_of(corner, points[(i + 1) % count]));
         const vertex next_inner = make_vertex(moved(corner, out, -half_pixel), colour);
         const vertex next_outer =
             make_vertex(moved(corner, out, half_pixel), gait_faded(colour, 0));
@@ -239,24 +236,63 @@ void gait_draw_ring(gait_canvas *canvas, gait_point centre, double radius, doubl
     gait_draw_path(canvas, outline, CIRCLE_POINTS + 1, width, colour);
 }
 
+// The last point after `start` up to which a path runs straight on, as far as the eye can tell.
+static int end_of_straight(const gait_point *points, int count, int start, double tolerance)
+{
+    const gait_point from = points[start];
+    gait_point left = {0};
+    double reached = 0;
+    for (int i = start + 1; i < count; i++) {
+        const gait_point way = {points[i].x - from.x, points[i].y - from.y};
+        if (reached < tolerance)
+            left = left_of(from, points[i]);
+        const double along = way.y * left.x - way.x * left.y;
+        if (fabs(way.x * left.x + way.y * left.y) > tolerance || along < reached - tolerance)
+            return i - 1;
+        reached = fmax(reached, along);
+    }
+    return count - 1;
+}
+
+// A cut across a line: its core, and a fringe on each side.
+typedef struct {
+    vertex across[4];
+} section;
+
+static section cut_across(gait_point at, gait_point left, double width, double pixel,
+                          gait_colour colour)
+{
+    const double core = fmax(width - pixel, 0) / 2;
+    const gait_colour solid = gait_faded(colour, fmin(width / pixel, 1));
+    return (section){{make_vertex(moved(at, left, -core - pixel), gait_faded(colour, 0)),
+                      make_vertex(moved(at, left, -core), solid),
+                      make_vertex(moved(at, left, core), solid),
+                      make_vertex(moved(at, left, core + pixel), gait_faded(colour, 0))}};
+}
+
+// Where a stretch meets its neighbour they share a mitre, unless the turn is too sharp for one.
+static gait_point joint_between(gait_point own, gait_point neighbour)
+{
+    return own.x * neighbour.x + own.y * neighbour.y > 0.2 ? mitre(own, neighbour) : own;
+}
+
 void gait_draw_path(gait_canvas *canvas, const gait_point *points, int count, double width,
                     gait_colour colour)
 {
     const double pixel = 1 / canvas->screen.scale;
-    const double core = fmax(width - pixel, 0) / 2;
-    const double offsets[4] = {-core - pixel, -core, core, core + pixel};
-    const double opacities[4] = {0, fmin(width / pixel, 1), fmin(width / pixel, 1), 0};
-    vertex last[4] = {0};
-    for (int i = 0; i < count; i++) {
-        const gait_point across =
-            mitre(points[i > 0 ? i - 1 : i], points[i], points[i + 1 < count ? i + 1 : i]);
-        vertex next[4];
-        for (int k = 0; k < 4; k++)
-            next[k] =
-                make_vertex(moved(points[i], across, offsets[k]), gait_faded(colour, opacities[k]));
-        for (int k = 0; i > 0 && k < 3; k++)
-            add_quad(&canvas->shapes, last[k], last[k + 1], next[k + 1], next[k]);
-        memcpy(last, next, sizeof last);
+    int start = 0, end = end_of_straight(points, count, 0, pixel / 4);
+    for (gait_point before = {0}; start < end;) {
+        const int next = end_of_straight(points, count, end, pixel / 4);
+        const gait_point own = left_of(points[start], points[end]);
+        const gait_point after = left_of(points[end], points[next]);
+        const section a =
+            cut_across(points[start], joint_between(own, before), width, pixel, colour);
+        const section b = cut_across(points[end], joint_between(own, after), width, pixel, colour);
+        for (int k = 0; k < 3; k++)
+            add_quad(&canvas->shapes, a.across[k], a.across[k + 1], b.across[k + 1], b.across[k]);
+        before = own;
+        start = end;
+        end = next;
     }
 }
 

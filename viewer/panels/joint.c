@@ -70,7 +70,7 @@ static void draw_play(gait_canvas *canvas, gait_rect rect, const gait_lane *lane
 void gait_draw_joint_panel(gait_ui *ui, gait_session *session, gait_rect heading, gait_rect body)
 {
     static const char *const names[] = {"target", "motor", "link"};
-    const gait_colour colours[] = {GAIT_RGB(0xA3AFBC), gait_series_colour(1), GAIT_ACCENT};
+    const gait_colour colours[] = {GAIT_RGB(0xA3AFBC), GAIT_RGB(0xF7B267), GAIT_RGB(0x0B4F9E)};
     const gait_lane *lane = gait_session_lane(session);
     const gait_robot *robot = lane->actor.robot;
     const gait_actuator *actuator = &robot->actuators[session->actuator % robot->actuator_count];
@@ -89,5 +89,5 @@ void gait_draw_joint_panel(gait_ui *ui, gait_session *session, gait_rect heading
         gait_chart_draw(ui->canvas, body, (gait_axis){-lane->tape.span, 0, NULL}, y);
     for (int i = TARGET; i <= LINK; i++)
         draw_series(ui->canvas, &chart, &lane->tape, actuator->link, (series)i,
-                    i == MOTOR ? 2.2 : 1.3, colours[i]);
+                    i == MOTOR ? 3.2 : 1.3, colours[i]);
 }

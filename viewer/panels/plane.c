@@ -11,7 +11,7 @@ enum {
 
 static const double REACH = 1.08;      // the part of the plane that is shown, in units of an action
 static const double ARROW_SHARE = 0.1; // of the way to its target that an arrow goes
-static const double FAINTEST_BASIS = 0.02; // of the heaviest
+static const double HEAVY_BASIS = 0.3; // of the heaviest: from here on its action is shown
 
 typedef struct {
     gait_canvas *canvas;
@@ -87,9 +87,9 @@ static void draw_bases(const plane *p)
     for (int i = 0; player->type->basis(player->learner, i, &basis); i++) {
         const gait_point centre = place(p, basis.centre[0], basis.centre[1]);
         const double weight = sqrt(basis.weight / heaviest);
-        gait_draw_disc(p->canvas, centre, 1.5 + 7 * weight,
+        gait_draw_disc(p->canvas, centre, 1.5 + 5 * weight,
                        gait_faded(GAIT_FORCE, 0.25 + 0.25 * weight));
-        if (weight > sqrt(FAINTEST_BASIS))
+        if (weight > sqrt(HEAVY_BASIS))
             draw_arrow(p, basis.centre, basis.action, 0.25 + 0.55 * weight);
     }
 }

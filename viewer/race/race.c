@@ -225,5 +225,5 @@ void gait_race_reset_camera(gait_race *race)
     race->camera.subject = field_of(race);
     race->following = true;
     if (race->count > 1)
-        gait_camera_orbit(&race->camera, 16 * GAIT_DEGREE, 6 * GAIT_DEGREE);
+        gait_camera_orbit(&race->camera, 10 * GAIT_DEGREE, 4 * GAIT_DEGREE);
 }

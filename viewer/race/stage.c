@@ -10,9 +10,10 @@ enum {
     TRAIL_PIECE = 12, // points that are drawn in one shade
 };
 
-static const double MARK_TEXT = 0.15;  // of the distance between marks
-static const double WEIGHT_ARROW = 1;  // radii of the robot, for a force equal to its weight
-static const double LONGEST_ARROW = 1; // the same
+static const double MARK_TEXT = 0.095;  // of a lane's width
+static const double MARK_STRETCH = 1.7; // as on a road, since it is seen at a slant
+static const double WEIGHT_ARROW = 1;   // radii of the robot, for a force equal to its weight
+static const double LONGEST_ARROW = 1;  // the same
 static const double TAG_HEIGHT = 22, WIDEST_TAG = 170; // points
 
 typedef struct {
@@ -40,30 +41,37 @@ static bool project_ground(const gait_view *view, const gait_actor *actor, doubl
     return gait_view_project(view, (gait_vec3){x, y, gait_actor_ground(actor, x, y)}, point);
 }
 
-// Distances are written beside the nearest lane, the right way up from either side.
+// `side` is 1 to be read from -y, and -1 from +y. Words too small or too near to read fade out.
+static void paint_distance(gait_canvas *canvas, const gait_view *view, const gait_actor *actor,
+                           gait_vec3 spot, double side, double size)
+{
+    const double rise = actor->terrain.type == GAIT_TERRAIN_SLOPE ? tan(actor->terrain.size) : 0;
+    const gait_vec3 along = gait_add_scaled(spot, (gait_vec3){1, 0, rise}, side * size);
+    const gait_vec3 nearer = gait_add_scaled(spot, GAIT_Y_AXIS, -MARK_STRETCH * side * size);
+    const double depth = gait_dot(gait_sub(spot, view->eye), view->ahead);
+    const double opacity = fmin(size * view->focal / depth / 8 - 1, 4 * depth / view->distance - 1);
+    gait_point at, right, down;
+    if (opacity <= 0 || !gait_view_project(view, spot, &at) ||
+        !gait_view_project(view, along, &right) || !gait_view_project(view, nearer, &down))
+        return;
+    char text[32];
+    snprintf(text, sizeof text, "%g m", spot.x + 0.0);
+    gait_draw_slanted_text(canvas, at, (gait_point){right.x - at.x, right.y - at.y},
+                           (gait_point){down.x - at.x, down.y - at.y},
+                           gait_faded(GAIT_QUIET, 0.62 * fmin(opacity, 1)), text);
+}
+
+// Distances run beside the nearest lane, or under a lone robot wherever it wanders.
 static void paint_distances(gait_canvas *canvas, const gait_view *view, const gait_race *race)
 {
-    const double side = view->ahead.y < 0 ? -1 : 1, size = MARK_TEXT * race->mark;
+    const double side = view->ahead.y < 0 ? -1 : 1, size = MARK_TEXT * race->lane_width;
     const gait_actor *actor = &race->lanes[side > 0 ? 0 : race->count - 1]->actor;
-    const double middle = race->count > 1 ? actor->lane_y : view->target.y;
-    const double y = middle - side * (race->lane_width / 2 + 0.6 * size);
+    const double y = race->count > 1 ? actor->lane_y - side * (race->lane_width / 2 + 1.2 * size)
+                                     : view->target.y - side * 0.42 * race->lane_width;
     for (int i = -MARKS_IN_SIGHT; i <= MARKS_IN_SIGHT; i++) {
         const double x = (round(view->target.x / race->mark) + i) * race->mark;
-        const gait_vec3 spot = {x, y, gait_actor_ground(actor, x, y)};
-        const double rise =
-            actor->terrain.type == GAIT_TERRAIN_SLOPE ? tan(actor->terrain.size) : 0;
-        gait_point at, right, down;
-        if (!gait_view_project(view, spot, &at) ||
-            !gait_view_project(view, gait_add_scaled(spot, (gait_vec3){1, 0, rise}, side * size),
-                               &right) ||
-            !gait_view_project(view, gait_add_scaled(spot, GAIT_Y_AXIS, -1.5 * side * size), &down))
-            continue;
-        char text[32];
-        snprintf(text, sizeof text, "%g m", x + 0.0);
-        const double nearness = 1 - fabs(x - view->target.x) / (MARKS_IN_SIGHT * race->mark);
-        gait_draw_slanted_text(canvas, at, (gait_point){right.x - at.x, right.y - at.y},
-                               (gait_point){down.x - at.x, down.y - at.y},
-                               gait_faded(GAIT_QUIET, 0.8 * fmax(nearness, 0)), text);
+        paint_distance(canvas, view, actor, (gait_vec3){x, y, gait_actor_ground(actor, x, y)}, side,
+                       size);
     }
 }
 

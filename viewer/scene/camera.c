@@ -1,10 +1,11 @@
 #include "viewer/scene/camera.h"
 
-static const double SUBJECT_DISTANCE = 4.6;        // radii, at a zoom of 1
+static const double SUBJECT_DISTANCE = 4;          // radii, at a zoom of 1
 static const double NEAR = 0.05, FAR = 60;         // times the distance to the target
 static const double WIDTH_SHARE = 0.36;            // the most of the frame that a radius takes
 static const double HEIGHT_SHARE = 0.38;           // the same, upward
 static const double FOLLOW_TIME = 0.3;             // s
+static const double GLIDE_TIME = 1.5;              // s in which it takes up a steady speed
 static const double RISE_TIME = 1, FIT_TIME = 0.6; // s
 
 gait_camera gait_camera_default(void)
@@ -26,13 +27,13 @@ void gait_camera_zoom(gait_camera *camera, double factor)
 void gait_camera_follow(gait_camera *camera, gait_sphere subject, double seconds)
 {
     gait_sphere *now = &camera->subject;
-    if (now->radius == 0)
-        *now = subject;
     const gait_vec3 gap = gait_sub(subject.centre, now->centre);
     // The further it has fallen behind, the harder it chases: a fast robot stays in the picture.
     const double urgency = 1 + gait_dot(gap, gap) / pow(0.35 * now->radius, 2);
-    now->centre.x -= gap.x * expm1(-seconds * urgency / FOLLOW_TIME);
-    now->centre.y -= gap.y * expm1(-seconds * urgency / FOLLOW_TIME);
+    const gait_vec3 pull =
+        gait_scale((gait_vec3){gap.x, gap.y, 0}, -expm1(-seconds * urgency / FOLLOW_TIME));
+    now->centre = gait_add_scaled(gait_add(now->centre, pull), camera->glide, seconds);
+    camera->glide = gait_add_scaled(camera->glide, pull, 1 / GLIDE_TIME);
     now->centre.z -= gap.z * expm1(-seconds * urgency / RISE_TIME);
     now->radius -= (subject.radius - now->radius) * expm1(-seconds / FIT_TIME);
 }
@@ -48,7 +49,7 @@ gait_view gait_camera_view(const gait_camera *camera, const gait_screen *screen,
     gait_view view = {
         .screen = *screen,
         .area = area,
-        .centre = {frame.x + frame.width / 2, frame.y + 0.54 * frame.height},
+        .centre = {frame.x + frame.width / 2, frame.y + 0.57 * frame.height},
         .focal = SUBJECT_DISTANCE *
                  fmax(fmin(WIDTH_SHARE * frame.width, HEIGHT_SHARE * frame.height), 1),
         .target = gait_add(camera->subject.centre, camera->pan),

@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
     gait_sphere subject; // fills the picture at a zoom of 1
+    gait_vec3 glide;     // m/s at which it has learned that the subject travels
     gait_vec3 pan;       // m from the subject to what is looked at
     double yaw, pitch;   // rad: the way that it faces, from +x, and how far it looks down
     double zoom;

@@ -33,8 +33,8 @@ static const char SKY[] = "uniform vec4 haze;\n"
                           "out vec4 pixel;\n"
                           "void main() {\n"
                           "    float height = max(gl_FragCoord.y - horizon, 0) / focal;\n"
-                          "    vec4 zenith = vec4(0.42, 0.63, 0.89, 1);\n"
-                          "    pixel = mix(haze, zenith, height / (height + 0.17));\n"
+                          "    vec4 zenith = vec4(0.38, 0.62, 0.93, 1);\n"
+                          "    pixel = mix(haze, zenith, height / (height + 0.15));\n"
                           "}\n";
 
 static const char FLOOR_VERTEX[] = "layout(location = 0) in vec3 position;\n"
@@ -63,7 +63,7 @@ static const char FLOOR_FRAGMENT[] =
     "    vec2 gap = abs(fract(marks + 0.5) - 0.5) * pixels;\n"
     "    vec2 line = clamp(1.15 - gap, 0, 1) * min(0.03 * pixels, 1);\n"
     "    float tile = side.x * side.y * clamp(0.06 * min(pixels.x, pixels.y) - 0.5, 0, 1);\n"
-    "    vec3 colour = vec3(0.775, 0.81, 0.845) + 0.016 * tile - 0.15 * max(line.x, line.y);\n"
+    "    vec3 colour = vec3(0.79, 0.825, 0.86) + 0.016 * tile - 0.15 * max(line.x, line.y);\n"
     "    float clear = max(1 - dot(away, away), 0);\n"
     "    clear *= clear;\n"
     "    pixel = vec4(mix(haze.rgb, light * colour, clear * clear), 1);\n"
@@ -108,23 +108,35 @@ void gait_landscape_destroy(gait_landscape *land)
     free(land);
 }
 
-static void add_triangle(gait_landscape *land, gait_vec3 a, gait_vec3 b, gait_vec3 c)
+static void add_triangle(gait_landscape *land, const gait_vec3 corners[3], double tone)
 {
-    const gait_vec3 normal = gait_normalize(gait_cross(gait_sub(b, a), gait_sub(c, a)));
+    const gait_vec3 normal = gait_normalize(
+        gait_cross(gait_sub(corners[1], corners[0]), gait_sub(corners[2], corners[0])));
     // A light lower than the sun brings out slight bumps.
-    const double light = 0.7 + 0.3 * normal.z - 0.14 * normal.x - 0.2 * normal.y;
+    const double light = tone * (0.7 + 0.3 * normal.z - 0.1 * normal.x - 0.25 * normal.y);
     for (; land->capacity < land->count + 3; land->capacity++)
         land->mesh = gait_grow(land->mesh, (size_t)land->capacity, sizeof(vertex));
-    const gait_vec3 corners[] = {a, b, c};
     for (int i = 0; i < 3; i++)
         land->mesh[land->count++] =
             (vertex){{(float)corners[i].x, (float)corners[i].y, (float)corners[i].z}, (float)light};
 }
 
-static void add_quad(gait_landscape *land, gait_vec3 a, gait_vec3 b, gait_vec3 c, gait_vec3 d)
+// Lower ground is darker, so that a step shows even where its riser faces away.
+static double tone_at(const gait_actor *actor, double height)
 {
-    add_triangle(land, a, b, c);
-    add_triangle(land, a, c, d);
+    const gait_terrain *terrain = &actor->terrain;
+    if (terrain->type == GAIT_TERRAIN_FLAT || terrain->type == GAIT_TERRAIN_SLOPE)
+        return 1;
+    const double floor = gait_model_floor(actor->model) + actor->placement.position.z;
+    const double rises = (height - floor) / fmax(terrain->size, 1e-9);
+    return 0.86 + (terrain->type == GAIT_TERRAIN_STEPS ? 0.065 : 0.2) * rises;
+}
+
+static void add_quad(gait_landscape *land, const gait_actor *actor, gait_vec3 a, gait_vec3 b,
+                     gait_vec3 c, gait_vec3 d)
+{
+    add_triangle(land, (gait_vec3[]){a, b, c}, tone_at(actor, (a.z + b.z + c.z) / 3));
+    add_triangle(land, (gait_vec3[]){a, c, d}, tone_at(actor, (a.z + c.z + d.z) / 3));
 }
 
 static void add_cell(gait_landscape *land, const gait_actor *actor, region cell)
@@ -137,10 +149,10 @@ static void add_cell(gait_landscape *land, const gait_actor *actor, region cell)
             corners[i][k] =
                 (gait_vec3){cell.x[i], cell.y[k], gait_actor_ground(actor, x, cell.y[k])};
     }
-    add_quad(land, corners[0][0], corners[1][0], corners[1][1], corners[0][1]);
+    add_quad(land, actor, corners[0][0], corners[1][0], corners[1][1], corners[0][1]);
     if (actor->terrain.type == GAIT_TERRAIN_STEPS) {
         const double next = gait_actor_ground(actor, cell.x[1] + hair, cell.y[0]);
-        add_quad(land, corners[1][0], (gait_vec3){cell.x[1], cell.y[0], next},
+        add_quad(land, actor, corners[1][0], (gait_vec3){cell.x[1], cell.y[0], next},
                  (gait_vec3){cell.x[1], cell.y[1], next}, corners[1][1]);
     }
 }

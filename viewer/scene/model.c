@@ -26,6 +26,7 @@ struct gait_model {
     level levels[GAIT_DETAIL_COUNT];
     gait_sphere size;
     double floor;
+    bool has_meshes; // which may be open or wound either way, so both sides are drawn
 };
 
 static bool is_drawn(const gait_robot *robot, int shape)
@@ -84,6 +85,7 @@ static void measure_parts(gait_model *model)
     for (int i = 0; i < robot->shape_count; i++) {
         if (!is_drawn(robot, i))
             continue;
+        model->has_meshes |= robot->shapes[i].type == GAIT_SHAPE_MESH;
         gait_triangles triangles = {0};
         gait_tessellate(&triangles, robot, &robot->shapes[i], robot->leg_length / 50);
         for (int k = 0; k < triangles.vertex_count; k++) {
@@ -170,6 +172,8 @@ void gait_actor_draw(const gait_actor *actor, GLuint program, gait_detail detail
     if (!drawn->part_starts)
         *drawn = build_level(actor->robot, GRAINS[detail] * actor->model->size.radius);
     glBindVertexArray(drawn->vertices.array);
+    if (!actor->model->has_meshes)
+        glEnable(GL_CULL_FACE);
     for (int part = 0; part <= actor->robot->link_count; part++) {
         const int start = drawn->part_starts[part];
         const gait_matrix pose = gait_matrix_of_pose(part_pose(actor, part));
@@ -180,6 +184,7 @@ void gait_actor_draw(const gait_actor *actor, GLuint program, gait_detail detail
         const void *offset = (void *)((size_t)start * sizeof(uint32_t));
         glDrawElements(GL_TRIANGLES, drawn->part_starts[part + 1] - start, GL_UNSIGNED_INT, offset);
     }
+    glDisable(GL_CULL_FACE);
 }
 
 gait_sphere gait_actor_link_bounds(const gait_actor *actor, int link)

@@ -14,10 +14,10 @@ static const struct {
     int shadow_pixels;
     bool multisampled, self_shadowed;
 } QUALITIES[] = {
-    [GAIT_QUALITY_LOW] = {GAIT_DETAIL_COARSE, GAIT_DETAIL_COARSE, 256, false, false},
-    [GAIT_QUALITY_MEDIUM] = {GAIT_DETAIL_COARSE, GAIT_DETAIL_COARSE, 256, true, false},
-    [GAIT_QUALITY_HIGH] = {GAIT_DETAIL_MEDIUM, GAIT_DETAIL_COARSE, 256, true, true},
-    [GAIT_QUALITY_BEST] = {GAIT_DETAIL_FINE, GAIT_DETAIL_MEDIUM, 512, true, true},
+    [GAIT_QUALITY_LOW] = {GAIT_DETAIL_COARSE, GAIT_DETAIL_COARSE, 192, false, false},
+    [GAIT_QUALITY_MEDIUM] = {GAIT_DETAIL_COARSE, GAIT_DETAIL_COARSE, 192, true, false},
+    [GAIT_QUALITY_HIGH] = {GAIT_DETAIL_MEDIUM, GAIT_DETAIL_COARSE, 288, true, true},
+    [GAIT_QUALITY_BEST] = {GAIT_DETAIL_FINE, GAIT_DETAIL_MEDIUM, 384, true, true},
 };
 
 struct gait_scene {

@@ -1,7 +1,7 @@
 #include "viewer/scene/shadow.h"
 
 enum {
-    SOFT_PIXELS = 128
+    SOFT_PIXELS = 96
 };
 
 static const double MARGIN = 1.08; // room for the blur

@@ -29,6 +29,25 @@ static void add_corner(const builder *to, int vertex)
     *GAIT_APPEND(to->out->corners, to->out->corner_count) = (uint32_t)vertex;
 }
 
+static gait_vec3 position_of(const builder *to, int vertex)
+{
+    const float *p = to->out->vertices[vertex].position;
+    return (gait_vec3){p[0], p[1], p[2]};
+}
+
+// Leaves out a face without area, as at a pole, since it would still cost time.
+static void add_face(const builder *to, int a, int b, int c)
+{
+    const gait_vec3 first = gait_sub(position_of(to, b), position_of(to, a));
+    const gait_vec3 second = gait_sub(position_of(to, c), position_of(to, a));
+    if (gait_length(gait_cross(first, second)) <=
+        1e-6 * fmax(gait_dot(first, first), gait_dot(second, second)))
+        return;
+    add_corner(to, a);
+    add_corner(to, b);
+    add_corner(to, c);
+}
+
 // Every primitive is a rounded solid: an ellipsoid of `radii`, cut along its three planes of
 // symmetry, with the eighths drawn apart by `core` and outward from its axis by `rim`.
 typedef struct {
@@ -39,7 +58,7 @@ typedef struct {
 static void add_rounded(const builder *to, rounded_solid solid, double grain)
 {
     const double girth = solid.rim + fmax(solid.radii.x, fmax(solid.radii.y, solid.radii.z));
-    const int around = (int)gait_clamp(ceil(1.5 * sqrt(girth / grain)), 1, 8); // per quarter turn
+    const int around = (int)gait_clamp(ceil(1.3 * sqrt(girth / grain)), 1, 8); // per quarter turn
     const int upward = solid.rim > 0 ? 1 : around;
     const int columns = 4 * (around + 1), rows = 2 * (upward + 1);
     const int first = to->out->vertex_count;
@@ -64,15 +83,11 @@ static void add_rounded(const builder *to, rounded_solid solid, double grain)
     for (int column = 0; column < columns; column++) {
         const int next = (column + 1) % columns;
         for (int low = first; low < top; low += columns) {
-            const int high = low + columns;
-            const int quad[] = {low + column, low + next,  high + next,
-                                low + column, high + next, high + column};
-            for (int i = 0; i < GAIT_COUNT(quad); i++)
-                add_corner(to, quad[i]);
+            add_face(to, low + column, low + next, low + columns + next);
+            add_face(to, low + column, low + columns + next, low + columns + column);
         }
-        const int lids[] = {first, first + next, first + column, top, top + column, top + next};
-        for (int i = 0; i < GAIT_COUNT(lids); i++)
-            add_corner(to, lids[i]);
+        add_face(to, first, first + next, first + column);
+        add_face(to, top, top + column, top + next);
     }
 }
 

@@ -5,114 +5,116 @@
 
 static const double SLOWEST = 1.0 / 64, FASTEST = 16;
 
-// The first key of a pair goes back, and the second goes on.
-static int direction(int index)
-{
-    return index ? 1 : -1;
-}
+// The things that a key simply turns on and off, or sets going.
+enum {
+    PAUSE,
+    STEP,
+    FOLLOW,
+    RESET_VIEW,
+    FORCES,
+    HIDE,
+    HELP,
+    NEXT_LANE,
+    DISMISS,
+    QUIT,
+};
 
-static void pause_or_step(gait_session *session, int index)
+static void act(gait_session *session, int what)
 {
-    if (index)
-        gait_session_step(session);
-    else
+    gait_race *race = session->race;
+    switch (what) {
+    case PAUSE:
         session->paused = !session->paused;
+        break;
+    case STEP:
+        gait_session_step(session);
+        break;
+    case FOLLOW:
+        race->following = !race->following;
+        gait_session_notify(session, "The camera %s", race->following ? "follows" : "stays");
+        break;
+    case RESET_VIEW:
+        gait_race_reset_camera(race);
+        break;
+    case FORCES:
+        session->forces = !session->forces;
+        break;
+    case HIDE:
+        session->bare = !session->bare;
+        break;
+    case HELP:
+        session->help = !session->help;
+        break;
+    case NEXT_LANE:
+        race->selected = (race->selected + 1) % race->count;
+        break;
+    case DISMISS:
+        session->help = false;
+        session->trouble.status = GAIT_OK;
+        break;
+    default:
+        session->quit = true;
+    }
 }
 
-static void change_rate(gait_session *session, int index)
+static void change_rate(gait_session *session, int doublings)
 {
-    session->rate = gait_clamp(ldexp(session->rate, direction(index)), SLOWEST, FASTEST);
+    session->rate = gait_clamp(ldexp(session->rate, doublings), SLOWEST, FASTEST);
     gait_session_notify(session, "Showing at %g times real speed", session->rate);
 }
 
-static void move_on_timeline(gait_session *session, int index)
+static void move_on_timeline(gait_session *session, int notches)
 {
-    gait_session_rewind(session, gait_session_moment(session) + direction(index));
+    gait_session_rewind(session, gait_session_moment(session) + notches);
 }
 
-static void toggle_display(gait_session *session, int index)
+static void steer_speed(gait_session *session, int steps)
 {
-    if (index < GAIT_PANEL_COUNT)
-        gait_session_toggle_panel(session, index);
-    else
-        session->forces = !session->forces;
+    gait_session_steer(session, steps, 0);
 }
 
-static void toggle_overlay(gait_session *session, int index)
+static void steer_turn(gait_session *session, int steps)
 {
-    bool *shown = index ? &session->help : &session->bare;
-    *shown = !*shown;
+    gait_session_steer(session, 0, steps);
 }
 
-static void move_camera(gait_session *session, int index)
-{
-    if (index) {
-        gait_race_reset_camera(session->race);
-        return;
-    }
-    session->race->following = !session->race->following;
-    gait_session_notify(session, "The camera %s", session->race->following ? "follows" : "stays");
-}
-
-static void select_next(gait_session *session, int index)
-{
-    if (index)
-        gait_session_next_joint(session, 1);
-    else
-        session->race->selected = (session->race->selected + 1) % session->race->count;
-}
-
-static void damage(gait_session *session, int index)
-{
-    gait_session_damage(session, GAIT_JAM_JOINT + index);
-}
-
-static void steer(gait_session *session, int index)
-{
-    gait_session_steer(session, (index == 0) - (index == 1), (index == 2) - (index == 3));
-}
-
-static void cycle(gait_session *session, int index)
-{
-    gait_session_cycle(session, direction(index));
-}
-
-static void leave(gait_session *session, int index)
-{
-    session->help = false;
-    session->trouble.status = GAIT_OK;
-    session->quit = index;
-}
-
+// clang-format off
 const gait_binding gait_bindings[] = {
     {.meaning = "Time"},
-    {"Space  .", "pause; take one step", pause_or_step, {' ', '.'}},
-    {"S  R  F", "slow; real time; flat out", gait_session_set_tempo, {'s', 'r', 'f'}},
-    {"−  +", "show at half or twice the speed", change_rate, {'-', '+', '='}},
-    {"[  ]", "an earlier or later policy", move_on_timeline, {'[', ']'}},
+    {"Space", "pause or go on", act, {{' ', PAUSE}}},
+    {".", "take one step", act, {{'.', STEP}}},
+    {"S", "slow motion", gait_session_set_tempo, {{'s', GAIT_TEMPO_SLOW}}},
+    {"R", "real time: the actual trials", gait_session_set_tempo, {{'r', GAIT_TEMPO_REAL}}},
+    {"F", "learn flat out", gait_session_set_tempo, {{'f', GAIT_TEMPO_FLAT_OUT}}},
+    {"- +", "show at half or twice the speed", change_rate, {{'-', -1}, {'+', 1}, {'=', 1}}},
+    {"[ ]", "an earlier or a later policy", move_on_timeline, {{'[', -1}, {']', 1}}},
     {.meaning = "View"},
     {"Drag", .meaning = "orbit; the wheel zooms"},
     {"Right-drag", .meaning = "pan; so does Shift-drag"},
-    {"T  V", "follow or stay; reset the view", move_camera, {'t', 'v'}},
-    {"1 to 6",
-     "show or hide a panel or the forces",
-     toggle_display,
-     {'1', '2', '3', '4', '5', '6'}},
-    {"H  ?  F1", "hide everything; this help", toggle_overlay, {'h', '?', GAIT_KEY_F1}},
+    {"T", "follow the robot, or stay", act, {{'t', FOLLOW}}},
+    {"V", "reset the view", act, {{'v', RESET_VIEW}}},
+    {"1–5", "show or hide a panel", gait_session_toggle_panel,
+     {{'1', 0}, {'2', 1}, {'3', 2}, {'4', 3}, {'5', 4}}},
+    {"6", "contact forces and slipping feet", act, {{'6', FORCES}}},
+    {"H", "hide all but the scene", act, {{'h', HIDE}}},
     {.meaning = "Hands on"},
-    {"Drag a robot", .meaning = "push it, on letting go"},
-    {"Tab  J", "select the next lane or joint", select_next, {GAIT_KEY_TAB, 'j'}},
-    {"K  C  M", "jam, cut or mend that joint", damage, {'k', 'c', 'm'}},
-    {"↑ ↓ ← →",
-     "steer, with --goal follow",
-     steer,
-     {GAIT_KEY_UP, GAIT_KEY_DOWN, GAIT_KEY_LEFT, GAIT_KEY_RIGHT}},
-    {.meaning = "Robots"},
-    {"B  N", "the previous or next bundled one", cycle, {'b', 'n'}},
-    {"Drop a file", .meaning = "load a robot, run, gait or maze"},
-    {"Save the file", .meaning = "reload it"},
-    {"Esc  Q", "close a message; save and quit", leave, {GAIT_KEY_ESCAPE, 'q'}},
+    {"Drag", .meaning = "a robot, and let go, to push it"},
+    {"Tab", "select the next lane", act, {{GAIT_KEY_TAB, NEXT_LANE}}},
+    {"J", "select the next joint", gait_session_next_joint, {{'j', 1}}},
+    {"K", "jam that joint", gait_session_damage, {{'k', GAIT_JAM_JOINT}}},
+    {"C", "cut its power", gait_session_damage, {{'c', GAIT_CUT_JOINT}}},
+    {"M", "mend it", gait_session_damage, {{'m', GAIT_MEND_JOINT}}},
+    {"↑ ↓", "speed, with --goal follow", steer_speed, {{GAIT_KEY_UP, 1}, {GAIT_KEY_DOWN, -1}}},
+    {"← →", "turn, with --goal follow", steer_turn, {{GAIT_KEY_LEFT, 1}, {GAIT_KEY_RIGHT, -1}}},
+    {.meaning = "Robots and the window"},
+    {"N B", "the next bundled one, or back", gait_session_cycle, {{'n', 1}, {'b', -1}}},
+    {"Drop", .meaning = "a robot, run, gait or maze to load it"},
+    {"Save", .meaning = "its file in an editor to reload it"},
+    {"? F1", "this help", act, {{'?', HELP}, {GAIT_KEY_F1, HELP}}},
+    {"Esc", "close a message", act, {{GAIT_KEY_ESCAPE, DISMISS}}},
+    {"Q", "save and quit", act, {{'q', QUIT}}},
 };
+// clang-format on
 
 const int gait_binding_count = GAIT_COUNT(gait_bindings);
 
@@ -120,7 +122,7 @@ void gait_press_key(gait_session *session, int key)
 {
     const int small = key >= 'A' && key <= 'Z' ? key - 'A' + 'a' : key;
     for (const gait_binding *row = gait_bindings; row < gait_bindings + gait_binding_count; row++)
-        for (int i = 0; i < GAIT_KEYS_IN_ROW && row->keys[i]; i++)
-            if (row->keys[i] == small)
-                row->act(session, i);
+        for (int i = 0; i < GAIT_KEYS_IN_ROW && row->keys[i].key; i++)
+            if (row->keys[i].key == small)
+                row->act(session, row->keys[i].argument);
 }

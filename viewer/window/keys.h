@@ -5,14 +5,16 @@
 #include "viewer/window/session.h"
 
 enum {
-    GAIT_KEYS_IN_ROW = 6
+    GAIT_KEYS_IN_ROW = 5
 };
 
 // A line of the help. One with no label is a heading; one with no keys tells of the mouse.
 typedef struct {
     const char *label, *meaning;
-    void (*act)(gait_session *session, int index); // of the key in `keys`
-    int keys[GAIT_KEYS_IN_ROW];
+    void (*act)(gait_session *session, int argument);
+    struct {
+        int key, argument;
+    } keys[GAIT_KEYS_IN_ROW];
 } gait_binding;
 
 extern const gait_binding gait_bindings[];
