@@ -88,7 +88,8 @@ static void print_in_section(void *context, const gait_section *section, const g
     if (section->group == GAIT_GROUP_LEARNER)
         return;
     if (section->group != *group)
-        printf("\nFlags (%s):\n", section->name);
+        printf("\nFlags (%s%s):\n", section->name,
+               section->group == GAIT_GROUP_TASK ? "; the task file overrides these defaults" : "");
     *group = section->group;
     gait_print_flag(param);
 }

@@ -12,6 +12,7 @@ typedef struct {
     double *controls; // rows x the robot's actuators, in each actuator's own units
     double *ends;     // s from the start of the cycle to the end of each row
     double period;    // s between updates of the controls; 0 follows the rows themselves
+    int omitted;      // actuators that its file has no column for
 } gait_cycle;
 
 // Appends a row and returns its controls, all zero, for the caller to fill.

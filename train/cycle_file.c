@@ -10,8 +10,9 @@
 enum {
     LARGEST_FILE = 16 << 20,
     MOST_ROWS = 100000,
-    UNUSED_COLUMN = -1,
-    SECONDS_COLUMN = -2,
+    MOST_COLUMNS = 2000,
+    REMARKS = -1, // in place of an actuator
+    SECONDS = -2,
 };
 
 static const gait_range ROW_SECONDS = {1e-6, 86400}, CONTROLS = {-1e9, 1e9};
@@ -19,11 +20,17 @@ static const gait_range ROW_SECONDS = {1e-6, 86400}, CONTROLS = {-1e9, 1e9};
 const gait_asset_kind gait_cycle_assets = {"gaits", ".csv", "gait"};
 
 typedef struct {
+    const char *name;
+    int content; // an actuator's index, REMARKS or SECONDS
+} column;
+
+typedef struct {
     const gait_robot *robot;
     gait_cycle *cycle;
     char separator; // 0 until the header is found
-    int *columns;   // an actuator's index for each, or one of the two marks above
+    column *columns;
     int column_count;
+    long line, header_line;
 } reader;
 
 // The header is the first line with a cell that says "seconds". Lines above it are a title.
@@ -42,68 +49,82 @@ static char header_separator(const char *line)
 }
 
 // By the actuator's own name, then its joint's, then either in another letter case.
-static int find_actuator(const gait_robot *robot, const char *name, gait_error *error)
+static int find_actuator(const gait_robot *robot, gait_suggestion *nearest)
 {
-    gait_suggestion nearest = {.typed = name};
     for (int pass = 0; pass < 4; pass++) {
         for (int i = 0; i < robot->actuator_count; i++) {
             const gait_actuator *actuator = &robot->actuators[i];
             const char *known = pass % 2 ? robot->links[actuator->link].joint.name : actuator->name;
-            if ((pass < 2 ? strcmp : strcasecmp)(known, name) == 0)
+            if ((pass < 2 ? strcmp : strcasecmp)(known, nearest->typed) == 0)
                 return i;
-            gait_suggest(&nearest, known);
+            gait_suggest(nearest, known);
         }
     }
-    bool ascii = true;
-    for (const char *c = name; *c; c++)
-        ascii &= (unsigned char)*c < 128;
-    gait_error_set(error, GAIT_BAD_INPUT, (gait_place){0}, "%s has no actuator '%s'%s%s",
-                   robot->name, name,
-                   nearest.hint[0] ? nearest.hint : "; `gaitlab check` lists them",
-                   ascii ? "" : " (accents need a file saved as UTF-8)");
-    return UNUSED_COLUMN;
+    return REMARKS;
 }
 
 static bool read_header(reader *self, char *line, gait_error *error)
 {
+    self->header_line = self->line;
+    self->cycle->omitted = self->robot->actuator_count;
     while (line) {
-        const char *name = gait_csv_name(gait_csv_cell(&line, self->separator));
-        int column = UNUSED_COLUMN;
-        if (strcasecmp(name, "seconds") == 0)
-            column = SECONDS_COLUMN;
-        else if (name[0])
-            column = find_actuator(self->robot, name, error);
-        if (name[0] && column == UNUSED_COLUMN)
-            return false;
-        for (int i = 0; name[0] && i < self->column_count; i++)
-            if (self->columns[i] == column)
-                return gait_reject(error, "'%s' has two columns; keep one", name);
-        *GAIT_APPEND(self->columns, self->column_count) = column;
+        if (self->column_count == MOST_COLUMNS)
+            return gait_reject(error, "more than %d columns; keep one per actuator", MOST_COLUMNS);
+        column next = {gait_csv_name(gait_csv_cell(&line, self->separator)), REMARKS};
+        if (strcasecmp(next.name, "seconds") == 0)
+            next.content = SECONDS;
+        else if (next.name[0])
+            next.content = find_actuator(self->robot, &(gait_suggestion){.typed = next.name});
+        for (int i = 0; next.content != REMARKS && i < self->column_count; i++)
+            if (self->columns[i].content == next.content)
+                return gait_reject(error, "'%s' has two columns; keep one", next.name);
+        self->cycle->omitted -= next.content >= 0;
+        *GAIT_APPEND(self->columns, self->column_count) = next;
     }
     return true;
 }
 
-static bool read_cell(const reader *self, char *cell, int column, double *seconds, double *controls,
+// Words are remarks, but a number was meant for an actuator.
+static bool check_remark(reader *self, const char *name, const char *cell, gait_error *error)
+{
+    char *end = NULL;
+    strtod(cell, &end);
+    if (end == cell || *end)
+        return true;
+    if (!name[0])
+        return gait_reject(error,
+                           "'%s' has no name above it; add one, or write decimals with a point if "
+                           "commas part the columns",
+                           cell);
+    gait_suggestion nearest = {.typed = name};
+    find_actuator(self->robot, &nearest);
+    bool ascii = true;
+    for (const char *c = name; *c; c++)
+        ascii &= (unsigned char)*c < 128;
+    self->line = self->header_line;
+    return gait_reject(error, "%s has no actuator '%s'%s%s", self->robot->name, name,
+                       nearest.hint[0] ? nearest.hint : "; `gaitlab check` lists them",
+                       ascii ? "" : " (accents need a file saved as UTF-8)");
+}
+
+static bool read_cell(reader *self, char *cell, column above, double *seconds, double *controls,
                       gait_error *error)
 {
-    if (column == UNUSED_COLUMN)
-        return !cell[0] || gait_reject(error,
-                                       "'%s' has no name above it; add one, or write decimals "
-                                       "with a point if commas part the columns",
-                                       cell);
-    const char *name = column == SECONDS_COLUMN ? "seconds" : self->robot->actuators[column].name;
-    if (!cell[0])
-        return gait_reject(error, "%s has no value in this row; give it one", name);
     // Where commas do not part the columns, they mark decimals.
     char *comma = strchr(cell, ',');
     if (comma && self->separator != ',' && !strchr(cell, '.'))
         *comma = '.';
-    if (column == SECONDS_COLUMN)
-        return gait_parse_quantity(cell, GAIT_UNIT_TIME, ROW_SECONDS, name, seconds, error);
-    return gait_parse_quantity(cell, GAIT_UNIT_NONE, CONTROLS, name, &controls[column], error);
+    if (above.content == REMARKS)
+        return check_remark(self, above.name, cell, error);
+    if (!cell[0])
+        return gait_reject(error, "%s has no value in this row; give it one", above.name);
+    if (above.content == SECONDS)
+        return gait_parse_quantity(cell, GAIT_UNIT_TIME, ROW_SECONDS, above.name, seconds, error);
+    return gait_parse_quantity(cell, GAIT_UNIT_NONE, CONTROLS, above.name, &controls[above.content],
+                               error);
 }
 
-static bool read_row(const reader *self, char *line, gait_error *error)
+static bool read_row(reader *self, char *line, gait_error *error)
 {
     if (self->cycle->rows == MOST_ROWS)
         return gait_reject(error, "more than %d rows; keep one cycle, which repeats", MOST_ROWS);
@@ -112,8 +133,8 @@ static bool read_row(const reader *self, char *line, gait_error *error)
     bool read = true;
     for (int i = 0; read && (line || i < self->column_count); i++) {
         char missing[] = "", *cell = line ? gait_csv_cell(&line, self->separator) : missing;
-        const int column = i < self->column_count ? self->columns[i] : UNUSED_COLUMN;
-        read = read_cell(self, cell, column, &seconds, controls, error);
+        const column above = i < self->column_count ? self->columns[i] : (column){"", REMARKS};
+        read = read_cell(self, cell, above, &seconds, controls, error);
     }
     if (read)
         memcpy(gait_cycle_add_row(self->cycle, self->robot, seconds), controls,
@@ -124,8 +145,9 @@ static bool read_row(const reader *self, char *line, gait_error *error)
 
 static bool read_line(reader *self, char *line, gait_error *error)
 {
-    const char first = line[strspn(line, " \t,;\"")];
-    if (!first || first == '#')
+    const char *start = line + strspn(line, " \t,;\"");
+    // A spreadsheet's errors, such as #N/A and #REF!, are not comments.
+    if (!start[0] || (start[0] == '#' && strspn(start + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/") < 2))
         return true;
     if (self->separator)
         return read_row(self, line, error);
@@ -138,12 +160,14 @@ bool gait_cycle_parse(gait_cycle *cycle, char *text, const char *path, const gai
 {
     *cycle = (gait_cycle){0};
     reader self = {.robot = robot, .cycle = cycle};
-    gait_place place = {path, 0};
+
     bool read = true;
-    for (char *rest = text; rest && read; place.line++)
+    for (char *rest = text; rest && read;) {
+        self.line++;
         read = read_line(&self, strsep(&rest, "\n"), error);
+    }
     if (!self.separator) {
-        place.line = 1;
+        self.line = 1;
         read = gait_reject(error, "no header; start with a line such as 'seconds,%s'",
                            robot->actuator_count ? robot->actuators[0].name : "ACTUATOR");
     } else if (read && cycle->rows == 0) {
@@ -151,7 +175,7 @@ bool gait_cycle_parse(gait_cycle *cycle, char *text, const char *path, const gai
     }
     free(self.columns);
     if (!read) {
-        gait_error_locate(error, place);
+        gait_error_locate(error, (gait_place){path, self.line});
         gait_cycle_free(cycle);
     }
     return read;

@@ -21,7 +21,7 @@ static const double WORST_WEIGHT = 0.25; // of the slowest trial in a policy's m
 static const double MOST_TURN = 1.5 * GAIT_PI; // that counts against a trial
 static const double STRAIGHT_ENOUGH = 0.85;    // chord over arc
 static const double DOUBT = 0.25;              // share of its merit that one trial leaves unproven
-static const double NEAR_TARGET = 0.98;        // share of the target that earns an exam
+static const double NEAR_TARGET = 0.95;        // share of the target that earns an exam
 static const double IMPROVEMENT = 0.03;        // the least gain that puts off a plateau
 static const uint64_t FIRST_EPISODE = (uint64_t)1 << 32; // clear of those that `eval` runs
 
@@ -195,6 +195,12 @@ static int64_t savings(const gait_selector *self, int64_t steps, int ratio)
     return steps / ratio - self->spent;
 }
 
+// The second half of training has brought no gain.
+static bool is_stalled(const gait_selector *self, int64_t steps)
+{
+    return steps - self->epoch >= 2 * (self->improved_at - self->epoch);
+}
+
 static int trial_length(const gait_selector *self, int64_t wanted)
 {
     return (int)gait_clamp((double)wanted, ceil(self->episode / 6.0), self->episode);
@@ -250,6 +256,15 @@ static bool probe(gait_selector *self, contender *entrant, gait_error *error)
            run_wave(self, entrant, count, length, error);
 }
 
+// A batched learner changes slowly, so its policies need less confirming. A run for a target saves
+// up for the exam, and hardly races at all while it is still gaining.
+static int racing_ratio(const gait_selector *self, int64_t steps, double target)
+{
+    if (target > 0)
+        return is_stalled(self, steps) ? 2 * BUDGET : 4 * BUDGET;
+    return self->batched ? 2 * BUDGET : BUDGET;
+}
+
 static bool race(gait_selector *self, int64_t steps, int ratio, gait_error *error)
 {
     for (;;) {
@@ -268,10 +283,10 @@ static bool race(gait_selector *self, int64_t steps, int ratio, gait_error *erro
 // Gives up once the remaining episodes would all have to beat the fastest so far.
 static bool examine(gait_selector *self, contender *entry, double target, gait_error *error)
 {
-    double sum = 0, fastest = entry->policy.speed;
+    double sum = 0, fastest = 0;
     for (int done = 0; done < EXAM_EPISODES;) {
         const int count = done == 0 ? 2 : 4;
-        if (sum + (EXAM_EPISODES - done) * fastest < EXAM_EPISODES * target * NEAR_TARGET) {
+        if (done > 0 && sum + (EXAM_EPISODES - done) * fastest < EXAM_EPISODES * target) {
             entry->seen.exam = -INFINITY;
             return true;
         }
@@ -279,7 +294,7 @@ static bool examine(gait_selector *self, contender *entry, double target, gait_e
             return false;
         for (int i = 0; i < count; i++, done++) {
             sum += self->results[i].speed;
-            fastest = done == 0 ? sum : fmax(fastest, self->results[i].speed);
+            fastest = fmax(fastest, self->results[i].speed);
         }
     }
     entry->seen.exam = sum / EXAM_EPISODES;
@@ -331,12 +346,9 @@ bool gait_selector_evaluate(gait_selector *selector, gait_policy *policy, double
     if (selector->setup->problem)
         return measure_latest(selector, policy, error);
 
-    // A batched learner changes slowly, so its policies need less confirming, and a run for a
-    // target saves up for the exam.
-    const int usual_ratio = selector->batched ? 2 * BUDGET : BUDGET;
     contender *entrant = enter(selector, policy);
     const bool measured = probe(selector, entrant, error) &&
-                          race(selector, steps, target > 0 ? 4 * BUDGET : usual_ratio, error) &&
+                          race(selector, steps, racing_ratio(selector, steps, target), error) &&
                           (target <= 0 || seek_target(selector, steps, target, error));
     policy->speed = entrant->policy.speed;
     rank(selector, target);
@@ -390,7 +402,6 @@ bool gait_selector_has_met(const gait_selector *selector, double target)
 
 bool gait_selector_has_plateaued(const gait_selector *selector, int64_t steps)
 {
-    const int64_t trained = steps - selector->epoch;
-    return trained >= (int64_t)PATIENT_EPISODES * selector->episode &&
-           trained >= 2 * (selector->improved_at - selector->epoch);
+    return steps - selector->epoch >= (int64_t)PATIENT_EPISODES * selector->episode &&
+           is_stalled(selector, steps);
 }

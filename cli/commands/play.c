@@ -86,6 +86,10 @@ static bool play_on(const gait_call *call, const gait_robot *robot, const gait_w
     if (world) {
         gait_print_notes(robot);
         note_clipping(&cycle, robot);
+        if (cycle.omitted > 0)
+            fprintf(stderr,
+                    "note: the gait has no column for %d of %d actuators, which stay at zero\n",
+                    cycle.omitted, robot->actuator_count);
     }
     const bool played = world && play_in(call, &cycle, world, error);
     gait_world_destroy(world);

@@ -28,6 +28,7 @@ static void saved_forms_read_alike(void **state)
         "sep=;\nseconds;shoulder;elbow\n0,2;-0,25;0,5\n0,15;0,125;0\n;;\n",
         "My gait\n\nSeconds\tSHOULDER\tElbow\n0.2\t-0.25\t0.5\n\n0.15\t0.125\t0\n",
         "\"seconds\",\"shoulder\",\"elbow\",\n\"0.2\",\"-0.25\",\"0.5\",\n.15,1.25E-01,0,\n",
+        "seconds,shoulder,elbow,Remarks\n0.2,-0.25,0.5,1st stroke\n0.15,0.125,0\n",
         ",elbow , seconds, shoulder\n# reach\n, +0.5, 200ms, -0.25\n, 0, 0.15 s, 0.125\n",
     };
     for (int i = 0; i < GAIT_COUNT(forms); i++)
@@ -50,6 +51,7 @@ static void faults_are_named_with_their_line(void **state)
         {"seconds,elbow,elbow\n1,0,0\n", "bad.csv:1: 'elbow' has two columns"},
         {"seconds,elbow\n1,0\n0,0\n", "bad.csv:3: seconds must be"},
         {"seconds,elbow\n1,nan\n", "bad.csv:2: elbow needs a number"},
+        {"seconds,elbow\n1,0\n#N/A,0\n", "bad.csv:3: seconds needs a time"},
         {"seconds,elbow\n1\n", "bad.csv:2: elbow has no value"},
         {"seconds,elbow\n1,0,5\n", "bad.csv:2: '5' has no name above it"},
         {"seconds,elbow\n1,\"1,250\"\n", "bad.csv:2: elbow needs a number"},
