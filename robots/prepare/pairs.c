@@ -1,35 +1,36 @@
 // Who collides with whom, by MJCF's rules.
 #include "base/memory.h"
+#include "robots/prepare/legs.h"
 #include "robots/prepare/stages.h"
 
 #include <stdlib.h>
 
 enum {
-    MAX_PAIRS = 20000
+    MAX_PAIRS = 20000,
+    STRIDES = 4,
 };
+
+#define STRIDE (15 * GAIT_DEGREE)
 
 typedef struct {
     gait_sketch *sketch;
-    const gait_pose *poses; // standing
+    gait_pose *poses[1 + STRIDES]; // standing, and then with the joints moved a little
     const gait_pair *listed;
     int listed_count;
     int overlaps;
 } pairing;
 
-static gait_vec3 reach(const pairing *self, const gait_shape *shape, gait_vec3 direction)
-{
-    return gait_shape_reach(self->sketch->robot, shape, self->poses[shape->link], direction);
-}
-
 // Gilbert's algorithm: walks through the differences of their points towards zero, until it finds
 // a direction that parts the shapes. Shapes that all but touch count as overlapping.
-static bool overlap(const pairing *self, const gait_shape *a, const gait_shape *b)
+static bool overlap(const gait_robot *robot, const gait_pose *poses, const gait_shape *a,
+                    const gait_shape *b)
 {
-    gait_vec3 gap = gait_sub(gait_transform(self->poses[a->link], a->pose.position),
-                             gait_transform(self->poses[b->link], b->pose.position));
+    gait_vec3 gap = gait_sub(gait_transform(poses[a->link], a->pose.position),
+                             gait_transform(poses[b->link], b->pose.position));
     for (int i = 0; i < 200; i++) {
         const gait_vec3 nearest =
-            gait_sub(reach(self, a, gait_scale(gap, -1)), reach(self, b, gap));
+            gait_sub(gait_shape_reach(robot, a, poses[a->link], gait_scale(gap, -1)),
+                     gait_shape_reach(robot, b, poses[b->link], gap));
         if (gait_dot(nearest, gap) > 0)
             return false;
         const gait_vec3 step = gait_sub(nearest, gap);
@@ -37,6 +38,39 @@ static bool overlap(const pairing *self, const gait_shape *a, const gait_shape *
                               gait_clamp(-gait_dot(gap, step) / gait_dot(step, step), 0, 1));
     }
     return true;
+}
+
+// A hull fills the hollows in which a limb really swings. MJCF's authors exclude such pairs
+// themselves; for URDF they are found by moving the joints.
+static bool obstructs(const pairing *self, const gait_shape *a, const gait_shape *b)
+{
+    const gait_robot *robot = self->sketch->robot;
+    const bool suspect = self->sketch->urdf &&
+                         (a->type == GAIT_SHAPE_MESH || b->type == GAIT_SHAPE_MESH) &&
+                         (gait_link_descends(robot, a->link, b->link) ||
+                          gait_link_descends(robot, b->link, a->link));
+    for (int i = 0; i <= (suspect ? STRIDES : 0); i++)
+        if (overlap(robot, self->poses[i], a, b))
+            return true;
+    return false;
+}
+
+// Between them, the strides move every hinge and its parent in all four pairs of directions.
+static gait_pose *stride_poses(const gait_robot *robot, int stride)
+{
+    gait_joint_position *positions =
+        gait_copy(robot->standing, (size_t)robot->link_count, sizeof *positions);
+    bool odd[GAIT_MAX_LINKS] = {0};
+    for (int i = robot->root + 1; i < robot->link_count; i++) {
+        const gait_link *link = &robot->links[i];
+        odd[i] = link->parent != GAIT_WORLD && !odd[link->parent];
+        if (link->joint.type == GAIT_JOINT_HINGE)
+            positions[i].value += stride >> odd[i] & 1 ? STRIDE : -STRIDE;
+    }
+    gait_make_legal(robot, positions);
+    gait_pose *poses = gait_poses_at(robot, positions);
+    free(positions);
+    return poses;
 }
 
 static bool is_anchored(const gait_robot *robot, int link)
@@ -99,7 +133,7 @@ static void add_pair(pairing *self, gait_pair pair)
         return;
     const bool within =
         b->link != GAIT_WORLD && !robot->links[a->link].prop && !robot->links[b->link].prop;
-    if (within && overlap(self, a, b))
+    if (within && obstructs(self, a, b))
         self->overlaps++;
     else
         *GAIT_APPEND(robot->pairs, robot->pair_count) = pair;
@@ -127,18 +161,21 @@ static bool add_pairs(pairing *self)
 bool gait_list_pairs(gait_sketch *sketch)
 {
     gait_robot *robot = sketch->robot;
-    gait_pose *poses = gait_poses_at(robot, robot->standing);
     gait_pair *listed = robot->pairs;
-    pairing self = {sketch, poses, listed, robot->pair_count, 0};
+    pairing self = {sketch, {gait_poses_at(robot, robot->standing)}, listed, robot->pair_count, 0};
+    for (int i = 0; i < STRIDES; i++)
+        self.poses[1 + i] = stride_poses(robot, i);
     robot->pairs = NULL;
     robot->pair_count = 0;
     const bool added = sketch->contactless || add_pairs(&self);
     if (self.overlaps > 0)
-        gait_sketch_note(sketch, "%d pairs of its shapes overlap as it stands, and do not collide",
+        gait_sketch_note(sketch,
+                         "shapes that overlap at or near its stance do not collide (pairs: %d)",
                          self.overlaps);
     if (sketch->rolling_friction)
         gait_sketch_note(sketch, "friction against spinning and rolling is not modelled");
     free(listed);
-    free(poses);
+    for (int i = 0; i <= STRIDES; i++)
+        free(self.poses[i]);
     return added;
 }
