@@ -5,14 +5,6 @@
 #include "sim/solids.h"
 
 #include <stdlib.h>
-double gait_knob(const char *name, double fallback);
-#define K(name, v)                                                                                 \
-    ({                                                                                             \
-        static double k_ = NAN;                                                                    \
-        if (k_ != k_)                                                                              \
-            k_ = gait_knob(name, v);                                                               \
-        k_;                                                                                        \
-    })
 
 enum {
     MOST_EDGES = 4,
@@ -21,16 +13,21 @@ enum {
 
 // The edges of a cone repeat each other, so they must give a little. A body on a slope creeps by
 // about this share of the speed that it would gain in one step of free sliding.
-#define SOFTNESS K("SOFT", 1e-3)
+static const double SOFTNESS = 5e-4;
 // The share of an overlap that one step removes.
-#define ERP K("CERP", 0.3)
+static const double ERP = 0.3;
+// A landing is expected to take this many times friction times its normal speed off the slip.
+static const double LANDING_GRIP = 1.5;
+// A step is solved again if a touch sinks by more than this many leg lengths.
+static const double SINK_TOLERANCE = 0.03;
+// The share of the robot's mass that a foot is taken to move with, to weigh force against slip.
+static const double FOOT_MASS = 0.25;
 
 // What a touch that bore force leaves for the next step.
 typedef struct {
     int64_t feature;
-    gait_vec3 drag;   // the way that friction is expected to act
-    double slip;      // m/s
-    double next_slip; // m/s that it can be trusted to keep
+    gait_vec3 drag; // the way that friction is expected to act
+    double slip;    // m/s that it can be trusted to keep
 } trail;
 
 // A touch as rows.
@@ -39,7 +36,7 @@ typedef struct {
     int edge_count;
     double approach;  // m/s that the touch may close at
     double slip;      // m/s expected
-    double last_slip; // NAN for a new touch
+    double last_slip; // m/s at the start of the step
 } cone;
 
 struct gait_contacts {
@@ -151,26 +148,36 @@ static void set_edges(cone *cone, const gait_touch *touch, gait_vec3 drag)
         cone->edges[i] = gait_add_scaled(normal, tangents[i], touch->friction);
 }
 
+static void make_cone(const gait_contacts *contacts, const gait_touch *touch, gait_vec3 velocity,
+                      cone *cone)
+{
+    // Parts that start deep inside each other come apart no faster than a leg swings.
+    const double fastest_out = 0.5 * sqrt(GAIT_EARTH_GRAVITY * contacts->robot->leg_length);
+    const double closing = touch->gap / contacts->timestep;
+    cone->approach = closing >= 0 ? closing : fmax(ERP * closing, -fastest_out);
+    cone->last_slip = gait_length(gait_across(velocity, touch->normal));
+    const trail *trail = trail_of(contacts, touch);
+    const double landing = GAIT_EARTH_GRAVITY * contacts->timestep -
+                           gait_dot(velocity, touch->normal) - cone->approach;
+    const double gripped = LANDING_GRIP * touch->friction * fmax(landing, 0);
+    cone->slip = trail ? trail->slip : fmax(cone->last_slip - gripped, 0);
+    set_edges(cone, touch, trail ? trail->drag : gait_scale(velocity, -1));
+}
+
 void gait_contacts_find(gait_contacts *contacts, const gait_body *before, double ground_friction)
 {
     gait_touches *touches = &contacts->touches;
     touches->count = 0;
     gait_ground_find(contacts->ground, before, touches);
     gait_solids_find(contacts->solids, before, touches);
-    // Parts that start deep inside each other come apart no faster than a leg swings.
-    const double fastest_out = 0.5 * sqrt(GAIT_EARTH_GRAVITY * contacts->robot->leg_length);
     for (int i = 0; i < touches->count; i++) {
         gait_touch *touch = &touches->items[i];
-        if (touch->grounded && !isnan(ground_friction))
+        if (touch->other == GAIT_WORLD && !isnan(ground_friction))
             touch->friction = ground_friction;
-        const trail *trail = trail_of(contacts, touch);
-        const double closing = touch->gap / contacts->timestep;
-        cone *cone = &contacts->cones[i];
-        cone->approach = closing >= 0 ? closing : fmax(ERP * closing, -fastest_out);
-        cone->slip = trail ? trail->next_slip : 0;
-        cone->last_slip = trail ? trail->slip : NAN;
-        set_edges(cone, touch,
-                  trail ? trail->drag : gait_scale(velocity_at(touch, before, before), -1));
+        // A touch that is bearing force is not skimming, however it has lifted.
+        if (touch->skimming && !trail_of(contacts, touch))
+            touch->friction = 0;
+        make_cone(contacts, touch, velocity_at(touch, before, before), &contacts->cones[i]);
     }
 }
 
@@ -181,7 +188,6 @@ static double edge_speed(const gait_touch *touch, const cone *cone)
     return -cone->approach - touch->friction * cone->slip;
 }
 
-long gait_edges, gait_deep;
 void gait_contacts_add_rows(gait_contacts *contacts, gait_engine *engine, double softening)
 {
     contacts->compliance = softening * SOFTNESS * contacts->timestep / contacts->robot->mass;
@@ -189,7 +195,7 @@ void gait_contacts_add_rows(gait_contacts *contacts, gait_engine *engine, double
         const gait_touch *touch = &contacts->touches.items[i];
         const cone *cone = &contacts->cones[i];
         const gait_row row = {GAIT_ROW_AT_LEAST, edge_speed(touch, cone), contacts->compliance, 0};
-        gait_edges += cone->edge_count;
+
         for (int k = 0; k < cone->edge_count; k++) {
             const gait_freedom edge = {touch->link, touch->other, true, cone->edges[k],
                                        touch->position};
@@ -212,7 +218,7 @@ static gait_vec3 solved_force(const gait_contacts *contacts, int index, gait_vec
 
 bool gait_contacts_review(gait_contacts *contacts, const gait_body *before, const gait_body *after)
 {
-    const double tolerance = K("DEEP", 0.02) * contacts->robot->leg_length / contacts->timestep;
+    const double tolerance = SINK_TOLERANCE * contacts->robot->leg_length / contacts->timestep;
     bool again = false;
     for (int i = 0; i < contacts->touches.count; i++) {
         const gait_touch *touch = &contacts->touches.items[i];
@@ -220,9 +226,8 @@ bool gait_contacts_review(gait_contacts *contacts, const gait_body *before, cons
         const gait_vec3 velocity = velocity_at(touch, before, after);
         // A slip that stops short of what was expected lets the touch sink.
         if (gait_dot(velocity, touch->normal) < -cone->approach - tolerance) {
-            cone->slip = 0;
+            cone->slip = gait_length(gait_across(velocity, touch->normal)) / 2;
             again = true;
-            gait_deep++;
         }
     }
     return again;
@@ -242,12 +247,11 @@ void gait_contacts_advance(gait_contacts *contacts, const gait_body *before, con
         const gait_vec3 sliding = gait_across(velocity, touch->normal);
         const double slip = gait_length(sliding);
         // Sticking, friction keeps its way; sliding, it opposes the slip.
-        const double impedance = K("DRAG", 0.25) * contacts->robot->mass / contacts->timestep;
+        const double impedance = FOOT_MASS * contacts->robot->mass / contacts->timestep;
         const gait_vec3 drag = gait_add_scaled(force, sliding, -impedance);
-        const double slowing =
-            isnan(cone->last_slip) ? K("FIRST", 1) * slip : fmax(cone->last_slip - slip, 0);
-        contacts->trails[contacts->bearing_count] = (trail){
-            touch->feature, drag, slip, K("SAXCE", 1) * fmax(slip - K("SLOWING", 1) * slowing, 0)};
+        const double slowing = fmax(cone->last_slip - slip, 0);
+        contacts->trails[contacts->bearing_count] =
+            (trail){touch->feature, drag, fmax(slip - slowing, 0)};
         contacts->bearing[contacts->bearing_count++] =
             (gait_contact){touch->link, touch->other, touch->position, touch->normal, force, slip};
     }

@@ -1,15 +1,5 @@
 #include "sim/drivetrain.h"
 
-#include <stdlib.h>
-double gait_knob(const char *name, double fallback);
-#define K(name, v)                                                                                 \
-    ({                                                                                             \
-        static double k_ = NAN;                                                                    \
-        if (k_ != k_)                                                                              \
-            k_ = gait_knob(name, v);                                                               \
-        k_;                                                                                        \
-    })
-
 // Friction that is guessed from the last load gives this much before it holds, in rad.
 static const double FRICTION_GIVE = 0.002;
 // A passed stop is regained over a few steps, and no faster than this many rad/s.
@@ -19,6 +9,8 @@ static const double STOP_RETURN_RATE = 3;
 // wrong by more than this share of its span.
 static const double STOP_TOLERANCE = 0.01;
 static const double TORQUE_TOLERANCE = 0.05;
+// The share of a change in motor torque that is expected to reach the link within one step.
+static const double PASSED_ON = 0.3;
 
 static double rigid_compliance(const gait_drivetrain *train)
 {
@@ -123,18 +115,18 @@ void gait_drivetrain_guess(gait_drivetrain *train)
     if (train->saturation != 0)
         linearise(train);
 
-    const int loaded = gear->load * gear->gap < 0 ? (gear->load > 0) - (gear->load < 0) : 0;
-    const double eased =
-        loaded * (gear->motor_torque - guessed_torque(train, expected_rate(train)));
-    train->flank = K("FIRM", 1) > 0 && K("EASE", 0.3) * eased < fabs(gear->load) ? loaded : 0;
-
-    // A stop that bore the load shows in the expected rate as no motion, hence the margin.
-    const double h = train->timestep;
+    // Teeth that were pressed together, and that the motor is not pulling apart, get one tie in
+    // place of two one-sided rows, which is much cheaper. If the load does reverse, they part one
+    // step late.
     const double rate = expected_rate(train);
-    train->near_high =
-        clearance(train, 1) < h * fmax(fmax(rate, gear->rate), 0) + STOP_TOLERANCE / 2;
-    train->near_low =
-        clearance(train, -1) < h * fmax(-fmin(rate, gear->rate), 0) + STOP_TOLERANCE / 2;
+    const int pressed = gear->load * gear->gap < 0 ? (gear->load > 0) - (gear->load < 0) : 0;
+    const double eased = pressed * (gear->motor_torque - guessed_torque(train, rate));
+    train->flank = PASSED_ON * eased < fabs(gear->load) ? pressed : 0;
+
+    const double h = train->timestep;
+    const double margin = STOP_TOLERANCE / 2;
+    train->near_high = clearance(train, 1) < h * fmax(fmax(rate, gear->rate), 0) + margin;
+    train->near_low = clearance(train, -1) < h * fmax(-fmin(rate, gear->rate), 0) + margin;
 }
 
 gait_row gait_drivetrain_stop(const gait_drivetrain *train, double clearance)
@@ -190,7 +182,6 @@ static double solved_rotor_rate(const gait_drivetrain *train, double rate)
     return train->play == 0 ? rate : (train->drive - solved_load(train, rate)) / train->impedance;
 }
 
-long gait_why[8];
 bool gait_drivetrain_review(gait_drivetrain *train, double rate)
 {
     if (!isnan(train->jammed_at))
@@ -200,28 +191,20 @@ bool gait_drivetrain_review(gait_drivetrain *train, double rate)
     const double travel = rate * train->timestep;
     const bool passed_high = !train->near_high && travel > clearance(train, 1) + STOP_TOLERANCE;
     const bool passed_low = !train->near_low && -travel > clearance(train, -1) + STOP_TOLERANCE;
-    const double pull = -train->flank * solved_load(train, rate);
-    const bool pulled = train->play > 0 && pull > K("PULL", 1e9);
+
     const double torque_error = guessed_torque(train, rotor_rate) -
                                 gait_clamp(demand(train, rotor_rate), motor->low, motor->high);
     const bool misjudged = fabs(torque_error) > TORQUE_TOLERANCE * (motor->high - motor->low);
 
-    gait_why[0] += passed_high || passed_low;
-    gait_why[1] += pulled;
-    gait_why[2] += misjudged;
-    gait_why[3] += train->flank == 0;
-    gait_why[4] += pull > 0;
-    gait_why[5] += train->near_high + train->near_low;
     train->near_high = train->near_high || passed_high;
     train->near_low = train->near_low || passed_low;
-    if (pulled)
-        train->flank = 0;
+
     if (misjudged) {
         // Going by way of the unsaturated law keeps a stiff servo from flipping between limits.
         train->saturation = train->saturation == 0 ? saturation_at(train, rotor_rate) : 0;
         linearise(train);
     }
-    return passed_high || passed_low || pulled || misjudged;
+    return passed_high || passed_low || misjudged;
 }
 
 void gait_drivetrain_advance(gait_drivetrain *train, double angle, double rate)

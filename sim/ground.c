@@ -3,14 +3,6 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
-double gait_knob(const char *name, double fallback);
-#define K(name, v)                                                                                 \
-    ({                                                                                             \
-        static double k_ = NAN;                                                                    \
-        if (k_ != k_)                                                                              \
-            k_ = gait_knob(name, v);                                                               \
-        k_;                                                                                        \
-    })
 
 enum {
     MOST_TOUCHES = 4,
@@ -18,11 +10,18 @@ enum {
     MOST_BETWEEN = 8
 };
 
+// The gap that a probe is heading for is judged against the way that a body falls in one step.
+// Below the first share it is sure to touch; below the second it may, if its leg speeds up.
+static const double WILL_TOUCH = 0.3;
+static const double MAY_TOUCH = 2;
+// A cylinder is standing on end when its axis and the normal agree this well.
+static const double ON_END = 0.9;
+
 // A shape meets the ground at its probes: balls, corners, or the lowest point of a rim.
 typedef struct {
     gait_vec3 centre; // from the link's centre of mass, along its axes
     double radius;
-    gait_vec3 rim_axis; // zero for a ball
+    gait_vec3 rim_axis; // zero for a ball; with no radius, the point counts only on end
     double friction;
 } probe;
 
@@ -44,8 +43,7 @@ struct gait_ground {
     const gait_robot *robot;
     const gait_terrain *terrain;
     double timestep;
-    double closing; // m: a probe that will be this near is taken to touch
-    double near;    // m: one that will be this near might, if its leg speeds up
+    double fall; // m that gravity adds to a move in one step
     patch *patches;
     int patch_count;
     candidate *candidates;
@@ -113,7 +111,8 @@ static void add_cylinder(const outline *shape, gait_vec3 size)
     for (int i = 0; i < 2 * RIM_POINTS; i++) {
         const double angle = 2 * GAIT_PI * i / RIM_POINTS;
         const double end = i < RIM_POINTS ? size.z : -size.z;
-        add_ball(shape, (gait_vec3){size.x * cos(angle), size.x * sin(angle), end}, 0);
+        add_probe(shape, (gait_vec3){size.x * cos(angle), size.x * sin(angle), end}, 0,
+                  GAIT_Z_AXIS);
     }
 }
 
@@ -163,8 +162,7 @@ gait_ground *gait_ground_create(const gait_robot *robot, const gait_terrain *ter
 {
     gait_ground *ground = GAIT_NEW(gait_ground, 1);
     const double fall = GAIT_EARTH_GRAVITY * timestep * timestep;
-    *ground = (gait_ground){robot, terrain, timestep, K("CLOSE", 1) * fall, K("NEAR", 4) * fall,
-                            NULL,  0,       NULL};
+    *ground = (gait_ground){robot, terrain, timestep, fall, NULL, 0, NULL};
     for (int i = 0; i < robot->pair_count; i++) {
         const gait_pair *pair = &robot->pairs[i];
         const gait_shape *shape = &robot->shapes[pair->first];
@@ -224,17 +222,20 @@ static int gather(gait_ground *ground, const patch *patch, const gait_body *body
         for (int k = 0; k < surface_count; k++) {
             const gait_vec3 normal = surfaces[k].normal;
             gait_vec3 inward = normal;
-            if (gait_dot(probe->rim_axis, probe->rim_axis) > 0)
-                inward = gait_normalize(
-                    gait_across(normal, gait_rotate(body->pose.rotation, probe->rim_axis)));
+            if (gait_dot(probe->rim_axis, probe->rim_axis) > 0) {
+                const gait_vec3 axis = gait_rotate(body->pose.rotation, probe->rim_axis);
+                if (probe->radius == 0 && fabs(gait_dot(axis, normal)) < ON_END)
+                    continue;
+                inward = gait_normalize(gait_across(normal, axis));
+            }
             const gait_vec3 point = gait_add_scaled(centre, inward, -probe->radius);
             const double gap = surfaces[k].distance - probe->radius * gait_dot(inward, normal);
             const double rising = gait_dot(normal, gait_body_velocity_at(body, point));
-            const double ahead = gap + ground->timestep * fmin(rising, K("RISE", 0));
+            const double ahead = gap + ground->timestep * rising;
             const int feature = patch->first_feature + i * GAIT_TERRAIN_SURFACES + k;
             if (ahead < reach)
                 ground->candidates[count++] = (candidate){
-                    {patch->link, GAIT_WORLD, feature, 1, point, normal, gap, probe->friction},
+                    {patch->link, GAIT_WORLD, feature, false, point, normal, gap, probe->friction},
                     ahead};
         }
     }
@@ -247,25 +248,18 @@ static bool is_far(const gait_ground *ground, const patch *patch, const gait_bod
     const double sinking =
         gait_length(body->spin) * patch->radius - gait_dot(patch->normal, body->velocity);
     return !is_terrain(ground, patch) &&
-           height - patch->radius - ground->timestep * fmax(sinking, 0) > ground->near;
+           height - patch->radius - ground->timestep * fmax(sinking, 0) > MAY_TOUCH * ground->fall;
 }
 
-static void swap(candidate *a, candidate *b)
-{
-    const candidate kept = *a;
-    *a = *b;
-    *b = kept;
-}
-
-// Of the closing candidates after the first `chosen`, the one furthest from those, or
-// GAIT_NO_INDEX when the rest are too near them to add any support.
+// Of the candidates past the first `chosen` that gravity will close, the one furthest from those,
+// or GAIT_NO_INDEX when the rest are too near them to add any support.
 static int most_apart(const gait_ground *ground, int chosen, int count)
 {
     const candidate *candidates = ground->candidates;
     int best = GAIT_NO_INDEX;
     double widest = 0.01 * ground->robot->leg_length;
     for (int i = chosen; i < count; i++) {
-        double apart = candidates[i].gap_ahead < ground->closing ? INFINITY : 0;
+        double apart = candidates[i].gap_ahead < ground->fall ? INFINITY : 0;
         for (int k = 0; k < chosen && apart > widest; k++)
             apart = fmin(apart, gait_length(gait_sub(candidates[i].touch.position,
                                                      candidates[k].touch.position)));
@@ -277,25 +271,27 @@ static int most_apart(const gait_ground *ground, int chosen, int count)
     return best;
 }
 
+// Friction would catch a foot that only skims the ground, and one row is cheaper than four.
+static void keep(const gait_ground *ground, candidate kept, gait_touches *touches)
+{
+    kept.touch.skimming = kept.gap_ahead >= WILL_TOUCH * ground->fall;
+    gait_touches_add(touches, &kept.touch);
+}
+
 // Keeps the deepest candidate, and then those that spread the support the most.
 static void choose(gait_ground *ground, int count, gait_touches *touches)
 {
     candidate *candidates = ground->candidates;
+    int next = 0;
     for (int i = 1; i < count; i++)
-        if (candidates[i].gap_ahead < candidates[0].gap_ahead)
-            swap(&candidates[0], &candidates[i]);
-    // Friction would catch a foot that only skims the ground, and one row is cheaper than four.
-    if (candidates[0].gap_ahead >= ground->closing) {
-        candidates[0].touch.friction = 0;
-        candidates[0].touch.grounded = 0;
-    }
-    gait_touches_add(touches, &candidates[0].touch);
-    for (int chosen = 1; chosen < MOST_TOUCHES; chosen++) {
-        const int next = most_apart(ground, chosen, count);
-        if (next == GAIT_NO_INDEX)
-            break;
-        swap(&candidates[chosen], &candidates[next]);
-        gait_touches_add(touches, &candidates[chosen].touch);
+        if (candidates[i].gap_ahead < candidates[next].gap_ahead)
+            next = i;
+    for (int chosen = 0; chosen < MOST_TOUCHES && next != GAIT_NO_INDEX; chosen++) {
+        const candidate kept = candidates[next];
+        candidates[next] = candidates[chosen];
+        candidates[chosen] = kept;
+        keep(ground, kept, touches);
+        next = most_apart(ground, chosen + 1, count);
     }
 }
 
@@ -305,7 +301,7 @@ void gait_ground_find(gait_ground *ground, const gait_body *bodies, gait_touches
         const patch *patch = &ground->patches[i];
         const gait_body *body = &bodies[patch->link];
         const int count =
-            is_far(ground, patch, body) ? 0 : gather(ground, patch, body, ground->near);
+            is_far(ground, patch, body) ? 0 : gather(ground, patch, body, MAY_TOUCH * ground->fall);
         if (count > 0)
             choose(ground, count, touches);
     }

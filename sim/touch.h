@@ -4,10 +4,12 @@
 
 #include "base/geometry.h"
 
+#include <stdbool.h>
+
 typedef struct {
     int link, other;
-    int feature;  // names the same point from step to step
-    int grounded; // 1 against the floor or other scenery
+    int feature;   // names the same point from step to step
+    bool skimming; // it will probably pass clear, so it has no friction
     gait_vec3 position;
     gait_vec3 normal; // toward `link`
     double gap;       // m; negative inside

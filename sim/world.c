@@ -357,10 +357,9 @@ static void push_when_due(gait_world *world)
     episode->next_push += draw(SECONDS_BETWEEN_PUSHES, &episode->rng);
 }
 
-long gait_solves;
 static bool solve_once(gait_world *world, double softening)
 {
-    gait_solves++;
+
     for (int i = 0; i < world->robot->link_count; i++)
         gait_engine_add_force(world->engine, i,
                               gait_scale(world->impulses[i], 1 / world->conditions.timestep));

@@ -1,0 +1,182 @@
+// Tasks on the bundled robots: what is sensed, what pays, and the mirror symmetry.
+#include "tests/sim/rig.h"
+
+#include "sim/walker.h"
+
+enum {
+    MOST_VALUES = 128
+};
+
+typedef struct {
+    gait_robot *robot;
+    gait_env *env;
+    gait_rng rng;
+    float observation[MOST_VALUES];
+} walk;
+
+static walk walk_start(const char *robot, const char *task_name, const char *flags)
+{
+    walk made = {.robot = load_robot(robot, flags), .rng = gait_rng_seeded(1, 0)};
+    const gait_world_def world = world_def(flags);
+    gait_task_def task;
+    gait_error error;
+    assert_ok(gait_task_read(task_name, &task, &error), error);
+    set_flags(gait_task_params, &task, flags);
+    made.env = gait_walker_create(made.robot, &world, &task, &error);
+    assert_ok(made.env, error);
+    made.env->type->reset(made.env, &made.rng, made.observation);
+    return made;
+}
+
+static gait_outcome walk_step(walk *self, const float *action)
+{
+    return self->env->type->step(self->env, action, &self->rng, self->observation);
+}
+
+static void walk_free(walk *self)
+{
+    self->env->type->destroy(self->env);
+    gait_robot_destroy(self->robot);
+}
+
+static void random_action(walk *self, float *action)
+{
+    for (int i = 0; i < self->env->spec.actions; i++)
+        action[i] = (float)gait_rng_uniform(&self->rng, -0.5, 0.5);
+}
+
+static void classic_observes_where_its_actions_lead(void **state)
+{
+    (void)state;
+    walk crawler = walk_start("crawler-a", "classic", "");
+    assert_int_equal(crawler.env->spec.observations, 2);
+    assert_true(crawler.env->spec.observes_actions);
+    assert_near(crawler.env->spec.period, 0.2, 0);
+    const float action[] = {-0.6F, 0.4F};
+    for (int i = 0; i < 200; i++)
+        assert_int_equal(walk_step(&crawler, action).ending, GAIT_RUNNING);
+    assert_near(crawler.observation[0], action[0], 0.1);
+    assert_near(crawler.observation[1], action[1], 0.1);
+    walk_free(&crawler);
+}
+
+static void progress_adds_up_to_the_way_moved_for_each_goal(void **state)
+{
+    (void)state;
+    const char *const goals[] = {"goal=forward", "goal=backward", "goal=left", "goal=right"};
+    const gait_vec3 ways[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}};
+    for (int g = 0; g < GAIT_COUNT(goals); g++) {
+        walk quad = walk_start("quad", "walk", goals[g]);
+        const gait_link_state *trunk = &gait_world_now(gait_walker_world(quad.env))->links[0];
+        const gait_vec3 start = trunk->pose.position;
+        double progress = 0;
+        for (int i = 0; i < 50; i++) {
+            float action[MOST_VALUES];
+            random_action(&quad, action);
+            progress += walk_step(&quad, action).progress;
+        }
+        assert_true(fabs(progress) > 1e-4);
+        assert_near(progress, gait_dot(gait_sub(trunk->pose.position, start), ways[g]), 1e-12);
+        walk_free(&quad);
+    }
+}
+
+static void gym_ant_pays_speed_plus_one_less_half_the_squared_controls(void **state)
+{
+    (void)state;
+    walk quad = walk_start("quad", "gym-ant", "");
+    assert_int_equal(quad.env->spec.observations, 27);
+    walk_free(&quad);
+    quad = walk_start("quad", "gym-ant", "fall-outside=auto");
+    const float action[8] = {0.5F, 0, -3};
+    const gait_outcome outcome = walk_step(&quad, action);
+    assert_near(outcome.reward, outcome.progress / 0.05 + 1 - 0.5 * (0.25 + 1), 1e-6);
+    walk_free(&quad);
+}
+
+static void mirrored_actions_give_mirrored_observations(void **state)
+{
+    (void)state;
+    const char *const flags = "jitter=0 sensors=angles,rates,attitude,spin,heading,velocity,height,"
+                              "commands,positions,velocities history=2";
+    walk one = walk_start("quad", "walk", flags);
+    walk other = walk_start("quad", "walk", flags);
+    const gait_env_spec *spec = &one.env->spec;
+    assert_non_null(spec->action_mirror);
+    for (int step = 0; step < 3; step++) {
+        float action[MOST_VALUES] = {0};
+        float image[MOST_VALUES];
+        random_action(&one, action);
+        for (int i = 0; i < spec->actions; i++)
+            image[i] = spec->action_mirror[i].sign * action[spec->action_mirror[i].source];
+        assert_near(walk_step(&one, action).reward, walk_step(&other, image).reward, 0.02);
+    }
+    for (int i = 0; i < spec->observations; i++) {
+        const gait_reflection twin = spec->observation_mirror[i];
+        assert_near(other.observation[i], twin.sign * one.observation[twin.source], 0.02);
+    }
+    walk_free(&one);
+    walk_free(&other);
+}
+
+static void nothing_is_mirrored_where_left_and_right_differ(void **state)
+{
+    (void)state;
+    const char *const flags[] = {"goal=left", "goal=turn-right", "backlash=fl_knee=5deg"};
+    for (int i = 0; i < GAIT_COUNT(flags); i++) {
+        walk quad = walk_start("quad", "walk", flags[i]);
+        assert_null(quad.env->spec.action_mirror);
+        assert_null(quad.env->spec.observation_mirror);
+        walk_free(&quad);
+    }
+}
+
+static void servos_without_feedback_leave_only_what_the_program_knows(void **state)
+{
+    (void)state;
+    walk quad = walk_start("quad", "walk", "servo=mg996r");
+    for (int i = 0; i < quad.env->spec.observations; i++) {
+        const gait_input_source source = gait_walker_inputs(quad.env)[i].source;
+        assert_true(source == GAIT_INPUT_PAST_ACTION || source == GAIT_INPUT_CLOCK);
+    }
+    walk_free(&quad);
+}
+
+static void an_episode_ends_out_of_time_fallen_or_diverged(void **state)
+{
+    (void)state;
+    walk quad = walk_start("quad", "walk", "episode=1s");
+    float action[MOST_VALUES] = {0};
+    for (long left = lround(1 / quad.env->spec.period); left > 0; left--)
+        assert_int_equal(walk_step(&quad, action).ending,
+                         left > 1 ? GAIT_RUNNING : GAIT_OUT_OF_TIME);
+
+    quad.env->type->reset(quad.env, &quad.rng, quad.observation);
+
+    gait_world_change(gait_walker_world(quad.env),
+                      &(gait_change){.type = GAIT_PUSH_LINK, .link = 2, .impulse = {0, 0, 3}});
+    gait_outcome outcome = {0};
+    while (outcome.ending == GAIT_RUNNING)
+        outcome = walk_step(&quad, action);
+    assert_int_equal(outcome.ending, GAIT_FALLEN);
+
+    action[3] = NAN;
+    outcome = walk_step(&quad, action);
+    assert_int_equal(outcome.ending, GAIT_DIVERGED);
+    assert_near(outcome.reward, 0, 0);
+    walk_free(&quad);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(classic_observes_where_its_actions_lead),
+        cmocka_unit_test(progress_adds_up_to_the_way_moved_for_each_goal),
+        cmocka_unit_test(gym_ant_pays_speed_plus_one_less_half_the_squared_controls),
+        cmocka_unit_test(mirrored_actions_give_mirrored_observations),
+        cmocka_unit_test(nothing_is_mirrored_where_left_and_right_differ),
+        cmocka_unit_test(servos_without_feedback_leave_only_what_the_program_knows),
+        cmocka_unit_test(an_episode_ends_out_of_time_fallen_or_diverged),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
