@@ -7,11 +7,12 @@
 #include "sim/terrain.h"
 
 typedef struct {
-    double timestep;     // s; NAN chooses one for the robot
-    gait_range friction; // against the ground; NAN keeps the file's
-    gait_range strength; // of every motor, as a share of the file's
-    gait_range payload;  // kg on the trunk
-    gait_range push;     // m/s that a shove adds to the robot, every few seconds
+    double timestep;          // s; NAN chooses one for the robot
+    gait_range friction;      // against the ground; NAN keeps the file's
+    gait_range strength;      // of every motor, as a share of the file's
+    gait_range gear_friction; // likewise, of every joint
+    gait_range payload;       // kg on the trunk
+    gait_range push;          // m/s that a shove adds to the robot, every few seconds
     // Each is "VALUE" for all driven joints, "JOINT=VALUE", or a list of these with commas.
     char backlash[GAIT_TEXT_SIZE];
     char delay[GAIT_TEXT_SIZE];
@@ -29,7 +30,7 @@ typedef struct {
 // The flags, checked against one robot and with nothing left to choose.
 typedef struct {
     double timestep;
-    gait_range friction, strength, payload, push;
+    gait_range friction, strength, gear_friction, payload, push;
     gait_servo_conditions *servos; // one per actuator
     gait_terrain terrain;
 } gait_conditions;

@@ -16,27 +16,26 @@ enum {
 static const double SOFTNESS = 5e-4;
 // The share of an overlap that one step removes.
 static const double ERP = 0.3;
-// A landing is expected to take this many times friction times its normal speed off the slip.
-static const double LANDING_GRIP = 1.5;
+
 // A step is solved again if a touch sinks by more than this many leg lengths.
 static const double SINK_TOLERANCE = 0.03;
 // The share of the robot's mass that a foot is taken to move with, to weigh force against slip.
-static const double FOOT_MASS = 0.25;
+static const double FOOT_MASS = 0.15;
 
 // What a touch that bore force leaves for the next step.
 typedef struct {
     int64_t feature;
     gait_vec3 drag; // the way that friction is expected to act
-    double slip;    // m/s that it can be trusted to keep
+
 } trail;
 
 // A touch as rows.
 typedef struct {
     gait_vec3 edges[MOST_EDGES];
     int edge_count;
-    double approach;  // m/s that the touch may close at
-    double slip;      // m/s expected
-    double last_slip; // m/s at the start of the step
+    double approach; // m/s that the touch may close at
+    double slip;     // m/s expected
+
 } cone;
 
 struct gait_contacts {
@@ -155,12 +154,12 @@ static void make_cone(const gait_contacts *contacts, const gait_touch *touch, ga
     const double fastest_out = 0.5 * sqrt(GAIT_EARTH_GRAVITY * contacts->robot->leg_length);
     const double closing = touch->gap / contacts->timestep;
     cone->approach = closing >= 0 ? closing : fmax(ERP * closing, -fastest_out);
-    cone->last_slip = gait_length(gait_across(velocity, touch->normal));
+
     const trail *trail = trail_of(contacts, touch);
-    const double landing = GAIT_EARTH_GRAVITY * contacts->timestep -
-                           gait_dot(velocity, touch->normal) - cone->approach;
-    const double gripped = LANDING_GRIP * touch->friction * fmax(landing, 0);
-    cone->slip = trail ? trail->slip : fmax(cone->last_slip - gripped, 0);
+    // A landing takes friction times the speed that it stops off the slip.
+    const double stopped = trail ? 0 : fmax(-gait_dot(velocity, touch->normal) - cone->approach, 0);
+    cone->slip =
+        fmax(gait_length(gait_across(velocity, touch->normal)) - touch->friction * stopped, 0);
     set_edges(cone, touch, trail ? trail->drag : gait_scale(velocity, -1));
 }
 
@@ -238,7 +237,6 @@ void gait_contacts_advance(gait_contacts *contacts, const gait_body *before, con
     contacts->bearing_count = 0;
     for (int i = 0; i < contacts->touches.count; i++) {
         const gait_touch *touch = &contacts->touches.items[i];
-        const cone *cone = &contacts->cones[i];
         const gait_vec3 velocity = velocity_at(touch, before, after);
         const gait_vec3 force = solved_force(contacts, i, velocity);
         const double pressing = gait_dot(force, touch->normal);
@@ -249,9 +247,8 @@ void gait_contacts_advance(gait_contacts *contacts, const gait_body *before, con
         // Sticking, friction keeps its way; sliding, it opposes the slip.
         const double impedance = FOOT_MASS * contacts->robot->mass / contacts->timestep;
         const gait_vec3 drag = gait_add_scaled(force, sliding, -impedance);
-        const double slowing = fmax(cone->last_slip - slip, 0);
-        contacts->trails[contacts->bearing_count] =
-            (trail){touch->feature, drag, fmax(slip - slowing, 0)};
+
+        contacts->trails[contacts->bearing_count] = (trail){touch->feature, drag};
         contacts->bearing[contacts->bearing_count++] =
             (gait_contact){touch->link, touch->other, touch->position, touch->normal, force, slip};
     }

@@ -57,8 +57,7 @@ static int saturation_at(const gait_drivetrain *train, double rate)
 // A light rotor cannot hold a guessed friction steady, so the solver is asked instead.
 static bool solves_friction(const gait_drivetrain *train)
 {
-    return train->play == 0 &&
-           train->joint->friction * train->timestep > FRICTION_GIVE * train->impedance;
+    return train->play == 0 && train->friction * train->timestep > FRICTION_GIVE * train->impedance;
 }
 
 // Sets `impedance` and `drive` for the guessed saturation.
@@ -74,7 +73,7 @@ static void linearise(gait_drivetrain *train)
     if (train->saturation == 0)
         resistance += train->motor.kv + train->motor.kp * lead;
     // Behind play only the rotor can hold the friction, so it needs some inertia.
-    const double least = train->play > 0 ? joint->friction * h / (10 * FRICTION_GIVE) : 0;
+    const double least = train->play > 0 ? train->friction * h / (10 * FRICTION_GIVE) : 0;
     momentum = fmax(momentum, least - resistance);
 
     train->impedance = momentum + resistance + 1e-12 * train->inertia_scale / h;
@@ -83,7 +82,7 @@ static void linearise(gait_drivetrain *train)
                    train->coupling_torque;
     if (!solves_friction(train))
         train->drive -=
-            gait_clamp(train->drive - train->gear.load, -joint->friction, joint->friction);
+            gait_clamp(train->drive - train->gear.load, -train->friction, train->friction);
 }
 
 // The rotor's rate if its load stays as it was.
@@ -156,8 +155,7 @@ int gait_drivetrain_rows(gait_drivetrain *train, gait_row rows[GAIT_DRIVETRAIN_R
         rows[count++] = (gait_row){GAIT_ROW_AT_MOST, flank_rate(train, -1), compliance, 0};
     }
     if (solves_friction(train))
-        rows[count++] =
-            (gait_row){GAIT_ROW_TIE, 0, rigid_compliance(train), train->joint->friction};
+        rows[count++] = (gait_row){GAIT_ROW_TIE, 0, rigid_compliance(train), train->friction};
     if (train->near_high)
         rows[count++] = gait_drivetrain_stop(train, clearance(train, 1));
     if (train->near_low) {

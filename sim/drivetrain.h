@@ -29,6 +29,7 @@ typedef struct {
     double timestep;
     double inertia_scale; // of the robot about such a joint, which says what is stiff or small
     double play;          // total
+    double friction;      // dry
     double jammed_at;     // NAN while the joint can move
     gait_motor motor;
     double coupling_torque, coupling_inertia; // from a mimic joint

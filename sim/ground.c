@@ -10,9 +10,8 @@ enum {
     MOST_BETWEEN = 8
 };
 
-// The gap that a probe is heading for is judged against the way that a body falls in one step.
-// Below the first share it is sure to touch; below the second it may, if its leg speeds up.
-static const double WILL_TOUCH = 0.3;
+// A probe will touch if it is heading for a gap that gravity closes within the step. Up to this
+// many times that gap, it may if its leg speeds up.
 static const double MAY_TOUCH = 2;
 // A cylinder is standing on end when its axis and the normal agree this well.
 static const double ON_END = 0.9;
@@ -271,13 +270,6 @@ static int most_apart(const gait_ground *ground, int chosen, int count)
     return best;
 }
 
-// Friction would catch a foot that only skims the ground, and one row is cheaper than four.
-static void keep(const gait_ground *ground, candidate kept, gait_touches *touches)
-{
-    kept.touch.skimming = kept.gap_ahead >= WILL_TOUCH * ground->fall;
-    gait_touches_add(touches, &kept.touch);
-}
-
 // Keeps the deepest candidate, and then those that spread the support the most.
 static void choose(gait_ground *ground, int count, gait_touches *touches)
 {
@@ -287,10 +279,12 @@ static void choose(gait_ground *ground, int count, gait_touches *touches)
         if (candidates[i].gap_ahead < candidates[next].gap_ahead)
             next = i;
     for (int chosen = 0; chosen < MOST_TOUCHES && next != GAIT_NO_INDEX; chosen++) {
-        const candidate kept = candidates[next];
+        candidate kept = candidates[next];
         candidates[next] = candidates[chosen];
         candidates[chosen] = kept;
-        keep(ground, kept, touches);
+        // Friction would catch a foot that only skims the ground, and one row is cheaper than four.
+        kept.touch.skimming = kept.gap_ahead >= ground->fall;
+        gait_touches_add(touches, &kept.touch);
         next = most_apart(ground, chosen + 1, count);
     }
 }

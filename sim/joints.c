@@ -41,6 +41,7 @@ static joint_axis *add_axis(gait_joints *joints, int link, bool linear)
         .timestep = joints->timestep,
         .inertia_scale = robot->mass * (linear ? 1 : robot->leg_length * robot->leg_length),
         .play = axis->joint.backlash,
+        .friction = axis->joint.friction,
         .jammed_at = NAN,
         .motor = {.low = -INFINITY, .high = INFINITY},
     };
@@ -98,6 +99,7 @@ void gait_joints_persist(gait_joints *joints, gait_archive *archive)
         gait_drivetrain *drivetrain = &joints->axes[i].drivetrain;
         GAIT_PERSIST(archive, "gear", drivetrain->gear);
         GAIT_PERSIST(archive, "play", drivetrain->play);
+        GAIT_PERSIST(archive, "friction", drivetrain->friction);
         GAIT_PERSIST(archive, "jammed at", drivetrain->jammed_at);
     }
 }

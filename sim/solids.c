@@ -30,16 +30,21 @@ struct gait_solids {
     int pair_count;
 };
 
+// ODE wants the origin well inside, so the geom's frame is moved to the mean of the vertices.
 static dGeomID make_convex(solid *solid, const gait_mesh *hull)
 {
+    gait_vec3 mean = {0};
+    for (int i = 0; i < hull->vertex_count; i++)
+        mean = gait_add_scaled(mean, hull->vertices[i], 1.0 / hull->vertex_count);
+    solid->local.position = gait_transform(solid->local, mean);
     solid->points = GAIT_NEW(dReal, 3 * hull->vertex_count);
     solid->planes = GAIT_NEW(dReal, 4 * hull->triangle_count);
     solid->polygons = GAIT_NEW(unsigned, 4 * hull->triangle_count);
     dReal *point = solid->points;
     for (int i = 0; i < hull->vertex_count; i++) {
-        *point++ = hull->vertices[i].x;
-        *point++ = hull->vertices[i].y;
-        *point++ = hull->vertices[i].z;
+        *point++ = hull->vertices[i].x - mean.x;
+        *point++ = hull->vertices[i].y - mean.y;
+        *point++ = hull->vertices[i].z - mean.z;
     }
     dReal *plane = solid->planes;
     unsigned *polygon = solid->polygons;
@@ -52,7 +57,7 @@ static dGeomID make_convex(solid *solid, const gait_mesh *hull)
         *plane++ = normal.x;
         *plane++ = normal.y;
         *plane++ = normal.z;
-        *plane++ = gait_dot(normal, first);
+        *plane++ = gait_dot(normal, gait_sub(first, mean));
         *polygon++ = 3;
         for (int k = 0; k < 3; k++)
             *polygon++ = (unsigned)corners[k];
@@ -85,14 +90,14 @@ static void make_solid(gait_solids *solids, int index)
     solid *solid = &solids->shapes[index];
     if (solid->geom)
         return;
+    solid->local = shape->pose;
+    if (shape->link != GAIT_WORLD)
+        solid->local.position = gait_sub(shape->pose.position, robot->links[shape->link].centre);
     solid->geom = make_geom(solid, robot, shape);
     dReal box[6];
     dGeomGetAABB(solid->geom, box);
     solid->middle = gait_scale((gait_vec3){box[0] + box[1], box[2] + box[3], box[4] + box[5]}, 0.5);
     solid->half = gait_sub((gait_vec3){box[1], box[3], box[5]}, solid->middle);
-    solid->local = shape->pose;
-    if (shape->link != GAIT_WORLD)
-        solid->local.position = gait_sub(shape->pose.position, robot->links[shape->link].centre);
 }
 
 gait_solids *gait_solids_create(const gait_robot *robot)

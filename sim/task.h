@@ -38,11 +38,12 @@ typedef struct {
     int history;
     double noise;
     gait_action_type action;
-    double reach;   // rad either side of the standing pose
-    double period;  // s between decisions; NAN chooses one for the robot's size
-    double stride;  // s that the clock sensor takes to go round; NAN likewise
-    double episode; // s; 0 never ends
-    double jitter;  // rad by which each joint starts out of the standing pose, at most
+    double reach;        // rad either side of the standing pose
+    double period;       // s between decisions; NAN takes the usual one
+    double usual_period; // s before any --scale; NAN chooses one for the robot's size
+    double stride;       // s that the clock sensor takes to go round; NAN likewise
+    double episode;      // s; 0 never ends
+    double jitter;       // rad by which each joint starts out of the standing pose, at most
     gait_goal goal;
     gait_course course;
     bool by_size; // reward terms are in the robot's own units, not SI

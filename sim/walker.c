@@ -399,7 +399,8 @@ gait_env *gait_walker_create(const gait_robot *robot, const gait_world_def *worl
         .swings = GAIT_NEW(swing, robot->actuator_count),
     };
     if (isnan(task->period))
-        self->task.period = default_period(robot);
+        self->task.period = isnan(task->usual_period) ? default_period(robot)
+                                                      : task->usual_period * sqrt(robot->scale);
     if (isnan(task->stride))
         self->task.stride = gait_knob("STRIDE", 3.5) * gait_time_scale(robot);
     self->world = gait_world_create(robot, world, self->task.period, error);

@@ -244,11 +244,13 @@ static void draw_episode(gait_world *world, gait_rng *rng)
     // All servos share a bus and a make, so one draw places each of them within its own range.
     const gait_range unit = {0, 1};
     const double wear = draw(unit, rng);
+    const double roughness = draw(conditions->gear_friction, rng);
     const double lag = draw(unit, rng);
     const double coarseness = draw(unit, rng);
     for (int i = 0; i < world->robot->actuator_count; i++) {
         const gait_servo_conditions *ranges = &conditions->servos[i];
         set_play(world, i, within(ranges->backlash, wear));
+        drivetrain_of(world, i)->friction = roughness * drivetrain_of(world, i)->joint->friction;
         world->servos[i].delay = within(ranges->delay, lag) / conditions->timestep;
         world->servos[i].resolution = within(ranges->resolution, coarseness);
     }
