@@ -250,6 +250,16 @@ static bool is_far(const gait_ground *ground, const patch *patch, const gait_bod
            height - patch->radius - ground->timestep * fmax(sinking, 0) > MAY_TOUCH * ground->fall;
 }
 
+// How far a touch lies beside another. One that is only behind it adds nothing, and one against
+// another surface, as in the corner of a stair, always counts.
+static double added_support(const gait_touch *touch, const gait_touch *other)
+{
+    if (gait_dot(touch->normal, other->normal) < 0.7)
+        return INFINITY;
+    const gait_vec3 between = gait_sub(touch->position, other->position);
+    return gait_length(gait_across(between, other->normal)) - (touch->gap - other->gap) / 4;
+}
+
 // Of the candidates past the first `chosen` that gravity will close, the one furthest from those,
 // or GAIT_NO_INDEX when the rest are too near them to add any support.
 static int most_apart(const gait_ground *ground, int chosen, int count)
@@ -260,8 +270,7 @@ static int most_apart(const gait_ground *ground, int chosen, int count)
     for (int i = chosen; i < count; i++) {
         double apart = candidates[i].gap_ahead < ground->fall ? INFINITY : 0;
         for (int k = 0; k < chosen && apart > widest; k++)
-            apart = fmin(apart, gait_length(gait_sub(candidates[i].touch.position,
-                                                     candidates[k].touch.position)));
+            apart = fmin(apart, added_support(&candidates[i].touch, &candidates[k].touch));
         if (apart > widest) {
             widest = apart;
             best = i;

@@ -77,7 +77,7 @@ static void a_dropped_block_lands_on_the_floor_and_not_in_it(void **state)
     (void)state;
     rig block = loose_body("timestep=10ms", 1, leaning_gravity(0, 0), 1, BLOCK);
     for (int step = 1; step <= 100; step++)
-        assert_true(rig_at(&block, step * 0.01).pose.position.z > 0.01 - 1e-4);
+        assert_near(fmin(rig_at(&block, step * 0.01).pose.position.z, 0.01), 0.01, 1e-4);
     gait_vec3 support = {0};
     for (int i = 0; i < block.now->contact_count; i++)
         support = gait_add(support, block.now->contacts[i].force);
