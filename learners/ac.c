@@ -1,164 +1,313 @@
-// The online Gaussian Actor-Critic: a linear actor with eligibility traces and a TD critic.
+// The online Gaussian Actor-Critic. Actor and critic are both linear in one fixed layer of
+// features. The critic learns by TD, and its error reinforces the actor through eligibility traces.
+#include "base/geometry.h"
 #include "base/memory.h"
 #include "learners/learner.h"
+#include "learners/moments.h"
+#include "learners/swing.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    double rate, critic_rate, discount, trace, noise;
+    int features;
+    double rate, critic_rate, discount, trace, sigma, settled_sigma, optimism;
 } ac_def;
 
+#define REAL(flag, field, initial, min, max, help)                                                 \
+    {                                                                                              \
+        flag, GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, field), initial, min, max, help,   \
+            NULL                                                                                   \
+    }
+
 static const gait_param ac_params[] = {
-    {"rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, rate), "0.1", 0, 10,
-     "the actor's step size", NULL},
-    {"critic-rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, critic_rate), "0.2", 0, 1,
-     "the critic's step size", NULL},
-    {"discount", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, discount), "0.8", 0, 0.9999,
-     "worth of a reward that comes one decision later", NULL},
-    {"trace", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, trace), "0.5", 0, 1,
-     "share of the actor's eligibility that lasts to the next decision", NULL},
-    {"noise", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, noise), "0.5", 0.001, 10,
-     "deviation of the exploring noise", NULL},
+    {"features", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ac_def, features), "32", 0, 512,
+     "random features, besides one for each observation", NULL},
+    REAL("rate", rate, "0.09", 0, 1, "the actor's step size"),
+    REAL("critic-rate", critic_rate, "0.17", 0, 1, "the critic's step size"),
+    REAL("discount", discount, "0.9", 0, 0.9999, "worth of a reward that comes one decision later"),
+    REAL("trace", trace, "0.68", 0, 0.99,
+         "share of the actor's eligibility that lasts to the next decision"),
+    REAL("sigma", sigma, "0.6", 0.02, 1.5, "deviation of the exploring noise at the start"),
+    REAL("settled-sigma", settled_sigma, "0.3", 0.02, 1.5,
+         "deviation that the noise drifts to, unless more or less of it pays"),
+    REAL("optimism", optimism, "0.5", 0, 1,
+         "a good surprise counts 1 plus this, and a bad one 1 minus this"),
     {0},
 };
 
+// Observations are scaled to this deviation, which is about that of a joint in full swing.
+static const double INPUT_DEVIATION = 0.6;
+static const double LEAST_VARIANCE = 0.003;
+static const double OWN_GAIN = 1.6;     // of the feature that follows one observation
+static const double RANDOM_GAIN = 6.5;  // steep, so that small slips in a pose change no action
+static const double RANDOM_REACH = 0.7; // furthest that a feature's edge lies from the mean pose
+static const double SWING = 1.3;        // above 1, so that standing still is not a resting point
+// A first guess wide enough to bring the swing's gain below 1: untrained, the joints come to rest.
+static const double FIRST_DEVIATION = 1;
+static const double SWING_DECAY = 0.005;
+static const double DECAY = 0.0008;
+static const double LIMIT = 1.2; // a robot's mean action past this is drawn back
+static const double LIMIT_PULL = 0.05;
+static const double BASELINE_RATE = 0.15;
+static const double SIGMA_RATE = 0.005;
+static const double SIGMA_PULL = 0.1;
+static const double SCALE_RATE = 0.01; // of the TD error's running size
+static const double MOST_SURPRISE = 3; // deviations
+
 typedef struct {
     ac_def def;
-    gait_layer layer;
-    int actor_size, critic_size;
-    float *actor, *traces; // a row per observation, then the biases
-    float *critic, *features;
-    double error_square;
+    gait_env_spec spec;
+    int width; // features
+    gait_moments seen;
+    float *mean, *scale;  // that standardise an observation
+    gait_layer layers[2]; // to the features, and from them to the mean action
+    // Each has a row per input and then a row of biases.
+    float *feature_weights, *actor, *actor_traces, *critic;
+    double *log_sigmas, *sigma_traces;
+    double updates, error_square;
 } ac;
 
-static void ac_destroy(void *learner)
+static gait_layer layer_over(const float *weights, int inputs, int outputs, bool squashed)
 {
-    ac *self = learner;
-    free(self->actor);
-    free(self->traces);
-    free(self->critic);
-    free(self->features);
-    free(self);
+    return (gait_layer){inputs, outputs, weights, weights + inputs * outputs, squashed};
+}
+
+// The first features follow one observation each. Every other is a soft step across a random plane.
+static void draw_features(ac *self, gait_rng *rng)
+{
+    const int inputs = self->spec.observations;
+    for (int f = 0; f < inputs; f++)
+        self->feature_weights[f * self->width + f] = (float)OWN_GAIN;
+    for (int f = inputs; f < self->width; f++) {
+        float *column = self->feature_weights + f;
+        double square = 0;
+        for (int i = 0; i < inputs; i++) {
+            column[i * self->width] = (float)gait_rng_normal(rng);
+            square += column[i * self->width] * column[i * self->width];
+        }
+        for (int i = 0; i < inputs; i++)
+            column[i * self->width] *= (float)(RANDOM_GAIN / sqrt(square));
+        column[inputs * self->width] =
+            (float)(RANDOM_GAIN * gait_rng_uniform(rng, -RANDOM_REACH, RANDOM_REACH));
+    }
+}
+
+static void start_swinging(ac *self)
+{
+    float pose[GAIT_MAX_WIDTH] = {0};
+    for (int i = 0; i < self->spec.observations; i++) {
+        pose[i] = (float)(SWING / OWN_GAIN);
+        gait_swing(&self->spec, pose, self->actor + i * self->spec.actions);
+        pose[i] = 0;
+    }
+}
+
+static void standardise(ac *self)
+{
+    for (int i = 0; i < self->spec.observations; i++) {
+        self->mean[i] = (float)self->seen.mean[i];
+        self->scale[i] = (float)(INPUT_DEVIATION / sqrt(self->seen.variance[i] + LEAST_VARIANCE));
+    }
 }
 
 static void *ac_create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
-    (void)seed;
-    (void)error;
+    const int inputs = spec->observations, actions = spec->actions;
+    const int width = inputs + ((const ac_def *)def)->features;
+    if (!gait_plain_policy_fits(width, actions, error))
+        return NULL;
     ac *self = GAIT_NEW(ac, 1);
-    self->def = *(const ac_def *)def;
-    self->actor_size = (spec->observations + 1) * spec->actions;
-    self->critic_size = (spec->observations + 1) * (spec->observations + 2) / 2;
-    self->actor = GAIT_NEW(float, self->actor_size);
-    self->traces = GAIT_NEW(float, self->actor_size);
-    self->critic = GAIT_NEW(float, self->critic_size);
-    self->features = GAIT_NEW(float, self->critic_size);
-    self->layer = (gait_layer){spec->observations, spec->actions, self->actor,
-                               self->actor + self->actor_size - spec->actions, true};
-    for (int a = 0; spec->observes_actions && a < spec->actions; a++)
-        self->actor[a * spec->actions + a] = -1;
-    self->error_square = 1;
+    *self = (ac){
+        .def = *(const ac_def *)def,
+        .spec = *spec,
+        .width = width,
+        .seen = gait_moments_create(inputs, 10, FIRST_DEVIATION),
+        .mean = GAIT_NEW(float, inputs),
+        .scale = GAIT_NEW(float, inputs),
+        .feature_weights = GAIT_NEW(float, (inputs + 1) * width),
+        .actor = GAIT_NEW(float, (width + 1) * actions),
+        .actor_traces = GAIT_NEW(float, (width + 1) * actions),
+        .critic = GAIT_NEW(float, width + 1),
+        .log_sigmas = GAIT_NEW(double, actions),
+        .sigma_traces = GAIT_NEW(double, actions),
+    };
+    self->layers[0] = layer_over(self->feature_weights, inputs, width, true);
+    self->layers[1] = layer_over(self->actor, width, actions, false);
+    gait_rng rng = gait_rng_seeded(seed, 0);
+    draw_features(self, &rng);
+    start_swinging(self);
+    standardise(self);
+    for (int a = 0; a < actions; a++)
+        self->log_sigmas[a] = log(self->def.sigma);
     return self;
 }
 
-static gait_round ac_round(const void *learner)
+static void ac_destroy(void *learner)
 {
-    (void)learner;
-    return (gait_round){1, 1};
+    ac *self = learner;
+    gait_moments_free(&self->seen);
+    free(self->mean);
+    free(self->scale);
+    free(self->feature_weights);
+    free(self->actor);
+    free(self->actor_traces);
+    free(self->critic);
+    free(self->log_sigmas);
+    free(self->sigma_traces);
+    free(self);
 }
 
 static gait_plain_policy ac_plain_policy(const void *learner)
 {
     const ac *self = learner;
-    return (gait_plain_policy){.observations = self->layer.inputs,
-                               .actions = self->layer.outputs,
-                               .layers = &self->layer,
-                               .layer_count = 1};
+    return (gait_plain_policy){.observations = self->spec.observations,
+                               .actions = self->spec.actions,
+                               .mean = self->mean,
+                               .scale = self->scale,
+                               .limit = 5,
+                               .layers = self->layers,
+                               .layer_count = GAIT_COUNT(self->layers)};
 }
 
 static void ac_act(const void *learner, const float *observation, gait_manner manner, gait_rng *rng,
                    float *action)
 {
     const ac *self = learner;
-    gait_layers_apply(&self->layer, 1, observation, action);
-    for (int a = 0; manner == GAIT_EXPLORE && a < self->layer.outputs; a++)
-        action[a] += (float)(self->def.noise * gait_rng_normal(rng));
+    const gait_plain_policy policy = ac_plain_policy(self);
+    gait_plain_policy_act(&policy, observation, action);
+    for (int a = 0; manner == GAIT_EXPLORE && a < policy.actions; a++)
+        action[a] += (float)(exp(self->log_sigmas[a]) * gait_rng_normal(rng));
 }
 
-static float input(const ac *self, const float *observation, int index)
+// Fills the features and a last 1 for the biases, and returns the critic's value of them.
+static double appraise(const ac *self, const float *observation, float *features)
 {
-    return index < self->layer.inputs ? observation[index] : 1;
+    const gait_plain_policy policy = ac_plain_policy(self);
+    float standardised[GAIT_MAX_WIDTH];
+    gait_plain_policy_normalise(&policy, observation, standardised);
+    gait_layers_apply(self->layers, 1, standardised, features);
+    features[self->width] = 1;
+    double value = 0;
+    for (int f = 0; f <= self->width; f++)
+        value += self->critic[f] * features[f];
+    return value;
 }
 
 static double ac_value(const void *learner, const float *observation)
 {
-    const ac *self = learner;
-    const float *weight = self->critic;
-    double value = 0;
-    for (int i = 0; i <= self->layer.inputs; i++)
-        for (int j = 0; j <= i; j++)
-            value += *weight++ * input(self, observation, i) * input(self, observation, j);
-    return value;
+    float features[GAIT_MAX_WIDTH + 1];
+    return appraise(learner, observation, features);
 }
 
-static void train_critic(ac *self, const float *observation, double error)
+// The TD error in units of its own usual size, so that the reward's unit does not matter.
+// Optimism favours actions that are sometimes very good, as a gait is when the noise is taken away.
+static double surprise(ac *self, double error)
 {
-    float *feature = self->features;
-    double norm = 0;
-    for (int i = 0; i <= self->layer.inputs; i++)
-        for (int j = 0; j <= i; j++, feature++) {
-            *feature = input(self, observation, i) * input(self, observation, j);
-            norm += *feature * *feature;
-        }
-    for (int i = 0; i < self->critic_size; i++)
-        self->critic[i] += (float)(self->def.critic_rate * error / norm) * self->features[i];
+    const double rate = fmax(1 / ++self->updates, SCALE_RATE);
+    self->error_square += rate * (error * error - self->error_square);
+    const double size =
+        gait_clamp(error / sqrt(self->error_square + 1e-30), -MOST_SURPRISE, MOST_SURPRISE);
+    const double usual = 0.8; // the mean of |x| for a standard normal x
+    return size + self->def.optimism * (fabs(size) - usual);
 }
 
-static void train_actor(ac *self, const float *observation, const float *action, double error)
+// `shares` are the features over their squared length: a step along them moves an output by 1.
+// A weight's eligibility, sigma^2 times the slope of the log-likelihood, is noise times feature.
+static void train_actor(ac *self, const float *shares, const float *means, const float *action,
+                        double reinforcement)
 {
-    float mean[GAIT_MAX_WIDTH];
-    gait_layers_apply(&self->layer, 1, observation, mean);
-    self->error_square += 0.01 * (error * error - self->error_square);
-    const double step =
-        self->def.rate * error / sqrt(self->error_square + 1e-12) / sqrt(self->layer.inputs);
-    for (int i = 0, w = 0; i <= self->layer.inputs; i++)
-        for (int a = 0; a < self->layer.outputs; a++, w++) {
-            self->traces[w] =
-                (float)self->def.trace * self->traces[w] +
-                (action[a] - mean[a]) * gait_squash_slope(mean[a]) * input(self, observation, i);
-            self->actor[w] += (float)step * self->traces[w];
+    const int actions = self->spec.actions;
+    const double limit = self->spec.period > 0 ? LIMIT : INFINITY;
+    float pulls[GAIT_MAX_WIDTH];
+    for (int a = 0; a < actions; a++)
+        pulls[a] = (float)(LIMIT_PULL * (gait_clamp(means[a], -limit, limit) - means[a]));
+    const float rate = (float)self->def.rate, trace = (float)self->def.trace;
+    for (int f = 0; f <= self->width; f++) {
+        const float decay = (float)(f < actions ? SWING_DECAY : DECAY);
+        float *weights = self->actor + f * actions, *traces = self->actor_traces + f * actions;
+        for (int a = 0; a < actions; a++) {
+            traces[a] = trace * traces[a] + (action[a] - means[a]) * shares[f];
+            weights[a] += rate * ((float)reinforcement * traces[a] + pulls[a] * shares[f] -
+                                  decay * weights[a]);
         }
+    }
+}
+
+static void train_sigmas(ac *self, const float *means, const float *action, double reinforcement)
+{
+    const double settled = log(self->def.settled_sigma);
+    for (int a = 0; a < self->spec.actions; a++) {
+        const double log_sigma = self->log_sigmas[a];
+        const double score = (action[a] - means[a]) / exp(log_sigma);
+        self->sigma_traces[a] = self->def.trace * self->sigma_traces[a] + score * score - 1;
+        const double step =
+            reinforcement * self->sigma_traces[a] + SIGMA_PULL * (settled - log_sigma);
+        self->log_sigmas[a] = gait_clamp(log_sigma + SIGMA_RATE * step, log(0.02), log(1.5));
+    }
+}
+
+static void learn_step(ac *self, const gait_batch *batch)
+{
+    const gait_ending ending = batch->outcomes->ending;
+    const bool has_future = ending == GAIT_RUNNING || ending == GAIT_OUT_OF_TIME;
+    const double future = has_future ? ac_value(self, batch->next_observations) : 0;
+    float features[GAIT_MAX_WIDTH + 1], means[GAIT_MAX_WIDTH];
+    const double error = batch->outcomes->reward + self->def.discount * future -
+                         appraise(self, batch->observations, features);
+    if (!isfinite(error))
+        return;
+    gait_layers_apply(&self->layers[1], 1, features, means);
+
+    float square = 0;
+    for (int f = 0; f <= self->width; f++)
+        square += features[f] * features[f];
+    for (int f = 0; f <= self->width; f++) {
+        features[f] /= square;
+        self->critic[f] += (float)(self->def.critic_rate * error) * features[f];
+    }
+    // Most of a value is the same in every pose, so the bias learns faster than the rest.
+    self->critic[self->width] += (float)(BASELINE_RATE * error);
+
+    const double reinforcement = surprise(self, error);
+    train_actor(self, features, means, batch->actions, reinforcement);
+    train_sigmas(self, means, batch->actions, reinforcement);
+    gait_moments_add(&self->seen, batch->observations);
+    standardise(self);
 }
 
 static void ac_learn(void *learner, const gait_batch *batch, gait_pool *pool)
 {
     (void)pool;
     ac *self = learner;
-    const gait_ending ending = batch->outcomes->ending;
-    const bool continues = ending == GAIT_RUNNING || ending == GAIT_OUT_OF_TIME;
-    const double future = continues ? ac_value(self, batch->next_observations) : 0;
-    const double error =
-        batch->outcomes->reward + self->def.discount * future - ac_value(self, batch->observations);
-    if (ending != GAIT_DIVERGED && isfinite(error)) {
-        train_critic(self, batch->observations, error);
-        train_actor(self, batch->observations, batch->actions, error);
+    const size_t actions = (size_t)self->spec.actions;
+    if (batch->outcomes->ending != GAIT_DIVERGED)
+        learn_step(self, batch);
+    if (batch->outcomes->ending != GAIT_RUNNING) {
+        memset(self->actor_traces, 0, (size_t)(self->width + 1) * actions * sizeof(float));
+        memset(self->sigma_traces, 0, actions * sizeof(double));
     }
-    if (ending != GAIT_RUNNING)
-        memset(self->traces, 0, (size_t)self->actor_size * sizeof *self->traces);
 }
 
 static void ac_persist_policy(void *learner, gait_archive *archive)
 {
     ac *self = learner;
-    GAIT_PERSIST_ARRAY(archive, "actor", self->actor, self->actor_size);
-    GAIT_PERSIST_ARRAY(archive, "critic", self->critic, self->critic_size);
+    const int inputs = self->spec.observations, actions = self->spec.actions;
+    gait_moments_persist(&self->seen, archive);
+    GAIT_PERSIST_ARRAY(archive, "features", self->feature_weights, (inputs + 1) * self->width);
+    GAIT_PERSIST_ARRAY(archive, "actor", self->actor, (self->width + 1) * actions);
+    GAIT_PERSIST_ARRAY(archive, "critic", self->critic, self->width + 1);
+    GAIT_PERSIST_ARRAY(archive, "log sigmas", self->log_sigmas, actions);
+    standardise(self);
 }
 
 static void ac_persist_training(void *learner, gait_archive *archive)
 {
     ac *self = learner;
-    GAIT_PERSIST_ARRAY(archive, "traces", self->traces, self->actor_size);
+    const int actions = self->spec.actions;
+    GAIT_PERSIST_ARRAY(archive, "actor traces", self->actor_traces, (self->width + 1) * actions);
+    GAIT_PERSIST_ARRAY(archive, "sigma traces", self->sigma_traces, actions);
+    GAIT_PERSIST(archive, "updates", self->updates);
     GAIT_PERSIST(archive, "error square", self->error_square);
 }
 
@@ -171,7 +320,7 @@ const gait_learner_type gait_ac = {
     .def_size = sizeof(ac_def),
     .create = ac_create,
     .destroy = ac_destroy,
-    .round = ac_round,
+    .round = gait_online_round,
     .act = ac_act,
     .learn = ac_learn,
     .persist_policy = ac_persist_policy,

@@ -12,6 +12,13 @@ typedef struct {
     int lanes, horizon;
 } gait_round;
 
+// The `round` of a learner that learns after every decision.
+static inline gait_round gait_online_round(const void *self)
+{
+    (void)self;
+    return (gait_round){1, 1};
+}
+
 // One round's steps. Step t of a lane is row lane * horizon + t of each array.
 typedef struct {
     gait_round round;

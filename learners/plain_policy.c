@@ -3,6 +3,15 @@
 #include <stddef.h>
 #include <string.h>
 
+bool gait_plain_policy_fits(int inputs, int outputs, gait_error *error)
+{
+    return (inputs <= GAIT_MAX_WIDTH && outputs <= GAIT_MAX_WIDTH) ||
+           gait_reject(error,
+                       "a policy with %d inputs and %d outputs is too large; each may be %d at "
+                       "most, so use fewer sensors or a shorter history",
+                       inputs, outputs, GAIT_MAX_WIDTH);
+}
+
 // Adds one input at a time to every output. That order vectorises without changing any sum.
 GAIT_VECTORISED static void apply_layer(const gait_layer *layer, const float *restrict input,
                                         float *restrict output)

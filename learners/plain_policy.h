@@ -3,8 +3,9 @@
 #ifndef GAIT_LEARNERS_PLAIN_POLICY_H
 #define GAIT_LEARNERS_PLAIN_POLICY_H
 
+#include "base/error.h"
+
 #include <math.h>
-#include <stdbool.h>
 
 enum {
     GAIT_MAX_WIDTH = 1024 // values in an observation, an action or a layer
@@ -57,6 +58,9 @@ typedef struct {
     int layer_count;
     gait_rules rules;
 } gait_plain_policy;
+
+// Refuses a policy that would read or give more than GAIT_MAX_WIDTH values.
+bool gait_plain_policy_fits(int inputs, int outputs, gait_error *error);
 
 void gait_layers_apply(const gait_layer *layers, int count, const float *input, float *output);
 float gait_squared_distance(const float *a, const float *b, int count);

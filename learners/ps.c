@@ -1,161 +1,328 @@
-// Basis-function Profit Sharing: reward is shared back over the rules of a good episode.
+// Basis-function Profit Sharing. A rule is a basis function with an action and a weight. Rewards
+// are shared back over the decisions before them, and a decision whose profit beats the aspiration
+// level strengthens its rule. There are no state values, and nothing is bootstrapped.
+#include "base/geometry.h"
 #include "base/memory.h"
 #include "learners/learner.h"
+#include "learners/moments.h"
+#include "learners/swing.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    int rules, episode;
-    double width, noise, share, fade;
+    int rules, span;
+    double width, sigma, share, fade, curiosity, caution;
 } ps_def;
 
+#define REAL(flag, field, initial, min, max, help)                                                 \
+    {                                                                                              \
+        flag, GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, field), initial, min, max, help,   \
+            NULL                                                                                   \
+    }
+
 static const gait_param ps_params[] = {
-    {"rules", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ps_def, rules), "512", 1, GAIT_MAX_WIDTH,
+    {"rules", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ps_def, rules), "48", 1, GAIT_MAX_WIDTH,
      "most rules kept", NULL},
-    {"episode", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ps_def, episode), "4", 1, 1000,
-     "decisions that share one reward", NULL},
-    {"width", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, width), "0.177", 0.001, 10,
-     "of a basis function, per observation", NULL},
-    {"noise", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, noise), "0.35", 0.001, 10,
-     "deviation of the exploring noise", NULL},
-    {"share", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, share), "0.9", 0.001, 1,
-     "share of credit passed to the previous decision", NULL},
-    {"fade", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, fade), "0.01", 0, 0.5,
-     "share of every weight lost in an episode", NULL},
+    {"span", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ps_def, span), "5", 1, 100,
+     "decisions that share in one reward or penalty", NULL},
+    REAL("share", share, "0.87", 0.001, 1, "share of a reward passed on to the decision before"),
+    REAL("width", width, "0.36", 0.01, 10,
+         "of a basis function, as a share of how far observations lie from their mean"),
+    REAL("sigma", sigma, "0.16", 0.001, 10, "least deviation of the noise on a rule's action"),
+    REAL("fade", fade, "0.014", 0, 0.5, "share of every weight lost at each decision"),
+    REAL("curiosity", curiosity, "0.04", 0, 1, "share of decisions that try something new"),
+    REAL("caution", caution, "8", 0, 100,
+         "how strongly rules that have led to falls are avoided; 0 ignores falls"),
     {0},
+};
+
+static const double INFANCY = 160;  // decisions over which rules take over from trying things
+static const double WILD_SIGMA = 1; // of the noise when trying something new
+static const double SCATTER_KEPT =
+    0.4; // share of its successes' variance that a rule explores with
+static const double FIRST_SCATTER = 0.1;
+static const double KINSHIP = 1.1; // mean squared distance within which a decision is a rule's
+static const double POSE_WEIGHT = 0.55;
+static const double LIMIT = 1.1; // a little past a robot's range, so that noise can leave it there
+static const double ASPIRATION_RATE = 0.009;
+static const double MOST_SURPLUS = 3; // deviations
+static const double RISK_RATE = 0.05;
+static const double LIGHTEST = 1e-20;
+
+enum {
+    NO_RULE = -1
 };
 
 typedef struct {
     ps_def def;
-    int observations, actions;
-    double spread; // twice a basis function's variance
+    gait_env_spec spec;
+    gait_moments seen;
+    double extent; // mean squared distance of observations from their mean
+
     int count;
-    float *centres, *rule_actions, *priorities; // priority = spread * log(weight)
-    int logged, episodes;
-    float *log_observations, *log_actions;
-    double earned, aspiration, variance;
+    float *centres, *actions, *scatters; // a row per rule; scatter is its successes' variance
+    double *weights;
+    double *risks;     // how much of a penalty a use of the rule has lately led to
+    float *priorities; // follow from the above
+
+    int logged; // decisions that still await their profit, the oldest first
+    float *past_observations, *past_actions, *past_rewards;
+    double decisions, aspiration, surplus_square;
 } ps;
 
-static void ps_destroy(void *learner)
+// Twice the variance of a basis function.
+static double spread(const ps *self)
 {
-    ps *self = learner;
-    free(self->centres);
-    free(self->rule_actions);
-    free(self->priorities);
-    free(self->log_observations);
-    free(self->log_actions);
-    free(self);
+    return 2 * self->def.width * self->def.width * self->extent;
+}
+
+// Priority less squared distance is spread times the log of activation times cautious weight.
+static void rank_rules(ps *self)
+{
+    self->extent = 1e-6;
+    for (int i = 0; i < self->spec.observations; i++)
+        self->extent += self->seen.variance[i];
+    for (int r = 0; r < self->count; r++) {
+        const double safety = self->def.caution * log(1 - self->risks[r] + LIGHTEST);
+        self->priorities[r] = (float)(spread(self) * (log(self->weights[r]) + safety));
+    }
 }
 
 static void *ps_create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed;
-    (void)error;
+    if (!gait_plain_policy_fits(spec->observations, spec->actions, error))
+        return NULL;
+    const ps_def *settings = def;
     ps *self = GAIT_NEW(ps, 1);
-    self->def = *(const ps_def *)def;
-    self->observations = spec->observations;
-    self->actions = spec->actions;
-    self->spread = 2 * self->def.width * self->def.width * spec->observations;
-    self->centres = GAIT_NEW(float, self->def.rules * spec->observations);
-    self->rule_actions = GAIT_NEW(float, self->def.rules * spec->actions);
-    self->priorities = GAIT_NEW(float, self->def.rules);
-    self->log_observations = GAIT_NEW(float, self->def.episode * spec->observations);
-    self->log_actions = GAIT_NEW(float, self->def.episode * spec->actions);
+    *self = (ps){
+        .def = *settings,
+        .spec = *spec,
+        .seen = gait_moments_create(spec->observations, 30, 0.6),
+        .centres = GAIT_NEW(float, settings->rules * spec->observations),
+        .actions = GAIT_NEW(float, settings->rules * spec->actions),
+        .scatters = GAIT_NEW(float, settings->rules * spec->actions),
+        .weights = GAIT_NEW(double, settings->rules),
+        .risks = GAIT_NEW(double, settings->rules),
+        .priorities = GAIT_NEW(float, settings->rules),
+        .past_observations = GAIT_NEW(float, settings->span * spec->observations),
+        .past_actions = GAIT_NEW(float, settings->span * spec->actions),
+        .past_rewards = GAIT_NEW(float, settings->span),
+    };
+    rank_rules(self);
     return self;
 }
 
-static gait_round ps_round(const void *learner)
+static void ps_destroy(void *learner)
 {
-    (void)learner;
-    return (gait_round){1, 1};
+    ps *self = learner;
+    gait_moments_free(&self->seen);
+    free(self->centres);
+    free(self->actions);
+    free(self->scatters);
+    free(self->weights);
+    free(self->risks);
+    free(self->priorities);
+    free(self->past_observations);
+    free(self->past_actions);
+    free(self->past_rewards);
+    free(self);
 }
 
 static gait_plain_policy ps_plain_policy(const void *learner)
 {
     const ps *self = learner;
     return (gait_plain_policy){
-        .observations = self->observations,
-        .actions = self->actions,
-        .rules = {self->count, self->centres, self->rule_actions, self->priorities}};
+        .observations = self->spec.observations,
+        .actions = self->spec.actions,
+        .rules = {self->count, self->centres, self->actions, self->priorities}};
+}
+
+static double distance_to(const ps *self, int rule, const float *observation)
+{
+    const int size = self->spec.observations;
+    return gait_squared_distance(observation, self->centres + rule * size, size);
+}
+
+static int draw_rule(const ps *self, const float *observation, gait_rng *rng)
+{
+    double odds[GAIT_MAX_WIDTH];
+    double best = -INFINITY;
+    for (int r = 0; r < self->count; r++) {
+        odds[r] = self->priorities[r] - distance_to(self, r, observation);
+        best = fmax(best, odds[r]);
+    }
+    for (int r = 0; r < self->count; r++)
+        odds[r] = exp((odds[r] - best) / spread(self));
+    return gait_rng_roulette(rng, odds, self->count);
 }
 
 static void ps_act(const void *learner, const float *observation, gait_manner manner, gait_rng *rng,
                    float *action)
 {
     const ps *self = learner;
+    const int actions = self->spec.actions;
     if (manner == GAIT_PERFORM) {
         const gait_plain_policy policy = ps_plain_policy(self);
         gait_plain_policy_act(&policy, observation, action);
-        return;
+    } else if (self->count == 0 || gait_rng_uniform(rng, 0, 1) <
+                                       self->def.curiosity + exp(-self->decisions / INFANCY)) {
+        gait_swing(&self->spec, observation, action);
+        for (int a = 0; a < actions; a++)
+            action[a] += (float)(WILD_SIGMA * gait_rng_normal(rng));
+    } else {
+        const int row = draw_rule(self, observation, rng) * actions;
+        for (int a = 0; a < actions; a++) {
+            const double variance =
+                self->def.sigma * self->def.sigma + SCATTER_KEPT * self->scatters[row + a];
+            action[a] = self->actions[row + a] + (float)(sqrt(variance) * gait_rng_normal(rng));
+        }
     }
-    if (self->episodes < 50 || self->count == 0) {
-        for (int a = 0; a < self->actions; a++)
-            action[a] = (float)gait_rng_uniform(rng, -1, 1);
-        return;
-    }
-    double odds[GAIT_MAX_WIDTH];
-    for (ptrdiff_t r = 0; r < self->count; r++) {
-        const float distance = gait_squared_distance(
-            observation, self->centres + r * self->observations, self->observations);
-        odds[r] = exp((self->priorities[r] - distance) / self->spread);
-    }
-    const ptrdiff_t rule = gait_rng_roulette(rng, odds, self->count);
-    for (int a = 0; a < self->actions; a++)
-        action[a] = self->rule_actions[rule * self->actions + a] +
-                    (float)(self->def.noise * gait_rng_normal(rng));
 }
 
-static ptrdiff_t make_room(ps *self)
+// The rule that a decision counts as a use of: the nearest in both observation and action.
+static int rule_of(const ps *self, const float *observation, const float *action)
 {
-    if (self->count < self->def.rules)
-        return self->count++;
-    int lightest = 0;
-    for (int r = 1; r < self->count; r++)
-        if (self->priorities[r] < self->priorities[lightest])
-            lightest = r;
-    return lightest;
+    const int actions = self->spec.actions;
+    int nearest = NO_RULE;
+    double least = KINSHIP;
+    for (int r = 0; r < self->count; r++) {
+        const double distance =
+            POSE_WEIGHT * distance_to(self, r, observation) / self->extent +
+            gait_squared_distance(action, self->actions + r * actions, actions) / (double)actions;
+        if (distance < least) {
+            least = distance;
+            nearest = r;
+        }
+    }
+    return nearest;
 }
 
-static void share_profit(ps *self)
+// Room for a new rule, in place of the lightest if that is lighter than `credit`.
+static int make_rule(ps *self, double credit)
 {
-    const double surplus = self->earned / self->logged - self->aspiration;
-    const double rate = fmax(0.02, 1.0 / ++self->episodes);
+    int rule = 0;
+    if (self->count < self->def.rules) {
+        rule = self->count++;
+    } else {
+        for (int r = 1; r < self->count; r++)
+            rule = self->weights[r] < self->weights[rule] ? r : rule;
+        if (self->weights[rule] > credit)
+            return NO_RULE;
+    }
+    self->weights[rule] = self->risks[rule] = 0;
+    memset(self->centres + rule * self->spec.observations, 0,
+           (size_t)self->spec.observations * sizeof(float));
+    memset(self->actions + rule * self->spec.actions, 0,
+           (size_t)self->spec.actions * sizeof(float));
+    return rule;
+}
+
+// A rule is the mean of the decisions that it was credited for, weighted by their credit.
+static void strengthen(ps *self, int rule, const float *observation, const float *action,
+                       double credit)
+{
+    const bool is_new = self->weights[rule] == 0;
+    const double limit = self->spec.period > 0 ? LIMIT : INFINITY;
+    self->weights[rule] += credit;
+    const float part = (float)(credit / self->weights[rule]);
+    float *centre = self->centres + rule * self->spec.observations;
+    for (int i = 0; i < self->spec.observations; i++)
+        centre[i] += part * (observation[i] - centre[i]);
+    for (int a = 0, at = rule * self->spec.actions; a < self->spec.actions; a++, at++) {
+        const float miss = action[a] - self->actions[at];
+        self->actions[at] = (float)gait_clamp(self->actions[at] + part * miss, -limit, limit);
+        self->scatters[at] = is_new
+                                 ? (float)FIRST_SCATTER
+                                 : self->scatters[at] + part * (miss * miss - self->scatters[at]);
+    }
+}
+
+static void judge_rule(ps *self, const float *observation, const float *action, double credit,
+                       double penalty)
+{
+    int rule = rule_of(self, observation, action);
+    if (rule != NO_RULE)
+        self->risks[rule] += RISK_RATE * (penalty - self->risks[rule]);
+    if (credit < LIGHTEST)
+        return;
+    rule = rule == NO_RULE ? make_rule(self, credit) : rule;
+    if (rule != NO_RULE)
+        strengthen(self, rule, observation, action, credit);
+}
+
+static void reflect(const gait_reflection *mirror, const float *vector, int size, float *image)
+{
+    for (int i = 0; i < size; i++)
+        image[i] = mirror[i].sign * vector[mirror[i].source];
+}
+
+// The oldest decision's profit is its share of each reward since. Only the part above the
+// aspiration level earns credit, or any gait that moves at all would do. Cubing it lets the rare
+// very good decision outweigh many fair ones.
+static double earn_credit(ps *self)
+{
+    double profit = 0, shares = 0;
+    for (int t = self->logged - 1; t >= 0; t--) {
+        profit = self->past_rewards[t] + self->def.share * profit;
+        shares = 1 + self->def.share * shares;
+    }
+    const double surplus = profit / shares - self->aspiration;
+    const double rate = fmax(1 / self->decisions, ASPIRATION_RATE);
     self->aspiration += rate * surplus;
-    self->variance += rate * (surplus * surplus - self->variance);
-    for (int r = 0; r < self->count; r++)
-        self->priorities[r] += (float)(self->spread * log(1 - self->def.fade));
-    for (ptrdiff_t t = 0; surplus > 0 && t < self->logged; t++) {
-        const ptrdiff_t rule = make_room(self);
-        const double weight = pow(surplus / sqrt(self->variance), 3) *
-                              pow(self->def.share, (double)(self->logged - 1 - t));
-        self->priorities[rule] = (float)(self->spread * log(weight));
-        memcpy(self->centres + rule * self->observations,
-               self->log_observations + t * self->observations,
-               (size_t)self->observations * sizeof(float));
-        for (int a = 0; a < self->actions; a++)
-            self->rule_actions[rule * self->actions + a] =
-                fmaxf(-1, fminf(1, self->log_actions[t * self->actions + a]));
+    self->surplus_square += rate * (surplus * surplus - self->surplus_square);
+    return pow(gait_clamp(surplus / sqrt(self->surplus_square + 1e-30), 0, MOST_SURPLUS), 3);
+}
+
+static void drop_first_row(float *rows, int count, int size)
+{
+    memmove(rows, rows + size, (size_t)((count - 1) * size) * sizeof *rows);
+}
+
+// A decision that led to a fall earns nothing, and shares in the penalty instead.
+static void settle_oldest(ps *self, bool fell)
+{
+    const gait_env_spec *spec = &self->spec;
+    const double credit = fell ? 0 : earn_credit(self);
+    const double penalty = fell ? pow(self->def.share, self->logged - 1) : 0;
+    judge_rule(self, self->past_observations, self->past_actions, credit, penalty);
+    if (spec->action_mirror) {
+        float observation[GAIT_MAX_WIDTH], action[GAIT_MAX_WIDTH];
+        reflect(spec->observation_mirror, self->past_observations, spec->observations, observation);
+        reflect(spec->action_mirror, self->past_actions, spec->actions, action);
+        judge_rule(self, observation, action, credit, penalty);
     }
+    drop_first_row(self->past_observations, self->logged, spec->observations);
+    drop_first_row(self->past_actions, self->logged, spec->actions);
+    drop_first_row(self->past_rewards, self->logged, 1);
+    self->logged--;
 }
 
 static void ps_learn(void *learner, const gait_batch *batch, gait_pool *pool)
 {
     (void)pool;
     ps *self = learner;
-    const ptrdiff_t t = self->logged++;
-    memcpy(self->log_observations + t * self->observations, batch->observations,
-           (size_t)self->observations * sizeof(float));
-    memcpy(self->log_actions + t * self->actions, batch->actions,
-           (size_t)self->actions * sizeof(float));
-    self->earned += batch->outcomes->reward;
-    const gait_ending ending = batch->outcomes->ending;
-    if (ending == GAIT_RUNNING && self->logged < self->def.episode)
+    const gait_outcome *outcome = batch->outcomes;
+    if (outcome->ending == GAIT_DIVERGED || !isfinite(outcome->reward)) {
+        self->logged = 0;
         return;
-    if (ending != GAIT_FALLEN && ending != GAIT_DIVERGED)
-        share_profit(self);
-    self->logged = 0;
-    self->earned = 0;
+    }
+    const int t = self->logged++;
+    memcpy(self->past_observations + t * self->spec.observations, batch->observations,
+           (size_t)self->spec.observations * sizeof(float));
+    memcpy(self->past_actions + t * self->spec.actions, batch->actions,
+           (size_t)self->spec.actions * sizeof(float));
+    self->past_rewards[t] = outcome->reward;
+    self->decisions++;
+    gait_moments_add(&self->seen, batch->observations);
+
+    for (int r = 0; r < self->count; r++)
+        self->weights[r] = fmax(self->weights[r] * (1 - self->def.fade), LIGHTEST);
+    const int may_wait = outcome->ending == GAIT_RUNNING ? self->def.span - 1 : 0;
+    while (self->logged > may_wait)
+        settle_oldest(self, outcome->ending == GAIT_FALLEN);
+    rank_rules(self);
 }
 
 static bool ps_basis(const void *learner, int index, gait_basis *basis)
@@ -163,31 +330,37 @@ static bool ps_basis(const void *learner, int index, gait_basis *basis)
     const ps *self = learner;
     if (index >= self->count)
         return false;
-    *basis = (gait_basis){self->centres + (ptrdiff_t)index * self->observations,
-                          self->rule_actions + (ptrdiff_t)index * self->actions,
-                          exp(self->priorities[index] / self->spread), sqrt(self->spread / 2)};
+    *basis = (gait_basis){self->centres + index * self->spec.observations,
+                          self->actions + index * self->spec.actions,
+                          exp(self->priorities[index] / spread(self)), sqrt(spread(self) / 2)};
     return true;
 }
 
 static void ps_persist_policy(void *learner, gait_archive *archive)
 {
     ps *self = learner;
+    gait_moments_persist(&self->seen, archive);
     gait_archive_int(archive, "rules", &self->count, 0, self->def.rules);
-    GAIT_PERSIST_ARRAY(archive, "centres", self->centres, self->count * self->observations);
-    GAIT_PERSIST_ARRAY(archive, "actions", self->rule_actions, self->count * self->actions);
-    GAIT_PERSIST_ARRAY(archive, "priorities", self->priorities, self->count);
+    GAIT_PERSIST_ARRAY(archive, "centres", self->centres, self->count * self->spec.observations);
+    GAIT_PERSIST_ARRAY(archive, "actions", self->actions, self->count * self->spec.actions);
+    GAIT_PERSIST_ARRAY(archive, "scatters", self->scatters, self->count * self->spec.actions);
+    GAIT_PERSIST_ARRAY(archive, "weights", self->weights, self->count);
+    GAIT_PERSIST_ARRAY(archive, "risks", self->risks, self->count);
+    GAIT_PERSIST(archive, "decisions", self->decisions);
+    GAIT_PERSIST(archive, "aspiration", self->aspiration);
+    GAIT_PERSIST(archive, "surplus square", self->surplus_square);
+    rank_rules(self);
 }
 
 static void ps_persist_training(void *learner, gait_archive *archive)
 {
     ps *self = learner;
-    gait_archive_int(archive, "logged", &self->logged, 0, self->def.episode - 1);
-    GAIT_PERSIST_ARRAY(archive, "seen", self->log_observations, self->logged * self->observations);
-    GAIT_PERSIST_ARRAY(archive, "done", self->log_actions, self->logged * self->actions);
-    GAIT_PERSIST(archive, "episodes", self->episodes);
-    GAIT_PERSIST(archive, "earned", self->earned);
-    GAIT_PERSIST(archive, "aspiration", self->aspiration);
-    GAIT_PERSIST(archive, "variance", self->variance);
+    gait_archive_int(archive, "logged", &self->logged, 0, self->def.span - 1);
+    GAIT_PERSIST_ARRAY(archive, "past observations", self->past_observations,
+                       self->logged * self->spec.observations);
+    GAIT_PERSIST_ARRAY(archive, "past actions", self->past_actions,
+                       self->logged * self->spec.actions);
+    GAIT_PERSIST_ARRAY(archive, "past rewards", self->past_rewards, self->logged);
 }
 
 const gait_learner_type gait_ps = {
@@ -199,7 +372,7 @@ const gait_learner_type gait_ps = {
     .def_size = sizeof(ps_def),
     .create = ps_create,
     .destroy = ps_destroy,
-    .round = ps_round,
+    .round = gait_online_round,
     .act = ps_act,
     .learn = ps_learn,
     .persist_policy = ps_persist_policy,
