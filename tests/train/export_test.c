@@ -1,0 +1,148 @@
+#include "tests/support/test.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define STRICT "-std=c99 -Wall -Wextra -Wconversion -Wdouble-promotion -pedantic -Werror"
+
+static const char *succeed(command_result result)
+{
+    if (result.status != 0)
+        fail_msg("exit %d\n%s%s", result.status, result.out, result.err);
+    return result.out;
+}
+
+static double json_number(const char *json, const char *quoted_key)
+{
+    assert_contains(json, quoted_key);
+    return strtod(strchr(strstr(json, quoted_key), ':') + 1, NULL);
+}
+
+static command_result self_test(const char *folder)
+{
+    return run_shell("cd '%s' && cc -O2 " STRICT " policy.c test/policy_test.c -lm -o policy_test "
+                     "&& ./policy_test",
+                     folder);
+}
+
+// Trains into NAME and exports to NAME-c.
+static command_result train_and_export(const char *name, const char *arguments)
+{
+    succeed(run_gaitlab("train %s --threads 1 --out %s", arguments, name));
+    const command_result exported = run_gaitlab("export %s --c %s-c --json", name, name);
+    succeed(exported);
+    return exported;
+}
+
+// The stated flash must be what a Cortex-M4 build holds besides its code, which is small.
+static void check_on_cortex(const char *folder, double stated_flash)
+{
+    if (run_shell("command -v arm-none-eabi-gcc").status != 0)
+        return;
+    const char *sizes = succeed(run_shell(
+        "cd %s && arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 "
+        "-Os " STRICT " -c policy.c && arm-none-eabi-size policy.o | tail -n 1",
+        folder));
+    assert_near(strtod(sizes, NULL) - stated_flash, 750, 750);
+    assert_string_equal(
+        run_shell("arm-none-eabi-nm -u %s/policy.o | grep -v 'sqrtf\\|memset\\|memmove'", folder)
+            .out,
+        "");
+}
+
+static void ac_matches_the_simulator(void **state)
+{
+    (void)state;
+    const command_result exported = train_and_export("ac", "crawler-a --learner ac --steps 1000");
+    assert_null(strstr(exported.err, "warning"));
+    assert_contains(succeed(self_test("ac-c")), "1000 of 1000 steps match");
+    assert_contains(file_text(scratch_path("ac-c/policy.h")), "POLICY_IN_ELBOW_ANGLE");
+    check_on_cortex("ac-c", json_number(exported.out, "\"flash\""));
+
+    succeed(
+        run_shell("cp -r ac-c bent && sed -i 's/x\\[0\\] = /&0.001f + /' bent/policy_numbers.h"));
+    assert_int_equal(self_test("bent").status, 1);
+}
+
+static void ps_matches_the_simulator_without_any_sensor(void **state)
+{
+    (void)state;
+    const command_result exported =
+        train_and_export("ps", "crawler-a --learner ps --sensors commands --steps 1000");
+    assert_contains(succeed(self_test("ps-c")), "1000 of 1000 steps match");
+    check_on_cortex("ps-c", json_number(exported.out, "\"flash\""));
+}
+
+static void ppo_matches_with_history_clock_and_steering(void **state)
+{
+    (void)state;
+    const command_result exported =
+        train_and_export("ppo", "quad --goal follow --history 3 --steps 6000 "
+                                "--sensors angles,spin,velocity,commands,clock");
+    assert_contains(exported.err, "can hardly measure: velocity_forward");
+    assert_contains(succeed(self_test("ppo-c")), "1000 of 1000 steps match");
+    check_on_cortex("ppo-c", json_number(exported.out, "\"flash\""));
+}
+
+static void odd_names_stay_text(void **state)
+{
+    (void)state;
+    succeed(run_shell("sed -e 's|model=\"crawler-a\"|model=\"*/ #error ?"
+                      "?/\"|' "
+                      "-e 's|position name=\"shoulder\"|position name=\"肩 */\"|' "
+                      "-e 's|position name=\"elbow\"|position name=\"肘 */\"|' "
+                      "'" GAIT_SOURCE_DIR "/assets/robots/crawler-a.xml' > odd.xml"));
+    assert_contains(train_and_export("odd", "odd.xml --learner ps --steps 1").err, "untrained");
+    assert_contains(succeed(self_test("odd-c")), "1000 of 1000 steps match");
+    assert_contains(file_text(scratch_path("odd-c/policy.h")), "POLICY_IN_ANGLE_2, /* 肘");
+}
+
+static void the_users_own_files_survive(void **state)
+{
+    (void)state;
+    scratch_file("ac-c/ac-c.ino", "// my wiring\n");
+    succeed(run_gaitlab("export ac --c ac-c"));
+    assert_string_equal(file_text(scratch_path("ac-c/ac-c.ino")), "// my wiring\n");
+
+    scratch_file("ac-c/policy.c", "// my own policy\n");
+    const command_result refused = run_gaitlab("export ac --c ac-c");
+    assert_int_equal(refused.status, 2);
+    assert_contains(refused.err, "ac-c/policy.c");
+    assert_string_equal(file_text(scratch_path("ac-c/policy.c")), "// my own policy\n");
+}
+
+static void an_extracted_cycle_walks_blind(void **state)
+{
+    (void)state;
+    const char *report = succeed(run_gaitlab("export ps --gait cycle.csv --json"));
+    const char *played = succeed(run_gaitlab("play crawler-a --gait cycle.csv --time 20s --json"));
+    const double speed = json_number(played, "\"speed\"");
+    assert_true(json_number(report, "\"rows\"") <= 12);
+    assert_true(speed > 0.04 && speed > 0.8 * json_number(report, "\"policy_speed\""));
+    assert_near(json_number(report, "\"gait_speed\""), speed, 0.05 * speed);
+}
+
+static void what_cannot_be_exported_is_refused(void **state)
+{
+    (void)state;
+    succeed(run_gaitlab("train crawler-a --learner q --steps 10 --out table"));
+    const command_result table = run_gaitlab("export table --c table-c");
+    assert_int_equal(table.status, 2);
+    assert_contains(table.err, "ac, ps or ppo");
+    assert_int_equal(run_gaitlab("export ac").status, 2);
+}
+
+int main(void)
+{
+    // The later tests use the runs of the first two.
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ac_matches_the_simulator),
+        cmocka_unit_test(ps_matches_the_simulator_without_any_sensor),
+        cmocka_unit_test(ppo_matches_with_history_clock_and_steering),
+        cmocka_unit_test(odd_names_stay_text),
+        cmocka_unit_test(the_users_own_files_survive),
+        cmocka_unit_test(an_extracted_cycle_walks_blind),
+        cmocka_unit_test(what_cannot_be_exported_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,155 @@
+#include "train/export/stride.h"
+
+#include "base/memory.h"
+#include "train/export/log.h"
+
+#include <stdlib.h>
+
+enum {
+    ATTEMPTS = 5,  // episodes in which the policy may show that it can stay up
+    CANDIDATES = 6 // lengths of cycle that are played
+};
+
+// The commands of an episode after its first quarter, when the gait has settled.
+typedef struct {
+    float *commands;
+    int steps, actions;
+} recording;
+
+static bool record(gait_player *player, recording *take, gait_error *error)
+{
+    const int episode = player->env->spec.episode_steps;
+    const int settling = episode / 4;
+    take->steps = episode - settling;
+    take->actions = player->env->spec.actions;
+    take->commands = GAIT_NEW(float, take->steps * take->actions);
+    gait_walker_steer(player->walker,
+                      (gait_steering){gait_walker_steering_limits(player->walker).speed, 0});
+    for (uint64_t attempt = 0; attempt < ATTEMPTS; attempt++) {
+        gait_player_reset(player, 1, attempt);
+        gait_ending ending = GAIT_RUNNING;
+        for (int step = 0; step < episode && ending != GAIT_FALLEN && ending != GAIT_DIVERGED;
+             step++) {
+            const int row = step > settling ? step - settling : 0;
+            ending = gait_log_step(player, NULL, take->commands + row * take->actions);
+        }
+        if (ending != GAIT_FALLEN && ending != GAIT_DIVERGED)
+            return true;
+    }
+    return gait_reject(error,
+                       "the policy fell in each of %d episodes, so it has no cycle; train "
+                       "it for longer",
+                       ATTEMPTS);
+}
+
+// How far the commands at a step are from those `length` steps later.
+static double mismatch(const recording *take, int step, int length)
+{
+    const float *commands = take->commands + step * take->actions;
+    return gait_squared_distance(commands, commands + length * take->actions, take->actions);
+}
+
+static int best_seam(const recording *take, int length)
+{
+    int best = 0;
+    for (int step = 1; step + length < take->steps; step++)
+        if (mismatch(take, step, length) <= mismatch(take, best, length))
+            best = step;
+    return best;
+}
+
+// Fills in the first lengths at which the mean mismatch dips below half of its mean so far, and
+// returns how many. Motion that never repeats so well gets its nearest miss.
+static int find_lengths(const recording *take, int lengths[CANDIDATES])
+{
+    const int longest = take->steps / 3;
+    double *misfits = GAIT_NEW(double, longest + 2);
+    double sum = 0;
+    for (int length = 1; length <= longest + 1; length++) {
+        for (int step = 0; step + length < take->steps; step++)
+            misfits[length] += mismatch(take, step, length) / (take->steps - length);
+        sum += misfits[length];
+        misfits[length] = sum > 0 ? misfits[length] * length / sum : 1;
+    }
+    int count = 0;
+    int nearest = 1;
+    for (int length = 2; length <= longest && count < CANDIDATES; length++) {
+        if (misfits[length] < fmin(0.5, fmin(misfits[length - 1], misfits[length + 1])))
+            lengths[count++] = length;
+        if (misfits[length] < misfits[nearest])
+            nearest = length;
+    }
+    if (count == 0)
+        lengths[count++] = nearest;
+    free(misfits);
+    return count;
+}
+
+static gait_cycle cut(const gait_player *player, const gait_robot *robot, const recording *take,
+                      int length)
+{
+    const gait_output *outputs = gait_walker_outputs(player->walker);
+    const float *commands = take->commands + best_seam(take, length) * take->actions;
+    gait_cycle cycle = {0};
+    for (int row = 0; row < length; row++) {
+        double *controls = gait_cycle_add_row(&cycle, robot, player->env->spec.period);
+        for (int o = 0; o < take->actions; o++)
+            controls[o] = *commands++ * (outputs[o].is_angle ? robot->actuators[o].gear : 1);
+    }
+    return cycle;
+}
+
+static bool can_be_written(const gait_player *player, const gait_robot *robot, gait_error *error)
+{
+    for (int o = 0; o < robot->actuator_count; o++)
+        if (gait_walker_outputs(player->walker)[o].is_angle &&
+            robot->actuators[o].type == GAIT_ACTUATOR_MOTOR)
+            return gait_reject(error,
+                               "the policy gives angles, but a gait file would give torques to the "
+                               "motor '%s'; train with --servo, or export with --c",
+                               robot->actuators[o].name);
+    return true;
+}
+
+static bool play(const gait_cycle *cycle, const gait_setup *setup, gait_travel *travel,
+                 gait_error *error)
+{
+    gait_world *world = gait_cycle_world(cycle, setup->robot, &setup->settings.world, error);
+    const bool played = world && gait_cycle_play(cycle, world, GAIT_EPISODE_SECONDS, travel, error);
+    gait_world_destroy(world);
+    return played;
+}
+
+static double reach(const gait_setup *setup, const gait_travel *travel)
+{
+    const gait_goal goal = setup->settings.task.goal;
+    const bool turns = goal == GAIT_GOAL_TURN_LEFT || goal == GAIT_GOAL_TURN_RIGHT;
+    return turns ? fabs(travel->turn) : travel->displacement;
+}
+
+bool gait_stride_extract(gait_player *player, const gait_setup *setup, gait_cycle *cycle,
+                         gait_travel *travel, gait_error *error)
+{
+    const double worth_more_rows = 1.1;
+    recording take = {0};
+    int lengths[CANDIDATES];
+    bool going = can_be_written(player, setup->robot, error) && record(player, &take, error);
+    const int count = going ? find_lengths(&take, lengths) : 0;
+    *cycle = (gait_cycle){0};
+    for (int i = 0; going && i < count; i++) {
+        gait_cycle candidate = cut(player, setup->robot, &take, lengths[i]);
+        gait_travel tried;
+        going = play(&candidate, setup, &tried, error);
+        if (going && (i == 0 || reach(setup, &tried) > worth_more_rows * reach(setup, travel))) {
+            gait_cycle_free(cycle);
+            *cycle = candidate;
+            *travel = tried;
+        } else {
+            gait_cycle_free(&candidate);
+        }
+    }
+    free(take.commands);
+    if (!going)
+        gait_cycle_free(cycle);
+    return going;
+}
