@@ -28,11 +28,13 @@ static void stop(xmlParserCtxt *parser, long line, const char *cause)
 
 static void on_problem(void *parser, const xmlError *problem)
 {
-    // MuJoCo and ROS accept these, so files in daily use have them.
-    if (problem->level < XML_ERR_FATAL || problem->code == XML_ERR_HYPHEN_IN_COMMENT ||
-        problem->code == XML_ERR_RESERVED_XML_NAME || problem->code == XML_ERR_UNKNOWN_VERSION)
-        return;
     const char *cause = problem->message ? problem->message : "";
+    // MuJoCo and ROS accept dashes in comments and a declaration that is misplaced or mistaken, so
+    // files in daily use have them.
+    if (problem->level < XML_ERR_FATAL || problem->code == XML_ERR_HYPHEN_IN_COMMENT ||
+        problem->code == XML_ERR_RESERVED_XML_NAME || problem->code == XML_ERR_UNKNOWN_VERSION ||
+        strstr(cause, "labelled UTF-16"))
+        return;
     if (strstr(cause, "Excessive depth"))
         cause = "elements nest deeper than the limit of 256 levels";
     else if (strstr(cause, "UTF-8"))

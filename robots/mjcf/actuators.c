@@ -89,7 +89,7 @@ static bool set_limits(gait_mjcf *reader, const xmlNode *node, const gait_mjcf_a
         const gait_joint *joint = &reader->sketch->robot->links[actuator->link].joint;
         const double middle = (joint->low + joint->high) / 2;
         const double half = (joint->high - joint->low) / 2 * values->inherit_range;
-        if (!isfinite(half))
+        if (!isfinite(half) || half <= 0)
             return gait_xml_reject(reader->error, node,
                                    "inheritrange needs a range on joint '%s'; add one",
                                    joint->name);

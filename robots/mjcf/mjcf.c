@@ -36,17 +36,20 @@ static bool splice(gait_mjcf *reader, xmlNode *include, int depth)
     const gait_stored_file *file = find_include(reader, include);
     if (!file)
         return false;
-    const bool is_own = strcmp(file->path, gait_xml_place(include).file) == 0;
-    if (is_own || ++reader->include_count > MAX_INCLUDES)
-        return gait_xml_reject(
-            reader->error, include,
-            "the includes form a circle or pass the limit of %d; remove this one", MAX_INCLUDES);
+    // The store keeps files in the order of their first use, so an earlier one is a repeat.
+    const int index = (int)(file - reader->sketch->files->items);
+    if (index <= reader->include_count)
+        return gait_xml_reject(reader->error, include,
+                               "'%s' is included twice or in a circle; remove this <include>",
+                               file->path);
+    if (++reader->include_count > MAX_INCLUDES)
+        return gait_xml_reject(reader->error, include,
+                               "a robot is limited to %d includes; join some files", MAX_INCLUDES);
     xmlDoc *document = gait_xml_parse(file, reader->error);
     xmlNode *root = xmlDocGetRootElement(document);
     const bool read = root && splice_includes(reader, root, depth);
     for (xmlNode *child = NULL; read && (child = xmlFirstElementChild(root));) {
         xmlUnlinkNode(child);
-        xmlDOMWrapAdoptNode(NULL, document, child, include->doc, include->parent, 0);
         xmlAddPrevSibling(include, child);
     }
     xmlFreeDoc(document);

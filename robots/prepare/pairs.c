@@ -27,7 +27,7 @@ static bool overlap(const gait_robot *robot, const gait_pose *poses, const gait_
 {
     gait_vec3 gap = gait_sub(gait_transform(poses[a->link], a->pose.position),
                              gait_transform(poses[b->link], b->pose.position));
-    for (int i = 0; i < 200; i++) {
+    for (int i = 0; i < 200 && gait_length(gap) > 1e-12; i++) {
         const gait_vec3 nearest =
             gait_sub(gait_shape_reach(robot, a, poses[a->link], gait_scale(gap, -1)),
                      gait_shape_reach(robot, b, poses[b->link], gap));
