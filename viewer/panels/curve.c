@@ -39,9 +39,11 @@ void gait_draw_curve_panel(gait_ui *ui, gait_session *session, gait_rect heading
 {
     const gait_race *race = session->race;
     double steps = 100, low = 0, high = 0.01;
+    int points = 0;
     for (int i = 0; i < race->count; i++) {
         const gait_history *history = gait_feed_history(race->lanes[i]->feed);
         steps = fmax(steps, (double)gait_feed_steps(race->lanes[i]->feed));
+        points += history->curve_count;
         for (int k = 0; k < history->curve_count; k++) {
             low = fmin(low, history->curve[k].speed);
             high = fmax(high, history->curve[k].speed);
@@ -52,6 +54,9 @@ void gait_draw_curve_panel(gait_ui *ui, gait_session *session, gait_rect heading
     y.low = low; // a slight step backward should not cost a quarter of the chart
     const gait_chart chart =
         gait_chart_draw(ui->canvas, body, gait_axis_over(0, steps, "decisions"), y);
+    if (points == 0)
+        gait_draw_text(ui->canvas, chart.area, gait_aligned(GAIT_SMALL, GAIT_ALIGN_CENTRE),
+                       "not yet evaluated");
     for (int i = race->count - 1; i >= 0; i--) {
         draw_curve(ui->canvas, &chart, race->lanes[i]);
         if (race->count > 1)

@@ -46,7 +46,7 @@ static void draw_heading(gait_canvas *canvas, const gait_session *session, gait_
     if (lane->actor.robot && row.width > 80)
         gait_draw_text(canvas, row, (gait_type){.size = 15, .colour = GAIT_INK}, "%s",
                        gait_speed_words(gait_tape_speed(&lane->tape)).text);
-    if (!lane->actor.robot && row.width > 80)
+    if (!lane->actor.robot && !feed->setup->problem->maze && row.width > 80)
         gait_draw_text(canvas, row, gait_coloured(GAIT_BODY, GAIT_QUIET), "%s",
                        feed->setup->problem->info.summary);
     char *status = describe(feed);

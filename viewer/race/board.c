@@ -152,7 +152,7 @@ static gait_point along_arc(const board *b, gait_point from, gait_point to, int 
         return (gait_point){from.x - 0.65 * loop * sin(angle),
                             from.y - 1.1 * loop * (1 - cos(angle))};
     }
-    const double bow = (0.14 + 0.22 * choice) * b->size / length + (length > 1.5 * b->size) * 0.14;
+    const double bow = (0.14 + 0.28 * choice) * b->size / length + (length > 1.5 * b->size) * 0.24;
     const double aside = 2 * t * (1 - t) * bow;
     return (gait_point){from.x + t * (to.x - from.x) + aside * (to.y - from.y),
                         from.y + t * (to.y - from.y) - aside * (to.x - from.x)};

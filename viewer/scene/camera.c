@@ -27,12 +27,13 @@ void gait_camera_zoom(gait_camera *camera, double factor)
 void gait_camera_follow(gait_camera *camera, gait_sphere subject, double seconds)
 {
     gait_sphere *now = &camera->subject;
+    now->centre = gait_add_scaled(now->centre, camera->glide, seconds);
     const gait_vec3 gap = gait_sub(subject.centre, now->centre);
     // The further it has fallen behind, the harder it chases: a fast robot stays in the picture.
     const double urgency = 1 + gait_dot(gap, gap) / pow(0.35 * now->radius, 2);
     const gait_vec3 pull =
         gait_scale((gait_vec3){gap.x, gap.y, 0}, -expm1(-seconds * urgency / FOLLOW_TIME));
-    now->centre = gait_add_scaled(gait_add(now->centre, pull), camera->glide, seconds);
+    now->centre = gait_add(now->centre, pull);
     camera->glide = gait_add_scaled(camera->glide, pull, 1 / GLIDE_TIME);
     now->centre.z -= gap.z * expm1(-seconds * urgency / RISE_TIME);
     now->radius -= (subject.radius - now->radius) * expm1(-seconds / FIT_TIME);

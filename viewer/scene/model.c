@@ -121,6 +121,8 @@ void gait_model_destroy(gait_model *model)
     if (!model)
         return;
     for (int i = 0; i < GAIT_DETAIL_COUNT; i++) {
+        if (!model->levels[i].part_starts)
+            continue;
         gait_vertices_free(&model->levels[i].vertices);
         glDeleteBuffers(1, &model->levels[i].corners);
         free(model->levels[i].part_starts);

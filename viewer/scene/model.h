@@ -15,8 +15,9 @@ typedef enum {
 
 typedef struct gait_model gait_model;
 
-gait_model *gait_model_create(const gait_robot *robot); // borrows the robot
-void gait_model_destroy(gait_model *model);             // accepts NULL
+// Borrows the robot. It needs no OpenGL context until it is first drawn.
+gait_model *gait_model_create(const gait_robot *robot);
+void gait_model_destroy(gait_model *model); // accepts NULL
 // Holds the standing robot. The centre is in the trunk's frame.
 gait_sphere gait_model_size(const gait_model *model);
 // The height of the ground in the robot's world.

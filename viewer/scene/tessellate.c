@@ -11,6 +11,7 @@ static const double WALL_SIZE = 6;        // half the drawn width of a plane, in
 typedef struct {
     gait_triangles *out;
     const gait_shape *shape;
+    double grain;
 } builder;
 
 static void add_vertex(const builder *to, gait_vec3 position, gait_vec3 normal)
@@ -40,8 +41,8 @@ static void add_face(const builder *to, int a, int b, int c)
 {
     const gait_vec3 first = gait_sub(position_of(to, b), position_of(to, a));
     const gait_vec3 second = gait_sub(position_of(to, c), position_of(to, a));
-    if (gait_length(gait_cross(first, second)) <=
-        1e-6 * fmax(gait_dot(first, first), gait_dot(second, second)))
+    const double longest = fmax(fmax(gait_length(first), gait_length(second)), to->grain);
+    if (gait_length(gait_cross(first, second)) <= 1e-6 * longest * longest)
         return;
     add_corner(to, a);
     add_corner(to, b);
@@ -55,10 +56,11 @@ typedef struct {
     double rim;
 } rounded_solid;
 
-static void add_rounded(const builder *to, rounded_solid solid, double grain)
+static void add_rounded(const builder *to, rounded_solid solid)
 {
     const double girth = solid.rim + fmax(solid.radii.x, fmax(solid.radii.y, solid.radii.z));
-    const int around = (int)gait_clamp(ceil(1.3 * sqrt(girth / grain)), 1, 8); // per quarter turn
+    const int around =
+        (int)gait_clamp(ceil(1.3 * sqrt(girth / to->grain)), 1, 8); // per quarter turn
     const int upward = solid.rim > 0 ? 1 : around;
     const int columns = 4 * (around + 1), rows = 2 * (upward + 1);
     const int first = to->out->vertex_count;
@@ -144,9 +146,9 @@ typedef struct {
     int next; // 1 + the index of the vertex's next fan, or 0
 } fan;
 
-static void add_mesh(const builder *to, const gait_mesh *original, double grain)
+static void add_mesh(const builder *to, const gait_mesh *original)
 {
-    const gait_mesh mesh = weld(original, grain);
+    const gait_mesh mesh = weld(original, to->grain);
     fan *fans = GAIT_NEW(fan, 3 * mesh.triangle_count);
     int *first_fan = GAIT_NEW(int, mesh.vertex_count);
     int fan_count = 0;
@@ -207,10 +209,9 @@ static rounded_solid solid_of(const gait_robot *robot, const gait_shape *shape)
 void gait_tessellate(gait_triangles *triangles, const gait_robot *robot, const gait_shape *shape,
                      double grain)
 {
-    const builder to = {triangles, shape};
+    const builder to = {triangles, shape, grain};
     if (shape->type == GAIT_SHAPE_MESH)
-        add_mesh(&to, &robot->meshes[shape->mesh != GAIT_NO_INDEX ? shape->mesh : shape->hull],
-                 grain);
+        add_mesh(&to, &robot->meshes[shape->mesh != GAIT_NO_INDEX ? shape->mesh : shape->hull]);
     else
-        add_rounded(&to, solid_of(robot, shape), grain);
+        add_rounded(&to, solid_of(robot, shape));
 }

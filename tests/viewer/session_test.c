@@ -1,0 +1,213 @@
+// What the window does, without the window.
+#include "tests/support/training.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "viewer/panels/layout.h"
+#include "viewer/window/keys.h"
+#include "viewer/window/window.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static const double FRAME = 0.04; // s
+
+static gait_options options;
+static gait_session session;
+static int saved_runs;
+
+static void count_saved(void *context, const gait_feed *feed)
+{
+    (void)context;
+    assert_true(gait_run_exists(feed->folder));
+    saved_runs++;
+}
+
+static void begin(const char *subject, const char *learners, const char *gait)
+{
+    gait_error error;
+    const gait_race_def def = {&subject, 1, &options, learners, gait, "", .learns = true};
+    gait_roster *roster = gait_roster_create(&def, count_saved, NULL, &error);
+    assert_ok(roster, error);
+    gait_session_init(&session, roster);
+    gait_session_advance(&session, 0);
+}
+
+static int end(void **state)
+{
+    (void)state;
+    gait_error error;
+    const bool closed = gait_roster_close(session.roster, &error);
+    gait_options_free(&options);
+    options = (gait_options){0};
+    session = (gait_session){0};
+    saved_runs = 0;
+    return !closed;
+}
+
+static void next_frame(void)
+{
+    gait_clock_sleep(0.001);
+    gait_session_advance(&session, FRAME);
+}
+
+static bool drop(const char *path)
+{
+    char *own = gait_format("%s", path);
+    const bool loaded = gait_roster_load(session.roster, &own, 1, &session.trouble);
+    free(own);
+    next_frame();
+    return loaded;
+}
+
+static void a_dropped_file_takes_over_only_if_it_loads(void **state)
+{
+    (void)state;
+    begin("quad", "ac,ps", "");
+    assert_string_equal(session.race->lanes[1]->label, "ps");
+    assert_false(drop(scratch_file("broken.xml", "<mujoco>\n<worldbod/></mujoco>")));
+    assert_contains(session.trouble.message, "broken.xml:2:");
+    assert_string_equal(gait_session_lane(&session)->actor.robot->name, "quad");
+    assert_true(gait_feed_is_learning(gait_session_lane(&session)->feed));
+
+    assert_true(drop(GAIT_SOURCE_DIR "/assets/robots/crawler-b.xml"));
+    assert_int_equal(session.trouble.status, GAIT_OK);
+    assert_int_equal(session.race->count, 2);
+    while (saved_runs < 2)
+        next_frame();
+    assert_true(drop(GAIT_SOURCE_DIR "/assets/gaits/crawler-b.csv"));
+    assert_string_equal(gait_session_lane(&session)->label, "written gait");
+}
+
+static void a_mistake_in_one_lane_starts_no_run(void **state)
+{
+    (void)state;
+    gait_error error;
+    const gait_race_def def = {
+        (const char *[]){"quad"}, 1, NULL, "ac,pss", "", "both", .learns = true};
+    assert_null(gait_race_create(&def, &error));
+    assert_contains(error.message, "did you mean 'ps'");
+    assert_int_not_equal(access("both", F_OK), 0);
+}
+
+static void a_run_is_followed_while_it_trains_and_can_be_rewound(void **state)
+{
+    (void)state;
+    gait_error error;
+    gait_trainer *trainer = start_trainer("crawler-a", options_of("learner=ps steps=800"));
+    assert_ok(gait_trainer_attach(trainer, "followed", &error), error);
+    begin("followed", "", "");
+    const gait_feed *feed = gait_session_lane(&session)->feed;
+    assert_true(gait_feed_is_learning(feed));
+    assert_ok(gait_trainer_finish(trainer, &error), error);
+    const int64_t best = gait_trainer_best(trainer)->steps;
+    gait_trainer_destroy(trainer);
+    while (gait_feed_is_learning(feed))
+        next_frame();
+    assert_int_equal(gait_feed_steps(feed), 800);
+    assert_int_equal(feed->shown_steps, best);
+
+    const gait_history *history = gait_feed_history(feed);
+    for (int i = history->kept_count - 1; i >= 0; i--) {
+        gait_press_key(&session, '[');
+        assert_int_equal(feed->shown_steps, history->kept[i].steps);
+    }
+    gait_session_rewind(&session, history->kept_count);
+    assert_int_equal(feed->shown_steps, best);
+}
+
+static void the_display_keeps_time_and_measures_what_play_does(void **state)
+{
+    (void)state;
+    begin("quad", "", "quad");
+    const gait_lane *lane = gait_session_lane(&session);
+    for (int frame = 0; frame < 100; frame++)
+        gait_session_advance(&session, FRAME);
+    assert_near(lane->seconds, 4, lane->now.seconds);
+    gait_press_key(&session, 'S');
+    for (int frame = 0; frame < 100; frame++)
+        gait_session_advance(&session, FRAME);
+    assert_near(lane->seconds, 5, lane->now.seconds);
+
+    gait_error error;
+    gait_travel travel;
+    const gait_setup *setup = lane->feed->setup;
+    gait_world *world =
+        gait_cycle_world(&lane->feed->cycle, setup->robot, &setup->settings.world, &error);
+    assert_ok(world && gait_cycle_play(&lane->feed->cycle, world, 5, &travel, &error), error);
+    gait_world_destroy(world);
+    assert_near(gait_tape_speed(&lane->tape), travel.speed, 0.2 * travel.speed);
+    assert_near(gait_actor_subject(&lane->actor).centre.x, travel.displacement, 0.1);
+}
+
+static void the_arrows_steer_the_display_and_not_the_learner(void **state)
+{
+    (void)state;
+    gait_options_add(&options, "goal", "follow");
+    begin("quad", "ppo", "");
+    const gait_feed *feed = gait_session_lane(&session)->feed;
+    assert_true(feed->on_trial);
+    gait_press_key(&session, GAIT_KEY_UP);
+    gait_press_key(&session, GAIT_KEY_RIGHT);
+    for (int frame = 0; frame < 10; frame++)
+        gait_session_advance(&session, FRAME);
+    assert_false(feed->on_trial);
+    assert_true(session.steering.speed > 0 && session.steering.turn_rate < 0);
+
+    const gait_player *player = feed->replay->player;
+    const gait_input *inputs = gait_walker_inputs(player->walker);
+    const double asked[] = {session.steering.speed, session.steering.turn_rate};
+    int commands = 0;
+    for (int i = 0; i < player->env->spec.observations && commands < 2; i++)
+        if (inputs[i].source == GAIT_INPUT_COMMAND)
+            assert_near(player->observation[i] / inputs[i].scale + inputs[i].offset,
+                        asked[commands++], 1e-5);
+    assert_int_equal(commands, 2);
+    assert_int_equal(gait_feed_history(feed)->event_count, 0);
+}
+
+static bool overlap(gait_rect a, gait_rect b)
+{
+    return a.x < b.x + b.width - 1e-9 && b.x < a.x + a.width - 1e-9 &&
+           a.y < b.y + b.height - 1e-9 && b.y < a.y + a.height - 1e-9;
+}
+
+static void cards_never_overlap_in_a_window_of_any_size(void **state)
+{
+    (void)state;
+    begin("crawler-a", "ac", "");
+    gait_rng rng = gait_rng_seeded(4, 0);
+    for (int trial = 0; trial < 500; trial++) {
+        const gait_rect whole = {0, 0, gait_rng_uniform(&rng, 400, 2500),
+                                 gait_rng_uniform(&rng, 300, 1400)};
+        const int panel = gait_rng_below(&rng, GAIT_PANEL_COUNT);
+        gait_session_toggle_panel(&session, panel);
+        const gait_layout layout = gait_lay_out(&session, whole);
+        gait_rect parts[3 + GAIT_PANEL_COUNT] = {layout.header, layout.transport, layout.frame};
+        int count = 3;
+        for (int i = 0; i < GAIT_PANEL_COUNT; i++)
+            if ((session.in_sight[i] = layout.cards[i].height > 0))
+                parts[count++] = layout.cards[i];
+        for (int i = 0; i < count; i++) {
+            assert_true(parts[i].x + parts[i].width <= whole.width);
+            assert_true(parts[i].y + parts[i].height <= whole.height);
+            for (int k = 0; k < i; k++)
+                assert_false(overlap(parts[i], parts[k]));
+        }
+        if (whole.width >= 640 && whole.height >= 400)
+            assert_int_equal(session.in_sight[panel], session.opened[panel] != 0);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(a_dropped_file_takes_over_only_if_it_loads, end),
+        cmocka_unit_test(a_mistake_in_one_lane_starts_no_run),
+        cmocka_unit_test_teardown(a_run_is_followed_while_it_trains_and_can_be_rewound, end),
+        cmocka_unit_test_teardown(the_display_keeps_time_and_measures_what_play_does, end),
+        cmocka_unit_test_teardown(the_arrows_steer_the_display_and_not_the_learner, end),
+        cmocka_unit_test_teardown(cards_never_overlap_in_a_window_of_any_size, end),
+    };
+    return chdir(scratch_path("")) || cmocka_run_group_tests(tests, NULL, NULL);
+}
