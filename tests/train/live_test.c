@@ -105,6 +105,7 @@ static void a_change_reaches_the_trials_and_the_run(void **state)
     stop(&shown);
 
     gait_run *run = open_run(scratch_path("changed"));
+    assert_ok(gait_run_refresh(run, &error), error);
     assert_int_equal(run->history.event_count, 1);
     assert_int_equal(run->history.events[0].change.type, GAIT_SET_STRENGTH);
     gait_run_close(run);

@@ -173,7 +173,9 @@ static void a_slider_a_push_and_a_jam_are_recorded_and_a_swap_saves_them(void **
     await("test -d runs/caterpillar-ac-1 && echo there", "there");
     quit();
 
+    gait_error error;
     gait_run *run = open_run(scratch_path("meddled"));
+    assert_ok(gait_run_refresh(run, &error), error);
     const gait_event *events = run->history.events;
     assert_int_equal(run->history.event_count, 3);
     assert_int_equal(events[0].change.type, GAIT_SET_FRICTION);

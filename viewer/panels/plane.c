@@ -104,7 +104,7 @@ static void draw_loop(gait_canvas *canvas, const gait_chart *chart, const gait_t
             chart, units[0].factor * gait_tape_sample(tape, age, actuators[0].link)->angle,
             units[1].factor * gait_tape_sample(tape, age, actuators[1].link)->angle);
     gait_draw_path(canvas, points, tape->count, 2, gait_faded(gait_series_colour(1), 0.9));
-    if (tape->count) {
+    if (tape->count > 0) {
         gait_draw_disc(canvas, points[0], 6, GAIT_PAPER);
         gait_draw_disc(canvas, points[0], 4.5, gait_series_colour(1));
     }

@@ -11,8 +11,8 @@ static const double STEERING_STEP = 0.25; // of the most that training asks for
 
 void gait_session_init(gait_session *session, gait_roster *roster)
 {
-    static const gait_panel least_first[] = {GAIT_PANEL_JOINT, GAIT_PANEL_WORLD, GAIT_PANEL_FEET,
-                                             GAIT_PANEL_PLANE, GAIT_PANEL_CURVE};
+    static const int least_first[] = {GAIT_PANEL_JOINT, GAIT_PANEL_WORLD, GAIT_PANEL_FEET,
+                                      GAIT_PANEL_PLANE, GAIT_PANEL_CURVE};
     *session = (gait_session){.roster = roster, .race = gait_roster_race(roster), .rate = 1};
     for (int i = 0; i < GAIT_PANEL_COUNT; i++)
         gait_session_toggle_panel(session, least_first[i]);
