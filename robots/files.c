@@ -15,8 +15,14 @@ enum {
     MAX_TEXT_BYTES = 16 << 20,
     MAX_MESH_BYTES = 128 << 20,
     MAX_TOTAL_BYTES = 512 << 20,
-    PACKAGE_DEPTH = 6, // folders above a robot file in which its package is looked for
+    PACKAGE_DEPTH = 6, // folders above a robot file in which its other files are looked for
 };
+
+const char *gait_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
 
 void gait_files_free(gait_files *files)
 {
@@ -107,7 +113,7 @@ static char *find_packaged(const char *folder, const char *address)
     return path;
 }
 
-static char *find(const char *folder, const char *name, gait_error *error)
+static char *find(const char *folder, const char *name, bool is_mesh, gait_error *error)
 {
     const char *scheme_end = strstr(name, "://"), *rest = scheme_end ? scheme_end + 3 : name;
     if (scheme_end && strncmp(name, "package:", 8) != 0 && strncmp(name, "model:", 6) != 0 &&
@@ -118,6 +124,8 @@ static char *find(const char *folder, const char *name, gait_error *error)
     char *path = find_within(rest[0] == '/' ? "" : folder, rest);
     if (!path && (scheme_end || strchr("/$", name[0]) || strchr(name, ':')))
         path = find_packaged(folder, rest);
+    else if (!path && is_mesh)
+        path = find_above(folder, rest);
     return path;
 }
 
@@ -142,10 +150,9 @@ static bool store(gait_files *files, const char *name, const char *path, size_t 
 }
 
 static gait_stored_file *fetch(gait_files *files, const char *beside, const char *name,
-                               size_t limit, gait_error *error)
+                               bool is_mesh, gait_error *error)
 {
-    const char *slash = strrchr(beside, '/');
-    char *folder = gait_format("%.*s", slash ? (int)(slash - beside) + 1 : 0, beside);
+    char *folder = gait_format("%.*s", (int)(gait_base_name(beside) - beside), beside);
     char *key = gait_format("%s%s", folder, name);
     int index = 0;
     while (index < files->count && strcmp(files->items[index].name, key) != 0)
@@ -156,9 +163,9 @@ static gait_stored_file *fetch(gait_files *files, const char *beside, const char
         // The main file is taken as it is given, and may be a pipe.
         char *path = files->sealed ? NULL
                      : index == 0  ? gait_format("%s", name)
-                                   : find(folder, name, error);
+                                   : find(folder, name, is_mesh, error);
         if (path)
-            store(files, key, path, limit, error);
+            store(files, key, path, is_mesh ? MAX_MESH_BYTES : MAX_TEXT_BYTES, error);
         free(path);
     }
     free(key);
@@ -169,13 +176,13 @@ static gait_stored_file *fetch(gait_files *files, const char *beside, const char
 const gait_stored_file *gait_files_text(gait_files *files, const char *beside, const char *name,
                                         gait_error *error)
 {
-    return fetch(files, beside, name, MAX_TEXT_BYTES, error);
+    return fetch(files, beside, name, false, error);
 }
 
 const gait_mesh_file *gait_files_mesh(gait_files *files, const char *beside, const char *name,
                                       gait_error *error)
 {
-    gait_stored_file *file = fetch(files, beside, name, MAX_MESH_BYTES, error);
+    gait_stored_file *file = fetch(files, beside, name, true, error);
     if (!file)
         return NULL;
     const bool ready = file->imported.mesh.triangle_count > 0 ||

@@ -18,6 +18,9 @@ typedef struct {
     bool sealed; // the disk is out of bounds
 } gait_files;
 
+// The part of a path after its last slash.
+const char *gait_base_name(const char *path);
+
 void gait_files_free(gait_files *files);
 void gait_files_persist(gait_files *files, gait_archive *archive);
 

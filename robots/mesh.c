@@ -70,11 +70,13 @@ bool gait_mesh_import(const char *path, const void *bytes, size_t size, gait_mes
     const bool collada = strcasecmp(format, "dae") == 0;
     if (!collada && strcasecmp(format, "stl") != 0 && strcasecmp(format, "obj") != 0)
         return gait_reject(error, "mesh '%s' is not STL, OBJ or DAE; convert it to one", path);
+    *file = (gait_mesh_file){0};
+    if (strcasecmp(format, "stl") == 0 && (size == 80 || size == 84))
+        return true;
     const struct aiScene *scene = import_scene(bytes, size, format);
     if (!scene)
         return gait_reject(error, "mesh '%s' is damaged (%s); export it again", path,
                            aiGetErrorString());
-    *file = (gait_mesh_file){0};
     gather(scene, collada, file);
     aiReleaseImport(scene);
     if (file->mesh.triangle_count > 0 && isfinite(gait_length(gait_mesh_middle(&file->mesh))))

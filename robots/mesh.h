@@ -19,7 +19,8 @@ static inline gait_vec3 gait_stretch(gait_vec3 v, gait_vec3 factors)
     return (gait_vec3){v.x * factors.x, v.y * factors.y, v.z * factors.z};
 }
 
-// Reads the contents of an STL, OBJ or DAE file, and opens no other file.
+// Reads the contents of an STL, OBJ or DAE file, and opens no other file. The mesh is empty only
+// for an STL that is just a header, which CAD exporters write for a link with no parts.
 bool gait_mesh_import(const char *path, const void *bytes, size_t size, gait_mesh_file *file,
                       gait_error *error);
 void gait_mesh_free(gait_mesh *mesh);

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SHORTEST 1e-9 // m
+
 gait_sketch gait_sketch_begin(gait_files *files, gait_error *error)
 {
     gait_robot *robot = GAIT_NEW(gait_robot, 1);
@@ -76,6 +78,26 @@ gait_joint gait_joint_plain(gait_joint_type type)
                         .leader = GAIT_NO_INDEX};
 }
 
+bool gait_shape_has_volume(const gait_shape *shape)
+{
+    const gait_vec3 size = shape->size;
+    switch (shape->type) {
+    case GAIT_SHAPE_SPHERE:
+        return size.x > SHORTEST;
+    case GAIT_SHAPE_CAPSULE:
+        return size.x > SHORTEST && size.z >= 0;
+    case GAIT_SHAPE_CYLINDER:
+        return size.x > SHORTEST && size.z > SHORTEST;
+    case GAIT_SHAPE_BOX:
+    case GAIT_SHAPE_ELLIPSOID:
+        return size.x > SHORTEST && size.y > SHORTEST && size.z > SHORTEST;
+    case GAIT_SHAPE_PLANE:
+    case GAIT_SHAPE_MESH:
+        break;
+    }
+    return true;
+}
+
 static int refuse_count(gait_sketch *sketch, gait_place place, int limit, const char *things)
 {
     (void)gait_reject_at(sketch->error, place, "a robot is limited to %d %s; simplify it", limit,
@@ -120,7 +142,7 @@ int gait_sketch_add_mesh(gait_sketch *sketch, gait_mesh mesh, gait_place place)
 
 void gait_sketch_miss_mesh(gait_sketch *sketch, int link, const char *file)
 {
-    const char *slash = strrchr(file, '/'), *name = slash ? slash + 1 : file;
+    const char *name = gait_base_name(file);
     if (link != GAIT_WORLD)
         sketch->links[link].lacks_looks = true;
     if (!strstr(sketch->missing_meshes.text, name))

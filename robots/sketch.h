@@ -72,6 +72,7 @@ void gait_sketch_note_names(gait_sketch *sketch, const gait_name_list *list, con
 
 // A joint with no limits, no friction and no leader.
 gait_joint gait_joint_plain(gait_joint_type type);
+bool gait_shape_has_volume(const gait_shape *shape);
 // Each returns the new index, or GAIT_NO_INDEX past a limit.
 int gait_sketch_add_link(gait_sketch *sketch, const gait_link *link, gait_place place);
 int gait_sketch_add_shape(gait_sketch *sketch, const gait_shape *shape,

@@ -25,6 +25,38 @@ static bool trunk_touches(const gait_world *world)
     return false;
 }
 
+// What an upright force at a point does to a link's joint.
+static double leverage(const gait_world *world, int link, gait_vec3 point, double lift)
+{
+    const gait_joint *joint = &gait_world_robot(world)->links[link].joint;
+    const gait_pose pose = gait_world_now(world)->links[link].pose;
+    const gait_vec3 axis = gait_rotate(pose.rotation, joint->axis);
+    const gait_vec3 arm = gait_sub(point, gait_transform(pose, joint->anchor));
+    return lift * (joint->type == GAIT_JOINT_SLIDE ? axis : gait_cross(axis, arm)).z;
+}
+
+// Friction under splayed feet braces a robot that stands, but not one that walks. So a joint needs
+// at least the torque that would hold it up on ice.
+static double torque_needed(const gait_world *world, int link)
+{
+    const gait_robot *robot = gait_world_robot(world);
+    const gait_world_state *now = gait_world_now(world);
+    const gait_joint *joint = &robot->links[link].joint;
+    double load = joint->stiffness * (joint->spring_rest - now->links[link].angle);
+    for (int i = link; i < robot->link_count; i++)
+        if (gait_link_descends(robot, i, link))
+            load +=
+                leverage(world, link, gait_transform(now->links[i].pose, robot->links[i].centre),
+                         robot->links[i].mass * robot->gravity.z);
+    for (int i = 0; i < now->contact_count; i++) {
+        const gait_contact *contact = &now->contacts[i];
+        if (contact->other == GAIT_WORLD && gait_link_descends(robot, contact->link, link))
+            load += leverage(world, link, contact->position, contact->force.z);
+    }
+    // The sum knows nothing of forces that come round a loop.
+    return fmax(fabs(now->links[link].motor_torque), robot->loop_count > 0 ? 0 : fabs(load));
+}
+
 static void add_sample(const gait_world *world, double weight, gait_stand_result *result)
 {
     const gait_robot *robot = gait_world_robot(world);
@@ -35,7 +67,7 @@ static void add_sample(const gait_world *world, double weight, gait_stand_result
             fastest = fmax(fastest, gait_length(links[i].velocity));
     result->speed += weight * fastest;
     for (int i = 0; i < robot->actuator_count; i++)
-        result->torques[i] += weight * fabs(links[robot->actuators[i].link].motor_torque);
+        result->torques[i] += weight * torque_needed(world, robot->actuators[i].link);
 }
 
 static gait_stand_outcome hold(gait_world *world, gait_stand_result *result)

@@ -20,7 +20,7 @@ typedef struct {
     double tilt;     // rad at the end
     double sag;      // m that the trunk has come down by then
     double speed;    // m/s of the fastest link, over the last quarter
-    double *torques; // per actuator: the mean size over the last quarter; the caller frees them
+    double *torques; // per actuator: its mean need over the last quarter; the caller frees them
 } gait_stand_result;
 
 bool gait_test_standing(const gait_robot *robot, const gait_world_def *def,

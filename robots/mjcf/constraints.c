@@ -2,7 +2,11 @@
 #include "base/memory.h"
 #include "robots/mjcf/reader.h"
 
-#include <stdlib.h>
+#include <stdio.h>
+
+enum {
+    MAX_CONTACT_RULES = 4096
+};
 
 // Finds what the attributes KIND1 and KIND2 name. A missing second body is the world.
 static bool find_both(gait_mjcf *reader, const xmlNode *node, const char *kind,
@@ -143,9 +147,17 @@ static bool check_tendon(gait_mjcf *reader, xmlNode *node)
 
 bool gait_mjcf_read_constraints(gait_mjcf *reader)
 {
-    GAIT_XML_EACH (section, reader->root, "contact")
+    unsigned long rules = 0;
+    GAIT_XML_EACH (section, reader->root, "contact") {
         if (!gait_xml_check_children(section, "pair exclude", "", reader->error))
             return false;
+        rules += xmlChildElementCount(section);
+        if (rules > MAX_CONTACT_RULES)
+            return gait_xml_reject(
+                reader->error, section,
+                "a robot is limited to %d pairs and exclusions; use contype and conaffinity",
+                MAX_CONTACT_RULES);
+    }
     return gait_mjcf_visit(reader, "contact", "pair", read_pair) &&
            gait_mjcf_visit(reader, "contact", "exclude", read_exclusion) &&
            gait_mjcf_visit(reader, "equality", NULL, read_equality) &&

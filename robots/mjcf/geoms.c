@@ -51,7 +51,7 @@ static bool declare_asset(gait_mjcf *reader, xmlNode *node)
     const char *name = gait_xml_text(node, "name"), *file = gait_xml_text(node, "file");
     char stem[GAIT_NAME_SIZE] = "";
     if (file) {
-        gait_name_set(stem, strrchr(file, '/') ? strrchr(file, '/') + 1 : file);
+        gait_name_set(stem, gait_base_name(file));
         if (strrchr(stem, '.'))
             *strrchr(stem, '.') = '\0';
     }
@@ -73,14 +73,17 @@ bool gait_mjcf_read_assets(gait_mjcf *reader)
 
 static const gait_mesh_file *fetch_mesh(gait_mjcf *reader, const char *file)
 {
-    if (reader->strip_paths && strrchr(file, '/'))
-        file = strrchr(file, '/') + 1;
+    if (reader->strip_paths)
+        file = gait_base_name(file);
     const bool in_folder = reader->mesh_folder[0] && file[0] != '/' && !strstr(file, "://");
     char *name = gait_format("%s/%s", reader->mesh_folder, file);
     const gait_mesh_file *found = gait_files_mesh(reader->sketch->files, reader->sketch->place.file,
                                                   in_folder ? name : file, reader->error);
     free(name);
-    return found;
+    if (!found || found->mesh.triangle_count > 0)
+        return found;
+    (void)gait_reject(reader->error, "mesh '%s' is empty; export it again", file);
+    return NULL;
 }
 
 // A mesh written out in the file is the hull of its vertices.

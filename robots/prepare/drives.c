@@ -34,13 +34,17 @@ static void rate_servo(gait_sketch *sketch, gait_actuator *servo, placeholders *
     gait_joint *joint = &sketch->robot->links[servo->link].joint;
     const joint_units units = units_of(sketch->robot, joint);
     double effort = sketch->links[servo->link].effort, speed = sketch->links[servo->link].speed;
-    if (effort <= 0 || effort > 10 * units.effort ||
-        (effort >= 1000 && effort > 2 * units.effort) ||
-        (effort == 1 && effort < units.effort / 4)) {
+    const bool unrated = effort <= 0 || effort > 10 * units.effort ||
+                         (effort >= 1000 && effort > 2 * units.effort) ||
+                         (effort == 1 && effort < units.effort / 4);
+    if (unrated) {
         effort = units.effort;
         gait_name_list_add(&guesses->efforts, joint->name);
     }
-    if (speed <= (joint->type == GAIT_JOINT_HINGE ? 1 : 0.001) || speed >= 100) {
+    // No leg could walk this slowly, though a slide might.
+    const double slowest =
+        joint->type == GAIT_JOINT_HINGE ? fmax(1, (unrated ? 0.6 : 0.3) * units.pace) : 0;
+    if (speed <= slowest || speed >= 100) {
         speed = 2.5 * units.pace * units.travel;
         gait_name_list_add(&guesses->speeds, joint->name);
     }

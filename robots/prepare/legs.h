@@ -55,8 +55,8 @@ void gait_legal_range(const gait_robot *robot, int link, double *low, double *hi
 // Brings every joint into that range, and followers into step with their leaders.
 void gait_make_legal(const gait_robot *robot, gait_joint_position *positions);
 // Changes the leg joints of `positions` to a sound stance: feet level and around the centre of
-// mass, knees bent and off the ground, joints off their limits. False, and no change, if it finds
-// none.
+// mass, knees bent and off the ground, joints off their limits. Failing that it takes one that
+// is only stable, and failing that it is false and changes nothing.
 bool gait_find_stance(const gait_robot *robot, const gait_limbs *legs,
                       gait_joint_position *positions);
 

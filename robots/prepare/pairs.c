@@ -97,7 +97,7 @@ static bool collides_by_rule(const pairing *self, int first, int second)
     const gait_sketch *sketch = self->sketch;
     const gait_surface *a = &sketch->surfaces[first], *b = &sketch->surfaces[second];
     const int link = sketch->robot->shapes[first].link, other = sketch->robot->shapes[second].link;
-    if (!(a->type & b->affinity) && !(b->type & a->affinity))
+    if (link == other || (!(a->type & b->affinity) && !(b->type & a->affinity)))
         return false;
     if (link != GAIT_WORLD && other != GAIT_WORLD &&
         (neighbour_above(sketch, link) == other || neighbour_above(sketch, other) == link))

@@ -114,7 +114,7 @@ static void find_bones(const stance *self, const gait_limb *leg, gait_vec3 *thig
     *shin = gait_across(gait_sub(end, anchor(self, joint)), axis);
 }
 
-static bool leg_is_sound(const stance *self, const gait_limb *leg, double ground)
+static bool is_ready(const stance *self, const gait_limb *leg, double ground)
 {
     const bool kneed = leg->knee != GAIT_NO_INDEX;
     if (kneed) {
@@ -124,8 +124,7 @@ static bool leg_is_sound(const stance *self, const gait_limb *leg, double ground
         if (gait_dot(gait_normalize(thigh), gait_normalize(shin)) > cos(least_bend))
             return false;
     }
-    return gait_lowest_point(self->robot, self->poses, leg->last) - ground < 0.08 * leg->length &&
-           gait_tip_at(leg, self->poses).z - ground < 0.2 * leg->length &&
+    return gait_tip_at(leg, self->poses).z - ground < 0.2 * leg->length &&
            anchor(self, kneed ? leg->knee : leg->first).z - ground > CLEARANCE * leg->length;
 }
 
@@ -136,13 +135,25 @@ static bool trunk_is_clear(const stance *self)
            0.05 * self->legs->items[0].length;
 }
 
-static bool is_sound(const stance *self)
+typedef enum {
+    UNSTABLE,
+    STABLE, // on all its feet, with the trunk clear and balanced
+    SOUND,  // and ready to step: on the tips of its legs, with knees bent and clear
+} grade;
+
+static grade judge(const stance *self)
 {
     const double ground = gait_lowest_point(self->robot, self->poses, GAIT_NO_INDEX);
-    for (int i = 0; i < self->legs->count; i++)
-        if (!leg_is_sound(self, &self->legs->items[i], ground))
-            return false;
-    return trunk_is_clear(self) && is_balanced(self);
+    bool ready = true;
+    for (int i = 0; i < self->legs->count; i++) {
+        const gait_limb *leg = &self->legs->items[i];
+        if (gait_lowest_point(self->robot, self->poses, leg->last) - ground > 0.08 * leg->length)
+            return UNSTABLE;
+        ready &= is_ready(self, leg, ground);
+    }
+    if (!trunk_is_clear(self) || !is_balanced(self))
+        return UNSTABLE;
+    return ready ? SOUND : STABLE;
 }
 
 // One leg's aims, and the joints that can meet them.
@@ -307,9 +318,21 @@ static void fit_leg(const stance *self, const leg_fit *fit)
     measure(self, fit, best, (double[MAX_ERRORS]){0});
 }
 
+static bool can_be_fitted(const stance *self)
+{
+    for (int i = 0; i < self->legs->count; i++)
+        if (self->legs->items[i].hip == GAIT_NO_INDEX ||
+            self->legs->items[i].joint_count > MAX_JOINTS)
+            return false;
+    // Two limbs on a trunk that lies on the ground are a crawler's arms.
+    return self->legs->count > 2 || trunk_is_clear(self);
+}
+
 // Puts all feet on the floor of the shortest leg, and walks them under the centre of mass.
 static void fit_legs(const stance *self)
 {
+    if (!can_be_fitted(self))
+        return;
     const int count = self->legs->count;
     leg_fit *fits = GAIT_NEW(leg_fit, count);
     double ground = -INFINITY, lead = 0;
@@ -327,16 +350,6 @@ static void fit_legs(const stance *self)
         lead += imbalance(self).x;
     }
     free(fits);
-}
-
-static bool can_be_fitted(const stance *self)
-{
-    for (int i = 0; i < self->legs->count; i++)
-        if (self->legs->items[i].hip == GAIT_NO_INDEX ||
-            self->legs->items[i].joint_count > MAX_JOINTS)
-            return false;
-    // Two limbs on a trunk that lies on the ground are a crawler's arms.
-    return self->legs->count > 2 || trunk_is_clear(self);
 }
 
 // Moves the leg joints that are at or past a limit to the middle of their range.
@@ -361,22 +374,23 @@ bool gait_find_stance(const gait_robot *robot, const gait_limbs *legs,
     if (legs->count < 2 || robot->loop_count > 0)
         return false;
     const size_t size = (size_t)robot->link_count * sizeof *positions;
-    const stance self = {robot, legs, gait_copy(positions, 1, size),
-                         gait_poses_at(robot, positions)};
-    centre_cramped(&self);
-    update(&self);
-    bool found = is_sound(&self);
-    if (!found) {
-        memcpy(self.positions, positions, size);
-        gait_robot_poses(robot, positions, self.poses);
-        if (can_be_fitted(&self)) {
-            fit_legs(&self);
-            found = is_sound(&self);
+    gait_joint_position *written = gait_copy(positions, 1, size);
+    const stance self = {robot, legs, gait_alloc(1, size), GAIT_NEW(gait_pose, robot->link_count)};
+    void (*const ways[])(const stance *) = {centre_cramped, fit_legs};
+    grade best = UNSTABLE;
+    for (int i = 0; i < GAIT_COUNT(ways) && best != SOUND; i++) {
+        memcpy(self.positions, written, size);
+        gait_robot_poses(robot, written, self.poses);
+        ways[i](&self);
+        update(&self);
+        const grade reached = judge(&self);
+        if (reached > best) {
+            best = reached;
+            memcpy(positions, self.positions, size);
         }
     }
-    if (found)
-        memcpy(positions, self.positions, size);
+    free(written);
     free(self.positions);
     free(self.poses);
-    return found;
+    return best != UNSTABLE;
 }

@@ -200,7 +200,7 @@ static bool choose_pose(const stander *self, const char *pose, const gait_keyfra
     gait_robot *robot = self->robot;
     const bool searches = !key && robot->mobile && (is_auto(pose) || strchr(pose, '='));
     if (searches && !gait_find_stance(robot, &self->legs, robot->standing) && self->legs.count > 2)
-        gait_sketch_note(self->sketch, "no sound stance was found, so it starts as written");
+        gait_sketch_note(self->sketch, "no stable stance was found, so it starts as written");
     gait_make_legal(robot, robot->standing);
     gait_name_list moved = {0};
     for (int i = 0; i < robot->link_count && !key; i++)

@@ -1,9 +1,7 @@
 #include "robots/prepare/stages.h"
 
 #include <stdio.h>
-#include <string.h>
 
-#define SHORTEST 1e-9 // m
 #define LONGEST 1e5   // m
 #define HEAVIEST 1e12 // kg
 
@@ -66,26 +64,6 @@ static bool check_mimic(gait_sketch *sketch, int link)
     return true;
 }
 
-static bool has_volume(const gait_shape *shape)
-{
-    const gait_vec3 size = shape->size;
-    switch (shape->type) {
-    case GAIT_SHAPE_SPHERE:
-        return size.x > SHORTEST;
-    case GAIT_SHAPE_CAPSULE:
-        return size.x > SHORTEST && size.z >= 0;
-    case GAIT_SHAPE_CYLINDER:
-        return size.x > SHORTEST && size.z > SHORTEST;
-    case GAIT_SHAPE_BOX:
-    case GAIT_SHAPE_ELLIPSOID:
-        return size.x > SHORTEST && size.y > SHORTEST && size.z > SHORTEST;
-    case GAIT_SHAPE_PLANE:
-    case GAIT_SHAPE_MESH:
-        break;
-    }
-    return true;
-}
-
 static bool check_shape(gait_sketch *sketch, int index)
 {
     const gait_shape *shape = &sketch->robot->shapes[index];
@@ -94,7 +72,7 @@ static bool check_shape(gait_sketch *sketch, int index)
     if (plane && shape->link != GAIT_WORLD)
         return gait_reject_at(sketch->error, place,
                               "a plane cannot move; put it directly in <worldbody>");
-    if (!has_volume(shape))
+    if (!gait_shape_has_volume(shape))
         return gait_reject_at(sketch->error, place,
                               "this shape has no volume; give it every size, each above 0");
     const bool bounded = plane || (gait_shape_radius(sketch->robot, shape) <= LONGEST &&
@@ -124,10 +102,8 @@ bool gait_validate(gait_sketch *sketch)
     if (robot->link_count == 0)
         return gait_reject_at(sketch->error, sketch->place,
                               "nothing in this file can move; give it a body with a joint");
-    if (!robot->name[0]) {
-        const char *slash = strrchr(sketch->place.file, '/');
-        gait_name_set(robot->name, slash ? slash + 1 : sketch->place.file);
-    }
+    if (!robot->name[0])
+        gait_name_set(robot->name, gait_base_name(sketch->place.file));
     for (int i = 0; i < robot->link_count; i++)
         name_link(&robot->links[i], i);
     for (int i = 0; i < robot->shape_count; i++)

@@ -94,7 +94,23 @@ static int scaled_mesh(gait_urdf *reader, const xmlNode *node, const gait_mesh *
     return wanted.index;
 }
 
-// A missing mesh that is only drawn leaves the shape without one.
+// A file that is also meant for MuJoCo may name the folder of its meshes in an extension.
+static const gait_mesh_file *fetch_mesh(gait_urdf *reader, const char *file)
+{
+    gait_sketch *sketch = reader->sketch;
+    const char *folder = gait_xml_text(
+        gait_urdf_child(gait_urdf_child(reader->root, "mujoco"), "compiler"), "meshdir");
+    const gait_mesh_file *found =
+        gait_files_mesh(sketch->files, sketch->place.file, file, reader->error);
+    if (found || !folder)
+        return found;
+    char *name = gait_format("%s/%s", folder, gait_base_name(file));
+    found = gait_files_mesh(sketch->files, sketch->place.file, name, reader->error);
+    free(name);
+    return found;
+}
+
+// A mesh that is empty, or is missing and only drawn, leaves the shape without one.
 static bool read_mesh(gait_urdf *reader, const xmlNode *node, gait_shape *shape, double rgba[4])
 {
     const char *file = "";
@@ -104,14 +120,16 @@ static bool read_mesh(gait_urdf *reader, const xmlNode *node, gait_shape *shape,
                                      {0}};
     if (!gait_xml_read_open(node, fields, reader->error))
         return false;
-    gait_sketch *sketch = reader->sketch;
-    const gait_mesh_file *found =
-        gait_files_mesh(sketch->files, sketch->place.file, file, reader->error);
+    if (!file[0])
+        return true;
+    const gait_mesh_file *found = fetch_mesh(reader, file);
     if (!found) {
         gait_error_locate(reader->error, gait_xml_place(node));
-        gait_sketch_miss_mesh(sketch, shape->link, file);
+        gait_sketch_miss_mesh(reader->sketch, shape->link, file);
         return !shape->solid;
     }
+    if (found->mesh.triangle_count == 0)
+        return true;
     for (int i = 0; i < 4 && found->colour[3] > 0; i++)
         rgba[i] = found->colour[i];
     const gait_vec3 stretch = isnan(scale[2]) ? (gait_vec3){scale[0], scale[0], scale[0]}
@@ -164,8 +182,9 @@ static bool read_shape(gait_urdf *reader, const xmlNode *node, int index, double
         !read_geometry(reader, node, &shape, rgba) ||
         !gait_urdf_read_material(reader, gait_urdf_child(node, "material"), rgba))
         return false;
-    // Frames for sensors are often given a shape of size 0.
-    if (shape.mesh == GAIT_NO_INDEX && gait_length(shape.size) == 0)
+    // Frames for sensors are often given a shape of size 0, and decals a flat one.
+    const bool absent = shape.mesh == GAIT_NO_INDEX && gait_length(shape.size) == 0;
+    if (absent || (!solid && !gait_shape_has_volume(&shape)))
         return true;
     for (int i = 0; i < 4; i++)
         shape.colour[i] = (float)gait_clamp(rgba[i], 0, 1);

@@ -90,6 +90,10 @@ static void every_mesh_format_keeps_its_axes_and_units(void **state)
         assert_reach(mesh_robot("r.urdf", meshes[i], "1 1 0.1", 1), GAIT_Z_AXIS, 0.3);
     assert_reach(mesh_robot("r.urdf", FIXTURE("cube.obj"), "-1 1 1", 1), GAIT_X_AXIS, -9);
 
+    scratch_bytes("none.stl", (char[84]){0}, 84);
+    gait_robot *robot = load(mesh_robot("r.urdf", "none.stl", "1", 1));
+    assert_int_equal(robot->shape_count, 0);
+    gait_robot_destroy(robot);
     scratch_file("cut.stl", "solid cut\nfacet normal");
     assert_refused(mesh_robot("r.urdf", "cut.stl", "1", 1), "r.urdf:1:", "export it again");
     scratch_file("flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 4 3\n");
@@ -104,6 +108,7 @@ static void mesh_paths_are_found_as_people_write_them(void **state)
     assert_ok(gait_folder_make(scratch_path("犬 [1]/meshes"), &error), error);
     write_stl("犬 [1]/meshes/Leg.STL", true);
     static const char *const names[] = {"../meshes/Leg.STL",
+                                        "meshes/Leg.STL",
                                         "..\\meshes\\leg.stl",
                                         "package://犬 [1]/meshes/Leg.STL",
                                         "package://renamed/meshes/Leg.STL",

@@ -1,0 +1,61 @@
+#include "tests/support/test.h"
+
+#include <jansson.h>
+#include <string.h>
+
+// The one that the manual builds.
+static void write_hexapod(void)
+{
+    const char *xml = strstr(file_text(GAIT_SOURCE_DIR "/docs/your-own-robot.md"), "<mujoco");
+    scratch_bytes("hexapod.xml", xml, (size_t)(strstr(xml, "```") - xml));
+}
+
+static void the_manuals_hexapod_stands(void **state)
+{
+    (void)state;
+    write_hexapod();
+    const command_result result = run_gaitlab("check hexapod.xml --json");
+    assert_int_equal(result.status, 0);
+    json_t *report = json_loads(result.out, 0, NULL);
+    assert_near(json_number_value(json_object_get(report, "mass")), 0.6 + 6 * 0.08, 1e-9);
+    assert_int_equal(json_array_size(json_object_get(report, "actuators")), 12);
+    assert_true(json_is_true(json_object_get(report, "stands")));
+    assert_int_equal(json_array_size(json_object_get(report, "suspicions")), 0);
+
+    // Each knee has a sixth of the weight at 6 cm, less its own shin's at 3 cm.
+    double knees = 0;
+    for (size_t i = 2; i <= 12; i += 2)
+        knees += json_number_value(json_object_get(
+            json_array_get(json_object_get(report, "links"), i), "standing_torque"));
+    assert_near(knees / 6, 9.81 * (1.08 / 6 * 0.06 - 0.02 * 0.03), 0.003);
+    json_decref(report);
+}
+
+static void a_weak_servo_is_named(void **state)
+{
+    (void)state;
+    write_hexapod();
+    const command_result result = run_gaitlab("check hexapod.xml --servo sg90");
+    assert_int_equal(result.status, 0);
+    assert_contains(result.out, "_knee' needs");
+    assert_contains(result.out, "estimated: kp");
+}
+
+static void a_bad_file_exits_2_with_its_line(void **state)
+{
+    (void)state;
+    scratch_file("bad.xml", "<mujoco>\n<worldbody>\n<body nane='a'/></worldbody></mujoco>");
+    const command_result result = run_gaitlab("check bad.xml");
+    assert_int_equal(result.status, 2);
+    assert_contains(result.err, "bad.xml:3: <body> has no attribute 'nane'; did you mean 'name'?");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_manuals_hexapod_stands),
+        cmocka_unit_test(a_weak_servo_is_named),
+        cmocka_unit_test(a_bad_file_exits_2_with_its_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
