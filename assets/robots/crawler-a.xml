@@ -1,9 +1,6 @@
 <!-- A sled with a digger's arm. It reaches out, plants the rubber tip and drags itself along,
      or pushes to go backward. Lengths are in metres, angles in degrees; x is ahead and z is up. -->
 <mujoco model="crawler-a">
-  <!-- For MuJoCo alone; gaitlab chooses its own step and solver. -->
-  <option timestep="0.002" integrator="implicitfast"/>
-
   <default>
     <!-- Hobby servos of the MG996R's class: 1.08 N m and 6.2 rad/s.
          Damping is the stall torque over the top speed; frictionloss is the gears' dry friction. -->
@@ -11,7 +8,7 @@
     <position kp="8" forcerange="-1.08 1.08" inheritrange="1"/>
     <!-- Backlash: a second, free hinge on the same axis gives 1.5 degrees of play. -->
     <default class="play">
-      <joint range="-0.75 0.75" damping="0.001" armature="0.00001" frictionloss="0"/>
+      <joint range="-0.75 0.75" damping="0" armature="0" frictionloss="0"/>
     </default>
     <!-- Parts touch the floor but not each other. Trim is only drawn. -->
     <geom conaffinity="0" friction="0.3" rgba="0.96 0.72 0.12 1"/>

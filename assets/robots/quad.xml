@@ -1,9 +1,6 @@
 <!-- Four sprawling legs. Each hip sweeps its leg round, and each knee lifts or lowers a foot.
      Lengths are in metres, angles in degrees; x is ahead, y is left and z is up. -->
 <mujoco model="quad">
-  <!-- For MuJoCo alone; gaitlab chooses its own step and solver. -->
-  <option timestep="0.002" integrator="implicitfast"/>
-
   <default>
     <!-- Bus servos of the XL430's class: 1.5 N m and 6.4 rad/s.
          Damping is the stall torque over the top speed; frictionloss is the gears' dry friction. -->
@@ -11,7 +8,7 @@
     <position kp="12" forcerange="-1.5 1.5" inheritrange="1"/>
     <!-- Backlash: a second, free hinge on the same axis gives 1 degree of play. -->
     <default class="play">
-      <joint range="-0.5 0.5" damping="0.001" armature="0.00001" frictionloss="0"/>
+      <joint range="-0.5 0.5" damping="0" armature="0" frictionloss="0"/>
     </default>
     <!-- Parts touch the floor but not each other. Trim is only drawn. -->
     <geom conaffinity="0" friction="0.4" rgba="0.93 0.93 0.9 1"/>
