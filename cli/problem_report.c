@@ -174,7 +174,7 @@ static void print_table(const report *self)
 
 static void print_result(FILE *out, const char *name, const gait_answer *answer)
 {
-    fprintf(out, "%-8s  %18.2f  ", name, answer->start_value);
+    fprintf(out, "%-8s  %18.4g  ", name, answer->start_value);
     if (isinf(answer->steps))
         fprintf(out, "%28s\n", "can loop for ever");
     else

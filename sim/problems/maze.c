@@ -13,7 +13,8 @@ enum {
 };
 
 #define SYMBOLS "#.SGX"
-#define SEPARATORS " \t,;\""
+#define DELIMITERS "\t,;" // between the cells of a spreadsheet
+#define SEPARATORS DELIMITERS " \""
 #define LEGEND "draw it with # for a wall, . for an open cell, S start, G goal and X pit"
 
 static const gait_problem_choice MOVES[] = {
@@ -65,7 +66,8 @@ static const char *after(const char *line)
 static bool draws_with_spaces(const char *text)
 {
     for (const char *line = text; *line; line = after(line))
-        if (is_row(line, strcspn(line, "\n")) && strcspn(line, ".,;\t\n") < strcspn(line, "\n"))
+        if (is_row(line, strcspn(line, "\n")) &&
+            strcspn(line, DELIMITERS ".\n") < strcspn(line, "\n"))
             return false;
     return true;
 }
@@ -74,13 +76,17 @@ static bool add_row(drawing *maze, const char *line, gait_place place, gait_erro
 {
     if (maze->rows == MAX_SIDE)
         return gait_reject_at(error, place, "a maze may have at most %d rows", MAX_SIDE);
-    int width = 0;
+    int width = 0, delimiters = 0; // since the last cell
     for (const char *c = line; *c && *c != '\n'; c++) {
+        delimiters += strchr(DELIMITERS, *c) != NULL;
         const bool is_open_space = *c == ' ' && maze->spaces_are_open;
         if (strchr(SEPARATORS, *c) && !is_open_space)
             continue;
         if (!is_symbol(*c) && !is_open_space)
             return gait_reject_at(error, place, "cell %d is not a maze symbol; " LEGEND, width + 1);
+        if (width > 0 && delimiters > 1)
+            return gait_reject_at(error, place, "cell %d is empty; " LEGEND, width + 1);
+        delimiters = 0;
         if (width == MAX_SIDE)
             return gait_reject_at(error, place, "a maze may have at most %d columns", MAX_SIDE);
         maze->symbols[maze->rows][width++] = (char)toupper((unsigned char)*c);
