@@ -4,6 +4,7 @@
 #include "sim/problems/answer.h"
 #include "train/assess.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,9 +119,13 @@ void gait_bench_draw_speeds(gait_figure *figure, const char *title, const gait_l
 {
     gait_plot_bar bars[GAIT_MAX_CASES * GAIT_MAX_LESSON_COLUMNS];
     int count = 0;
-    for (int i = first; i < end; i++)
-        for (int column = 0; column < gait_lesson_columns(lesson); column++)
-            bars[count++] = (gait_plot_bar){lesson->cases[i].label, lesson->columns[column],
-                                            findings[i].columns[column]};
+    const double scale = pow(10, lesson->decimals);
+    for (int i = first; i < end; i++) {
+        for (int column = 0; column < gait_lesson_columns(lesson); column++) {
+            gait_estimate speed = findings[i].columns[column];
+            speed.median = round(speed.median * scale) / scale + 0.0; // as in the table; no -0
+            bars[count++] = (gait_plot_bar){lesson->cases[i].label, lesson->columns[column], speed};
+        }
+    }
     gait_plot_bars(figure, (gait_plot_labels){title, "speed (m/s)", NULL}, bars, count);
 }

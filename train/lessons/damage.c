@@ -1,10 +1,10 @@
 #include "train/lessons/bench.h"
 
 // The joint fails just as the first half of the curve ends.
-#define FAILURE "fail=fl_hip@4000:cut"
+#define FAILURE "fail=fl_hip@3000:cut"
 
 enum {
-    LENGTH = 8000,
+    LENGTH = 6000,
     HALF = GAIT_CURVE_POINTS / 2,
 };
 

@@ -6,7 +6,7 @@
 #include "train/plot.h"
 
 enum {
-    GAIT_MAX_CASES = 12,
+    GAIT_MAX_CASES = 16,
     GAIT_MAX_LESSON_COLUMNS = 5,
     GAIT_CURVE_POINTS = 20,
 };

@@ -36,20 +36,20 @@ static bool measure(const gait_case *row, const gait_options *options, gait_meas
 }
 
 static void draw_values(gait_figure *figure, const char *title, const gait_finding *findings,
-                        int first, int count)
+                        int first, int count, int states)
 {
     static const double STATES[GAIT_MAX_LESSON_COLUMNS] = {1, 2, 3, 4, 5};
     gait_curve curves[GAIT_MAX_CASES];
     for (int i = 0; i < count; i++)
-        curves[i] = (gait_curve){gait_td_lesson.cases[first + i].label, GAIT_MAX_LESSON_COLUMNS,
-                                 STATES, findings[first + i].columns};
+        curves[i] = (gait_curve){gait_td_lesson.cases[first + i].label, states, STATES,
+                                 findings[first + i].columns};
     gait_plot_curves(figure, (gait_plot_labels){title, "state", "value"}, curves, count);
 }
 
 static void draw(gait_figure *figure, const gait_finding *findings)
 {
-    draw_values(figure, "Line maze", findings, 0, LINE_CASES);
-    draw_values(figure, "Random walk", findings, LINE_CASES, WALK_CASES);
+    draw_values(figure, "Line maze", findings, 0, LINE_CASES, 4);
+    draw_values(figure, "Random walk", findings, LINE_CASES, WALK_CASES, 5);
 }
 
 const gait_lesson gait_td_lesson = {
