@@ -12,7 +12,7 @@ enum {
     REWARD = 100,
     // Steps per state before the first reward. Some learners never unlearn a rewarded rule, so the
     // record must mean something by then.
-    WARM_UP = 40,
+    WARM_UP = 60,
     // Evaluation episodes' worth of steps between resets, so that the way out of the first state
     // is learned too.
     EPISODES_PER_RESET = 3,
@@ -20,7 +20,7 @@ enum {
 
 _Static_assert(2 << MAX_JOINTS > MAX_POSES, "one more joint must make too many poses");
 
-static const double FADING = 0.9999; // of the record per step, so that a fluke or damage wears off
+static const double FADING = 0.99997; // of the record per step, so that a fluke wears off
 
 typedef struct {
     double steps, progress;
@@ -43,7 +43,7 @@ const gait_param gait_adapter_params[] = {
      MAX_POSES, "target angles per joint, spread over its range", NULL},
     {"recall", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(gait_adapter_def, recall), "2", 1, 2,
      "last poses that make up a state; with 1, a servo's lag is hidden", NULL},
-    {"aspiration", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(gait_adapter_def, aspiration), "0.8",
+    {"aspiration", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(gait_adapter_def, aspiration), "0.85",
      0, 1, "share of the record speed at which a stride is rewarded", NULL},
     {0},
 };

@@ -16,7 +16,7 @@ typedef struct {
 
 static const gait_param PARAMS[] = {
     {"odds", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_r_def, odds), "auto", 1, 1e9,
-     "r: the chance of a rational rule over that of another; auto is choices cubed", NULL},
+     "r: the chance of a rational rule over that of another; auto is states squared", NULL},
     {0},
 };
 
@@ -59,7 +59,7 @@ static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, g
     self->def = *(const ps_r_def *)def;
     gait_tabular *table = &self->table;
     if (isnan(self->def.odds))
-        self->def.odds = pow(table->choices, 3);
+        self->def.odds = fmax(2, pow(table->states, 2)); // a longer route can afford fewer slips;
     self->first = gait_tabular_memory(table, GAIT_PART_TRAINING, "first memory");
     self->is_rational = gait_tabular_flags(table, GAIT_PART_POLICY, "rational", table->rules);
     return self;

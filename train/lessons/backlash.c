@@ -1,7 +1,7 @@
 #include "train/lessons/bench.h"
 
-#define IDEAL "backlash=0deg"
-#define WORN "backlash=8deg"
+#define IDEAL "backlash=0deg gear-friction=0"
+#define WORN "backlash=8deg gear-friction=4"
 
 extern const gait_lesson gait_backlash_lesson;
 
@@ -25,8 +25,9 @@ static void draw(gait_figure *figure, const gait_finding *findings)
 const gait_lesson gait_backlash_lesson = {
     .name = "backlash",
     .question = "Does a gait learned with ideal gears work with worn ones, and the reverse?",
-    .method = "Ideal gears have no play, and worn ones have 8 degrees. Each robot learns with\n"
-              "one kind and is tested with both. Speeds are in m/s.",
+    .method = "Ideal gears have no play and no dry friction. Worn ones have 8 degrees of play\n"
+              "and four times the file's friction. Each robot learns with one kind and is\n"
+              "tested with both. Speeds are in m/s.",
     .columns = {"tested ideal", "tested worn"},
     .decimals = 3,
     .seeds = 5,
