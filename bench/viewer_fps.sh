@@ -8,7 +8,7 @@ program=$(realpath "${1:-$(dirname "$0")/../build/gaitlab}")
 seconds=${2:-15}
 if [[ -z ${ON_VIRTUAL_SCREEN:-} ]]; then
     exec env ON_VIRTUAL_SCREEN=1 LIBGL_ALWAYS_SOFTWARE=1 taskset -c 0,1 \
-        xvfb-run -a -s '-screen 0 1280x720x24' bash "$0" "$program" "$seconds"
+        xvfb-run -a -s '-screen 0 1280x720x24 -noreset' bash "$0" "$program" "$seconds"
 fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

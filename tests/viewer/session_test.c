@@ -140,6 +140,32 @@ static void the_display_keeps_time_and_measures_what_play_does(void **state)
     assert_near(gait_actor_subject(&lane->actor).centre.x, travel.displacement, 0.1);
 }
 
+static void feet_that_share_a_link_have_a_row_each(void **state)
+{
+    (void)state;
+    const char *table = scratch_file(
+        "table.xml",
+        "<mujoco><worldbody><geom type='plane' size='0 0 1'/>"
+        "<body name='top' pos='0 0 .12'><freejoint/><geom type='box' size='.2 .2 .02'/>"
+        "<geom name='a' size='.02' pos='.2 0 -.1'/><geom name='short' size='.02' pos='-.2 0 -.05'/>"
+        "<geom name='b' size='.02' pos='-.2 .2 -.1'/><geom name='c' size='.02' pos='-.2 -.2 -.1'/>"
+        "</body></worldbody></mujoco>");
+    gait_error error;
+    gait_race *race =
+        gait_race_create(&(gait_race_def){&table, 1, .learners = "", .gait = ""}, &error);
+    assert_ok(race, error);
+    gait_race_advance(race, 1);
+    const gait_tape *tape = &race->lanes[0]->tape;
+    assert_int_equal(tape->feet.count, 5);
+    for (int i = 0; i < tape->feet.count; i++) {
+        const bool bears_weight = tape->feet.items[i].name[1] == '\0';
+        assert_int_equal(tape->feet.items[i].expected, bears_weight);
+        assert_int_equal(gait_tape_footing(tape, 0, i),
+                         bears_weight ? GAIT_FOOT_GRIPS : GAIT_FOOT_UP);
+    }
+    gait_race_destroy(race);
+}
+
 static void the_arrows_steer_the_display_and_not_the_learner(void **state)
 {
     (void)state;
@@ -206,6 +232,7 @@ int main(void)
         cmocka_unit_test(a_mistake_in_one_lane_starts_no_run),
         cmocka_unit_test_teardown(a_run_is_followed_while_it_trains_and_can_be_rewound, end),
         cmocka_unit_test_teardown(the_display_keeps_time_and_measures_what_play_does, end),
+        cmocka_unit_test(feet_that_share_a_link_have_a_row_each),
         cmocka_unit_test_teardown(the_arrows_steer_the_display_and_not_the_learner, end),
         cmocka_unit_test_teardown(cards_never_overlap_in_a_window_of_any_size, end),
     };

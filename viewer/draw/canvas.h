@@ -14,7 +14,7 @@ void gait_canvas_destroy(gait_canvas *canvas); // accepts NULL
 void gait_canvas_begin(gait_canvas *canvas, const gait_screen *screen, gait_rect area);
 void gait_canvas_flush(gait_canvas *canvas);
 
-// A box's edges fall on whole pixels.
+// A box's edges fall on whole pixels, and it covers one at least.
 void gait_draw_box(gait_canvas *canvas, gait_rect rect, double corner_radius, gait_colour colour);
 // A convex polygon whose points run clockwise.
 void gait_draw_polygon(gait_canvas *canvas, const gait_point *points, int count,

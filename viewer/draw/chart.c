@@ -27,7 +27,7 @@ static void draw_ticks(gait_canvas *canvas, const gait_chart *chart, bool uprigh
     const gait_axis axis = upright ? chart->y : chart->x;
     const gait_rect area = chart->area;
     const double wanted = upright ? area.height / Y_SPACING : area.width / X_SPACING;
-    const gait_ticks ticks = gait_ticks_over(axis.low, axis.high, (int)fmax(round(wanted), 2));
+    const gait_ticks ticks = gait_ticks_over(axis.low, axis.high, (int)fmax(round(wanted), 3));
     for (int i = 0; i <= ticks.steps; i++) {
         const double value = ticks.low + i * ticks.step;
         if (fabs(gait_clamp(value, axis.low, axis.high) - value) > 1e-6 * ticks.step)

@@ -10,15 +10,19 @@
 
 enum {
     ATLAS_SIZE = 2048,
-    SLOTS = 4096,
+    SLOTS = 8192,
+    PHASES = 3, // places within a pixel at which a glyph is kept
     MARGIN = 1, // of blank texels, so that filtering never reaches a neighbour
     MAX_FILE_SIZE = 1 << 24,
     REPLACEMENT_CHARACTER = 0xFFFD,
 };
 
 typedef struct {
-    int character, pixels; // 0 pixels marks a free slot
-    bool bold;
+    int character, pixels, bold, phase;
+} key;
+
+typedef struct {
+    key key; // 0 pixels marks a free slot
     gait_glyph glyph;
 } slot;
 
@@ -71,13 +75,16 @@ GLuint gait_font_texture(const gait_font *font)
 }
 
 // A glyph that finds no room is blank until the next tidy.
-static gait_glyph rasterize(gait_font *font, int character, int pixels, bool bold)
+static gait_glyph rasterize(gait_font *font, key wanted)
 {
-    const stbtt_fontinfo *face = &font->faces[bold];
-    const float scale = stbtt_ScaleForMappingEmToPixels(face, (float)pixels);
+    const stbtt_fontinfo *face = &font->faces[wanted.bold];
+    const int character = wanted.character;
+    const float shift = (float)wanted.phase / PHASES;
+    const float scale = stbtt_ScaleForMappingEmToPixels(face, (float)wanted.pixels);
     int advance = 0, left = 0, top = 0, right = 0, bottom = 0;
     stbtt_GetCodepointHMetrics(face, character, &advance, NULL);
-    stbtt_GetCodepointBitmapBox(face, character, scale, scale, &left, &top, &right, &bottom);
+    stbtt_GetCodepointBitmapBoxSubpixel(face, character, scale, scale, shift, 0, &left, &top,
+                                        &right, &bottom);
     const int width = right - left + 2 * MARGIN, height = bottom - top + 2 * MARGIN;
     gait_glyph glyph = {.advance = (double)scale * advance};
     if (font->x + width > ATLAS_SIZE) {
@@ -87,9 +94,9 @@ static gait_glyph rasterize(gait_font *font, int character, int pixels, bool bol
     if (font->y + height > ATLAS_SIZE)
         return glyph;
 
-    unsigned char *coverage = GAIT_NEW(unsigned char, width *height);
-    stbtt_MakeCodepointBitmap(face, &coverage[MARGIN * width + MARGIN], right - left, bottom - top,
-                              width, scale, scale, character);
+    unsigned char *coverage = gait_alloc((size_t)width, (size_t)height);
+    stbtt_MakeCodepointBitmapSubpixel(face, &coverage[MARGIN * width + MARGIN], right - left,
+                                      bottom - top, width, scale, scale, shift, 0, character);
     glBindTexture(GL_TEXTURE_2D, font->texture);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTexSubImage2D(GL_TEXTURE_2D, 0, font->x, font->y, width, height, GL_RED, GL_UNSIGNED_BYTE,
@@ -112,18 +119,16 @@ static int next_character(const char **text)
     return character < 0 ? REPLACEMENT_CHARACTER : character;
 }
 
-gait_glyph gait_font_next(gait_font *font, const char **text, int pixels, bool bold)
+gait_glyph gait_font_next(gait_font *font, const char **text, int pixels, bool bold, double shift)
 {
-    const int character = next_character(text);
-    int i = (character * 31 + pixels * 997 + bold) % SLOTS;
-    for (; font->slots[i].pixels; i = (i + 1) % SLOTS) {
-        const slot *known = &font->slots[i];
-        if (known->character == character && known->pixels == pixels && known->bold == bold)
-            return known->glyph;
-    }
-    const gait_glyph glyph = rasterize(font, character, pixels, bold);
+    const key wanted = {next_character(text), pixels, bold, (int)(shift * PHASES)};
+    int i = (wanted.character * 31 + pixels * 997 + wanted.phase * 2 + bold) % SLOTS;
+    for (; font->slots[i].key.pixels; i = (i + 1) % SLOTS)
+        if (memcmp(&font->slots[i].key, &wanted, sizeof wanted) == 0)
+            return font->slots[i].glyph;
+    const gait_glyph glyph = rasterize(font, wanted);
     if (font->used < SLOTS - 1) {
-        font->slots[i] = (slot){character, pixels, bold, glyph};
+        font->slots[i] = (slot){wanted, glyph};
         font->used++;
     }
     return glyph;

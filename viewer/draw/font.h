@@ -16,8 +16,9 @@ typedef struct {
 gait_font *gait_font_create(gait_error *error);
 void gait_font_destroy(gait_font *font); // accepts NULL
 GLuint gait_font_texture(const gait_font *font);
-// The glyph for the UTF-8 character at `*text`, which moves past it.
-gait_glyph gait_font_next(gait_font *font, const char **text, int pixels, bool bold);
+// The glyph for the UTF-8 character at `*text`, which moves past it. `shift` is how far into a
+// pixel the pen is, from 0 to 1: small words are spaced unevenly without it.
+gait_glyph gait_font_next(gait_font *font, const char **text, int pixels, bool bold, double shift);
 // Call while no glyph waits to be drawn: it empties the texture if that is filling up.
 void gait_font_tidy(gait_font *font);
 

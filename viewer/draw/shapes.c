@@ -49,10 +49,13 @@ static gait_point on_circle(gait_point centre, double radius, double turns)
 
 void gait_draw_box(gait_canvas *canvas, gait_rect rect, double corner_radius, gait_colour colour)
 {
-    const double left = snapped(canvas, rect.x), right = snapped(canvas, rect.x + rect.width);
-    const double top = snapped(canvas, rect.y), bottom = snapped(canvas, rect.y + rect.height);
+    const double left = snapped(canvas, rect.x), top = snapped(canvas, rect.y);
+    const double right =
+        fmax(snapped(canvas, rect.x + rect.width), left + 1 / canvas->screen.scale);
+    const double bottom =
+        fmax(snapped(canvas, rect.y + rect.height), top + 1 / canvas->screen.scale);
     const double radius = fmin(corner_radius, fmin(right - left, bottom - top) / 2);
-    if (radius < 0)
+    if (rect.width <= 0 || rect.height <= 0)
         return;
     const gait_point centres[4] = {{right - radius, bottom - radius},
                                    {left + radius, bottom - radius},

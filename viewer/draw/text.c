@@ -25,8 +25,8 @@ static const char *fit(gait_canvas *canvas, gait_type type, const char *text, do
     const int pixels = type_pixels(canvas, type);
     *width = 0;
     for (const char *next = text; *text && *text != '\n'; text = next) {
-        const double advance =
-            gait_font_next(canvas->font, &next, pixels, type.bold).advance / canvas->screen.scale;
+        const double advance = gait_font_next(canvas->font, &next, pixels, type.bold, 0).advance /
+                               canvas->screen.scale;
         if (*width + advance > room + 1e-6)
             break;
         *width += advance;
@@ -73,13 +73,13 @@ double gait_draw_text(gait_canvas *canvas, gait_rect rect, gait_type type, const
     }
     const double pixel = 1 / canvas->screen.scale;
     const double baseline = snapped(canvas, rect.y + rect.height / 2 + HALF_CAPITAL * type.size);
-    double pen = snapped(canvas, rect.x + (rect.width - width) * (double)type.align / 2);
+    double pen = round((rect.x + (rect.width - width) * (double)type.align / 2) / pixel); // pixels
     for (const char *text = line; *text;) {
-        const gait_glyph glyph =
-            gait_font_next(canvas->font, &text, type_pixels(canvas, type), type.bold);
-        add_glyph(canvas, &glyph, (gait_point){snapped(canvas, pen), baseline},
+        const gait_glyph glyph = gait_font_next(canvas->font, &text, type_pixels(canvas, type),
+                                                type.bold, pen - floor(pen));
+        add_glyph(canvas, &glyph, (gait_point){floor(pen) * pixel, baseline},
                   (gait_point){pixel, 0}, (gait_point){0, pixel}, type.colour);
-        pen += glyph.advance * pixel;
+        pen += glyph.advance;
     }
     return width;
 }
@@ -112,7 +112,7 @@ void gait_draw_slanted_text(gait_canvas *canvas, gait_point centre, gait_point r
     right = moved((gait_point){0}, right, 1.0 / SLANTED_PIXELS);
     down = moved((gait_point){0}, down, 1.0 / SLANTED_PIXELS);
     while (*text) {
-        const gait_glyph glyph = gait_font_next(canvas->font, &text, SLANTED_PIXELS, true);
+        const gait_glyph glyph = gait_font_next(canvas->font, &text, SLANTED_PIXELS, true, 0);
         add_glyph(canvas, &glyph, pen, right, down, colour);
         pen = moved(pen, right, glyph.advance);
     }

@@ -11,7 +11,7 @@ enum {
 
 static const double REACH = 1.08;      // the part of the plane that is shown, in units of an action
 static const double ARROW_SHARE = 0.1; // of the way to its target that an arrow goes
-static const double HEAVY_BASIS = 0.3; // of the heaviest: from here on its action is shown
+static const double HEAVY_BASIS = 0.4; // of the largest size: from here on its action is shown
 
 typedef struct {
     gait_canvas *canvas;
@@ -86,10 +86,10 @@ static void draw_bases(const plane *p)
         heaviest = fmax(heaviest, basis.weight);
     for (int i = 0; player->type->basis(player->learner, i, &basis); i++) {
         const gait_point centre = place(p, basis.centre[0], basis.centre[1]);
-        const double weight = sqrt(basis.weight / heaviest);
-        gait_draw_disc(p->canvas, centre, 1.5 + 5 * weight,
+        const double weight = 1 / (1 + log(heaviest / basis.weight) / 6); // they span many decades
+        gait_draw_disc(p->canvas, centre, 2 + 6 * weight,
                        gait_faded(GAIT_FORCE, 0.25 + 0.25 * weight));
-        if (weight > sqrt(HEAVY_BASIS))
+        if (weight > HEAVY_BASIS)
             draw_arrow(p, basis.centre, basis.action, 0.25 + 0.55 * weight);
     }
 }
@@ -137,7 +137,7 @@ void gait_draw_plane_panel(gait_ui *ui, gait_session *session, gait_rect heading
     const plane beliefs = {ui->canvas, player, chart.area};
     if (readable && player->type->basis) {
         draw_bases(&beliefs);
-        gait_draw_key(ui->canvas, &keys, GAIT_FORCE, "rules, sized by weight");
+        gait_draw_key(ui->canvas, &keys, GAIT_FORCE, "rules, by log weight");
     } else if (readable) {
         if (player->type->value)
             draw_values(&beliefs);

@@ -9,7 +9,7 @@
 #include <string.h>
 
 // In radii of the largest robot.
-static const double LANE_WIDTH = 2.1, MARK = 2.2, LONGEST_LEAD = 5;
+static const double LANE_WIDTH = 2.3, MARK = 2.2, LONGEST_LEAD = 5;
 static const double SHORTEST_HEAT = 3; // s
 
 static bool add_lane(gait_race *race, gait_feed *feed, gait_error *error)
@@ -225,5 +225,5 @@ void gait_race_reset_camera(gait_race *race)
     race->camera.subject = field_of(race);
     race->following = true;
     if (race->count > 1)
-        gait_camera_orbit(&race->camera, 10 * GAIT_DEGREE, 4 * GAIT_DEGREE);
+        gait_camera_orbit(&race->camera, 10 * GAIT_DEGREE, 6 * GAIT_DEGREE);
 }

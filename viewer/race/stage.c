@@ -10,7 +10,7 @@ enum {
     TRAIL_PIECE = 12, // points that are drawn in one shade
 };
 
-static const double MARK_TEXT = 0.095;  // of a lane's width
+static const double MARK_TEXT = 0.085;  // of a lane's width
 static const double MARK_STRETCH = 1.7; // as on a road, since it is seen at a slant
 static const double WEIGHT_ARROW = 1;   // radii of the robot, for a force equal to its weight
 static const double LONGEST_ARROW = 1;  // the same
@@ -67,7 +67,7 @@ static void paint_distances(gait_canvas *canvas, const gait_view *view, const ga
     const double side = view->ahead.y < 0 ? -1 : 1, size = MARK_TEXT * race->lane_width;
     const gait_actor *actor = &race->lanes[side > 0 ? 0 : race->count - 1]->actor;
     const double y = race->count > 1 ? actor->lane_y - side * (race->lane_width / 2 + 1.2 * size)
-                                     : view->target.y - side * 0.42 * race->lane_width;
+                                     : view->target.y - side * 0.38 * race->lane_width;
     for (int i = -MARKS_IN_SIGHT; i <= MARKS_IN_SIGHT; i++) {
         const double x = (round(view->target.x / race->mark) + i) * race->mark;
         paint_distance(canvas, view, actor, (gait_vec3){x, y, gait_actor_ground(actor, x, y)}, side,
@@ -159,23 +159,29 @@ static void draw_tag(gait_canvas *canvas, gait_point centre, const gait_lane *la
     gait_canvas_flush(canvas);
 }
 
-// From the nearest lane back, each tag is raised until it clears the one before.
+// The nearest robot's tag lies in front of it, where it hides no other. From there back, each is
+// over its robot, and raised if need be to clear the one before.
 static void draw_tags(gait_canvas *canvas, const gait_view *view, const gait_race *race)
 {
     gait_point last = {INFINITY, INFINITY};
-    for (int i = 0; i < race->count; i++) {
-        const gait_lane *lane = race->lanes[i];
-        const gait_sphere subject = gait_actor_subject(&lane->actor);
-        const gait_vec3 above = {subject.centre.x, subject.centre.y,
-                                 subject.centre.z + 0.45 * subject.radius};
+    for (int rank = 0; rank < race->count; rank++) {
+        const int i = view->ahead.y < 0 ? race->count - 1 - rank : rank;
+        const gait_actor *actor = &race->lanes[i]->actor;
+        const gait_sphere subject = gait_actor_subject(actor);
+        const double ground = gait_actor_ground(actor, subject.centre.x, subject.centre.y);
+        gait_vec3 spot = subject.centre;
+        spot.z = rank ? spot.z + fmax(spot.z - ground, 0.4 * subject.radius) : ground;
         gait_point foot;
-        if (!gait_view_project(view, above, &foot))
+        if (!gait_view_project(view, spot, &foot))
             continue;
-        gait_point tag = {foot.x, foot.y - 1.2 * TAG_HEIGHT};
+        const double radius = subject.radius * view->focal / view->distance;
+        gait_point tag = {foot.x,
+                          foot.y + (rank ? -1.1 * TAG_HEIGHT : 0.3 * radius + 0.7 * TAG_HEIGHT)};
         if (fabs(tag.x - last.x) < WIDEST_TAG && fabs(tag.y - last.y) < TAG_HEIGHT + 2)
             tag.y = last.y - TAG_HEIGHT - 2;
-        gait_draw_line(canvas, foot, tag, 1.5, lane->colour);
-        draw_tag(canvas, tag, lane, i == race->selected);
+        if (rank)
+            gait_draw_line(canvas, foot, tag, 1.5, race->lanes[i]->colour);
+        draw_tag(canvas, tag, race->lanes[i], i == race->selected);
         last = tag;
     }
 }

@@ -50,7 +50,7 @@ gait_view gait_camera_view(const gait_camera *camera, const gait_screen *screen,
     gait_view view = {
         .screen = *screen,
         .area = area,
-        .centre = {frame.x + frame.width / 2, frame.y + 0.57 * frame.height},
+        .centre = {frame.x + frame.width / 2, frame.y + 0.55 * frame.height},
         .focal = SUBJECT_DISTANCE *
                  fmax(fmin(WIDTH_SHARE * frame.width, HEIGHT_SHARE * frame.height), 1),
         .target = gait_add(camera->subject.centre, camera->pan),
