@@ -10,6 +10,7 @@
 #include <sys/resource.h>
 
 static const double LEAD = 0.1;           // s by which the learner may run ahead of the display
+static const double BATCH_LEAD = 0.3;     // the same, to cover the other lanes and the update
 static const double NEWS_INTERVAL = 0.05; // s
 // A textbook problem is shown ever faster, so that both its first moves and its last can be seen.
 static const double FIRST_PACE = 10, QUICKENING = 30; // moves per s, and per s per s
@@ -48,7 +49,7 @@ static bool is_in_step(const gait_live *live)
 
 static bool wait_for_display(gait_live *live)
 {
-    while (is_in_step(live) && live->reel.seconds > LEAD)
+    while (is_in_step(live) && live->reel.seconds > (live->batched ? BATCH_LEAD : LEAD))
         pthread_cond_wait(&live->changed, &live->lock);
     return is_in_step(live);
 }

@@ -70,6 +70,9 @@ static bool add_subject(gait_race *race, const gait_race_def *def, const char *s
     if (race->count + lanes > GAIT_MAX_ACTORS)
         return gait_reject(error, "a race has room for %d lanes; for more, use `gaitlab sweep`",
                            GAIT_MAX_ACTORS);
+    if (gait_run_exists(subject) && *def->gait)
+        return gait_reject(error, "%s is a run, which plays its own policy; give --gait a robot",
+                           subject);
     if (gait_run_exists(subject))
         return add_lane(race, gait_feed_run(subject, def->options, error), error);
     if (!learns(def, subject))

@@ -37,6 +37,11 @@ static void welcome(gait_session *session, gait_race *race)
     const gait_feed *left = gait_session_lane(session)->feed;
     if (left->live)
         gait_session_notify(session, "What was learned so far is kept in %s", left->folder);
+    if (race->count == session->race->count && session->race->of_robots) {
+        race->camera.yaw = session->race->camera.yaw; // an edited robot is seen from the same side
+        race->camera.pitch = session->race->camera.pitch;
+        race->camera.zoom = session->race->camera.zoom;
+    }
     session->race = race;
     session->trouble.status = GAIT_OK;
     session->steered = false;

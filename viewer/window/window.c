@@ -10,6 +10,7 @@ enum {
     MIN_WIDTH = 320,
     MIN_HEIGHT = 240,
     MAX_WAITING = 256,
+    MAX_REPEATS = 8,
 };
 
 static const double USUAL_WIDTH = 1280, USUAL_HEIGHT = 720; // at which a point is a pixel
@@ -43,7 +44,11 @@ static void add_event(GLFWwindow *handle, event happened)
 {
     gait_window *window = owner(handle);
     happened.cursor = window->cursor;
-    if (window->waiting_count < MAX_WAITING)
+    // A held key may repeat faster than frames come, and must stop soon after it is let go.
+    const bool repeats = happened.key && window->waiting_count >= MAX_REPEATS &&
+                         window->waiting[window->waiting_count - MAX_REPEATS].key == happened.key &&
+                         window->waiting[window->waiting_count - 1].key == happened.key;
+    if (window->waiting_count < MAX_WAITING && !repeats)
         window->waiting[window->waiting_count++] = happened;
 }
 
