@@ -114,14 +114,14 @@ gait_mesh gait_mesh_placed(const gait_mesh *mesh, gait_pose pose, gait_vec3 stre
 
 static gait_mesh hull_from_facets(qhT *qh, const gait_vec3 *points, int count)
 {
-    gait_mesh hull = {0};
+    gait_mesh hull = {.vertices = GAIT_NEW(gait_vec3, qh->num_vertices)};
     int *numbers = GAIT_NEW(int, count); // of each point in the hull, counting from 1
     for (const facetT *facet = qh->facet_list; facet && facet->next; facet = facet->next) {
         int *corners = *GAIT_APPEND(hull.triangles, hull.triangle_count);
         for (int k = 0; k < 3; k++) {
             const int point = qh_pointid(qh, SETelemt_(facet->vertices, k, vertexT)->point);
             if (!numbers[point]) {
-                *GAIT_APPEND(hull.vertices, hull.vertex_count) = points[point];
+                hull.vertices[hull.vertex_count++] = points[point];
                 numbers[point] = hull.vertex_count;
             }
             corners[k] = numbers[point] - 1;

@@ -25,7 +25,7 @@ const char *gait_xml_text(const xmlNode *node, const char *attribute); // NULL i
 xmlNode *gait_xml_find(xmlNode *node, const char *names);
 
 #define GAIT_XML_EACH(child, parent, names)                                                        \
-    for (xmlNode *child = gait_xml_find((parent)->children, names); (child);                       \
+    for (xmlNode * (child) = gait_xml_find((parent)->children, names); (child);                    \
          (child) = gait_xml_find((child)->next, names))
 
 // Refuses a child element that is neither `known` nor `unmodelled`, and those too, in other words.

@@ -89,16 +89,29 @@ static gait_limbs trace_limbs(const gait_robot *robot, const gait_pose *poses, c
     return limbs;
 }
 
+// A toe, a finger or a push rod: short for its place, or beside what it branches from.
+static bool is_twig(const gait_robot *robot, const gait_pose *poses, const gait_limbs *limbs,
+                    const gait_limb *limb)
+{
+    const int fork = robot->links[limb->first].parent;
+    if (fork == robot->root)
+        return false;
+    for (int i = 0; i < limbs->count; i++)
+        if (robot->links[limbs->items[i].first].parent == fork &&
+            limb->length < 0.7 * limbs->items[i].length)
+            return true;
+    const gait_vec3 trunk = gait_transform(poses[robot->root], robot->links[robot->root].centre);
+    return limb->length < 0.3 * distance(trunk, gait_anchor_at(robot, poses, limb->first));
+}
+
 gait_limbs gait_find_limbs(const gait_robot *robot, const gait_pose *poses)
 {
-    // Toes and fingers would hide the limb that they branch from.
+    // Twigs would cut short the limbs that they branch from.
     bool pruned[GAIT_MAX_LINKS] = {0};
     const gait_limbs twigs = trace_limbs(robot, poses, pruned);
-    const gait_vec3 trunk = gait_transform(poses[robot->root], robot->links[robot->root].centre);
     for (int i = 0; i < twigs.count; i++) {
         const gait_limb *twig = &twigs.items[i];
-        if (robot->links[twig->first].parent == robot->root ||
-            twig->length > 0.3 * distance(trunk, gait_anchor_at(robot, poses, twig->first)))
+        if (!is_twig(robot, poses, &twigs, twig))
             continue;
         for (int link = twig->last; link >= twig->first; link = robot->links[link].parent)
             pruned[link] = true;
