@@ -37,8 +37,8 @@ static void on_problem(void *parser, const xmlError *problem)
         return;
     if (strstr(cause, "Excessive depth"))
         cause = "elements nest deeper than the limit of 256 levels";
-    else if (strstr(cause, "UTF-8"))
-        cause = "the text is not UTF-8; save the file as UTF-8";
+    else if (strstr(cause, "UTF-8") || problem->domain == XML_FROM_I18N)
+        cause = "some letters cannot be decoded; save the file as UTF-8";
     stop(parser, problem->line, cause);
 }
 
@@ -75,9 +75,14 @@ xmlDoc *gait_xml_parse(const gait_stored_file *file, gait_error *error)
     parser->sax->serror = (xmlStructuredErrorFunc)on_problem;
     parser->sax->entityDecl = on_entity;
     parser->sax->startElementNs = on_element;
+    // Faults of encoding go to the thread's own handler, which would print them.
+    const xmlStructuredErrorFunc handler = xmlStructuredError;
+    void *handler_context = xmlStructuredErrorContext;
+    xmlSetStructuredErrorFunc(parser, parser->sax->serror);
     xmlDoc *document = xmlCtxtReadMemory(
         parser, (const char *)file->contents.bytes, (int)file->contents.size, NULL, NULL,
         XML_PARSE_RECOVER | XML_PARSE_NONET | XML_PARSE_NODICT | XML_PARSE_BIG_LINES);
+    xmlSetStructuredErrorFunc(handler_context, handler);
     if (!xmlDocGetRootElement(document))
         stop(parser, 1, "it holds no element");
     xmlFreeParserCtxt(parser);

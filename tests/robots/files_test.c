@@ -94,7 +94,7 @@ static void every_mesh_format_keeps_its_axes_and_units(void **state)
     gait_robot *robot = load(mesh_robot("r.urdf", "none.stl", "1", 1));
     assert_int_equal(robot->shape_count, 0);
     gait_robot_destroy(robot);
-    scratch_file("cut.stl", "solid cut\nfacet normal");
+    scratch_bytes("cut.stl", (char[120]){[80] = 4}, 120);
     assert_refused(mesh_robot("r.urdf", "cut.stl", "1", 1), "r.urdf:1:", "export it again");
     scratch_file("flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 4 3\n");
     assert_refused(mesh_robot("r.urdf", "flat.obj", "1", 1), "r.urdf:1:", "no volume");
