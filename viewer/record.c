@@ -13,9 +13,11 @@ enum {
     MAX_PIXELS = 8192,
 };
 
-static const double TICK = 0.02;   // s between moves of the camera, at most
-static const double TILE_GAP = 2;  // points
-static const double CAPTION = 520; // pixels of a tile's height for which type is at its own size
+static const double TICK = 0.02;  // s between moves of the camera, at most
+static const double TILE_GAP = 2; // points
+// Type grows with a tile of more pixels than the first, and shrinks with one of fewer than the
+// second.
+static const double LARGE_TILE = 520, SMALL_TILE = 200;
 
 #define FIELD(name) offsetof(gait_record_def, name)
 
@@ -75,9 +77,9 @@ static bool lay_out(studio *s, gait_error *error)
     s->race_count = def->progress ? STAGES : 1;
     const int tiles = s->race_count * def->moments;
     s->columns = def->progress ? STAGES : (int)ceil(sqrt(tiles));
-    while (tiles % s->columns)
-        s->columns++;
-    s->rows = tiles / s->columns;
+    while (tiles % s->columns && (s->columns + 1) * (s->columns + 1) <= 2 * tiles)
+        s->columns++; // a full last row, if that does not take too wide a sheet
+    s->rows = (tiles + s->columns - 1) / s->columns;
 
     def->start = isnan(def->start) ? (s->still ? 2 : 0) : def->start;
     def->time = isnan(def->time) ? (s->still ? 1 : 6) : def->time;
@@ -165,12 +167,14 @@ static void draw_caption(const studio *s, int stage, gait_rect tile)
     const gait_feed *feed = lane->feed;
     const gait_type title = {15, GAIT_INK, .bold = true};
     tile = gait_rect_inset(tile, 12, 8);
-    const gait_rect first = gait_cut_top(&tile, 22), second = gait_cut_top(&tile, 16);
+    gait_rect first = gait_cut_top(&tile, 22);
+    const gait_rect second = gait_cut_top(&tile, 16);
     if (s->def.moments > 1)
         gait_draw_text(canvas, gait_cut_bottom(&tile, 16), GAIT_BODY, "%.2f s", lane->seconds);
     if (race->count == 1 || s->def.progress)
-        gait_draw_text(canvas, first, title, "%s",
-                       s->def.progress ? stages[stage] : gait_setup_name(feed->setup));
+        gait_cut_left(&first, 8 + gait_draw_text(canvas, first, title, "%s",
+                                                 s->def.progress ? stages[stage]
+                                                                 : gait_setup_name(feed->setup)));
     if (race->count > 1)
         return;
     if (feed->run)
@@ -178,16 +182,18 @@ static void draw_caption(const studio *s, int stage, gait_rect tile)
                        gait_count_words(feed->shown_steps).text);
     else
         gait_draw_text(canvas, second, GAIT_BODY, "%s", lane->label);
-    if (race->of_robots && (feed->run || feed->cycle.rows))
-        gait_draw_text(canvas, first, gait_aligned(title, GAIT_ALIGN_RIGHT), "%s",
-                       gait_speed_words(gait_tape_speed(&lane->tape)).text);
+    const gait_words speed = gait_speed_words(gait_tape_speed(&lane->tape));
+    if (race->of_robots && (feed->run || feed->cycle.rows) &&
+        gait_text_width(canvas, title, speed.text) <= first.width)
+        gait_draw_text(canvas, first, gait_aligned(title, GAIT_ALIGN_RIGHT), "%s", speed.text);
 }
 
 static void draw_moment(const studio *s, int moment)
 {
     const double tile_pixels =
         fmin(s->def.height / (double)s->rows, s->def.width / (double)s->columns);
-    const gait_screen screen = gait_offscreen_screen(s->offscreen, fmax(tile_pixels / CAPTION, 1));
+    const gait_screen screen = gait_offscreen_screen(
+        s->offscreen, fmax(tile_pixels / LARGE_TILE, fmin(sqrt(tile_pixels / SMALL_TILE), 1)));
     const gait_rect whole = gait_screen_area(&screen);
     const double width = (whole.width + TILE_GAP) / s->columns;
     const double height = (whole.height + TILE_GAP) / s->rows;

@@ -27,6 +27,8 @@ const gait_param gait_watch_params[] = {
     {"out", GAIT_PARAM_TEXT, .offset = FIELD(out), .initial = "",
      .help =
          "the new run's folder, or one to hold a race's runs; a free name under runs/ if left out"},
+    {"resume", GAIT_PARAM_TEXT, .offset = FIELD(resume), .initial = "",
+     .help = "a run to go on training"},
     {"gait", GAIT_PARAM_TEXT, .offset = FIELD(gait), .initial = "",
      .help = "a written gait for the robot to play, in place of learning"},
     {"tempo", GAIT_PARAM_CHOICE, .offset = FIELD(tempo), .initial = "auto", .choices = TEMPOS,
@@ -145,16 +147,48 @@ static void run(viewer *v)
     v->report->quality = QUALITIES[v->stage.quality + 1];
 }
 
+// Flags for learning would do nothing where nothing learns, so they are refused there.
+static bool check_entrants(const gait_race_def *entrants, gait_error *error)
+{
+    if (entrants->count == 0)
+        return gait_reject(error, "say what to show, as in `gaitlab watch quad`");
+    for (int i = 0; i < entrants->count; i++)
+        if (!entrants->resumes && !*entrants->gait && !gait_run_exists(entrants->subjects[i]))
+            return true;
+    const char *idle = *entrants->learners ? "learner" : *entrants->folder ? "out" : NULL;
+    gait_section section;
+    for (int i = 0; !entrants->resumes && gait_section_at(i, &section); i++)
+        for (const gait_param *param = section.params; param->name; param++)
+            if (!(section.group & GAIT_GROUPS_SIMULATION) &&
+                gait_options_find(entrants->options, param->name))
+                idle = param->name;
+    return !idle || gait_reject(error,
+                                "--%s is for a robot that starts to learn; to go on with a run, "
+                                "use --resume RUN with nothing but limits",
+                                idle);
+}
+
 bool gait_watch(const gait_watch_def *def, const char *const *subjects, int count,
                 const gait_options *options, const gait_watch_hooks *hooks,
                 gait_watch_report *report, gait_error *error)
 {
+    const char *const resumed = def->resume;
+    if (*resumed && count > 0)
+        return gait_reject(error, "--resume keeps the run's own robot; to change it, use --from");
+    const gait_race_def entrants = {*resumed ? &resumed : subjects,
+                                    *resumed ? 1 : count,
+                                    options,
+                                    def->learner,
+                                    def->gait,
+                                    def->out,
+                                    .learns = true,
+                                    .resumes = *resumed};
+    if (!check_entrants(&entrants, error))
+        return false;
     viewer v = {def, hooks, gait_window_open(def->width, def->height, error), .report = report};
     if (!v.window)
         return false;
     *report = (gait_watch_report){0};
-    const gait_race_def entrants = {subjects,  count,    options,       def->learner,
-                                    def->gait, def->out, .learns = true};
     gait_roster *roster =
         gait_stage_init(&v.stage, error)
             ? gait_roster_create(&entrants, hooks->on_saved, hooks->context, error)

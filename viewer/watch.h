@@ -6,7 +6,7 @@
 #include "viewer/window/roster.h"
 
 typedef struct {
-    char learner[GAIT_TEXT_SIZE], out[GAIT_TEXT_SIZE], gait[GAIT_TEXT_SIZE];
+    char learner[GAIT_TEXT_SIZE], out[GAIT_TEXT_SIZE], resume[GAIT_TEXT_SIZE], gait[GAIT_TEXT_SIZE];
     int tempo, quality; // 0 is auto; then each gait_tempo or gait_quality
     int width, height;
     bool close;

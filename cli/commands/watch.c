@@ -49,7 +49,7 @@ static bool watch(const gait_call *call, gait_error *error)
 const gait_command gait_watch_command = {
     .name = "watch",
     .summary = "Show a robot learning, or a run, in a window",
-    .operands = "ROBOT|PROBLEM|RUN...",
+    .operands = "[ROBOT|PROBLEM|RUN...]",
     .details = "A robot or textbook problem learns as under `train`, and its run is saved. A run\n"
                "is replayed, and followed while another process trains it. Several subjects or\n"
                "learners race side by side. Press ? in the window for the keys.",
@@ -57,7 +57,6 @@ const gait_command gait_watch_command = {
                                       "gaitlab watch crawler-a --learner ac --tempo real",
                                       "gaitlab watch runs/quad-ac runs/quad-ps",
                                       "gaitlab watch quad --gait quad", "gaitlab watch maze", NULL},
-    .min_operands = 1,
     .max_operands = GAIT_MAX_ACTORS,
     .params = gait_watch_params,
     .def_size = sizeof(gait_watch_def),

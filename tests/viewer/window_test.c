@@ -214,9 +214,14 @@ static const char *hash_in(command_result result)
 static void a_watched_run_ends_as_it_does_headless(void **state)
 {
     (void)state;
-    const char *flags = "crawler-a --learner ac --seed 5 --steps 600 --json";
-    assert_string_equal(hash_in(run_gaitlab("watch %s --out seen --close " SIZE, flags)),
-                        hash_in(run_gaitlab("train %s --out unseen", flags)));
+    const char *flags = "crawler-a --learner ac --seed 5 --json";
+    assert_string_equal(
+        hash_in(run_gaitlab("watch %s --steps 300 --out seen --close " SIZE, flags)),
+        hash_in(run_gaitlab("train %s --steps 300 --out unseen", flags)));
+    assert_int_equal(run_gaitlab("watch seen --steps 600 --close").status, 2); // would not learn
+    assert_string_equal(
+        hash_in(run_gaitlab("watch --resume seen --steps 600 --json --close " SIZE)),
+        hash_in(run_gaitlab("train --resume unseen --steps 600 --json")));
     assert_int_equal(run_shell("cmp seen/policy.bin unseen/policy.bin && "
                                "cmp seen/checkpoint.bin unseen/checkpoint.bin")
                          .status,

@@ -65,10 +65,10 @@ static bool start_replay(gait_feed *feed, gait_error *error)
     return true;
 }
 
-gait_feed *gait_feed_learn(const char *subject, const gait_options *options, gait_error *error)
+gait_feed *gait_feed_learn(gait_trainer *trainer, gait_error *error)
 {
     gait_feed *feed = new_feed();
-    feed->trainer = gait_trainer_start(subject, options, error);
+    feed->trainer = trainer;
     if (feed->trainer) {
         feed->setup = gait_trainer_setup(feed->trainer);
         gait_trainer_current(feed->trainer, &feed->news.policy);
@@ -79,7 +79,7 @@ gait_feed *gait_feed_learn(const char *subject, const gait_options *options, gai
 
 bool gait_feed_begin(gait_feed *feed, const char *folder, gait_error *error)
 {
-    if (!gait_trainer_attach(feed->trainer, folder, error))
+    if (!gait_trainer_folder(feed->trainer) && !gait_trainer_attach(feed->trainer, folder, error))
         return false;
     feed->folder = gait_format("%s", gait_trainer_folder(feed->trainer));
     feed->live = gait_live_start(feed->trainer);

@@ -31,9 +31,9 @@ typedef struct {
     gait_changes changes;  // that, on top of what the policy was trained under
 } gait_feed;
 
-// A learner that has yet to begin.
-gait_feed *gait_feed_learn(const char *subject, const gait_options *options, gait_error *error);
-// Gives it a thread and a new run folder, under runs/ if `folder` is NULL.
+// Takes over a trainer, which has yet to begin. It may be NULL, with the error already set.
+gait_feed *gait_feed_learn(gait_trainer *trainer, gait_error *error);
+// Gives it a thread and, if it has none, a run folder: under runs/ if `folder` is NULL.
 bool gait_feed_begin(gait_feed *feed, const char *folder, gait_error *error);
 // The options override the run's own. The folder is only read.
 gait_feed *gait_feed_run(const char *folder, const gait_options *options, gait_error *error);

@@ -27,7 +27,7 @@ static bool add_lane(gait_race *race, gait_feed *feed, gait_error *error)
 
 static bool learns(const gait_race_def *def, const char *subject)
 {
-    return def->learns && !*def->gait && !gait_run_exists(subject);
+    return def->resumes || (def->learns && !*def->gait && !gait_run_exists(subject));
 }
 
 static gait_feed *make_learner(const gait_race_def *def, const char *subject,
@@ -40,7 +40,8 @@ static gait_feed *make_learner(const gait_race_def *def, const char *subject,
     gait_options_add(&options, "threads", threads);
     gait_options_add_all(&options, def->options);
     gait_grid_pick(learners, cell, &options);
-    gait_feed *feed = gait_feed_learn(subject, &options, error);
+    gait_feed *feed = gait_feed_learn(
+        (def->resumes ? gait_trainer_resume : gait_trainer_start)(subject, &options, error), error);
     gait_options_free(&options);
     free(threads);
     return feed;
@@ -73,7 +74,7 @@ static bool add_subject(gait_race *race, const gait_race_def *def, const char *s
     if (gait_run_exists(subject) && *def->gait)
         return gait_reject(error, "%s is a run, which plays its own policy; give --gait a robot",
                            subject);
-    if (gait_run_exists(subject))
+    if (gait_run_exists(subject) && !def->resumes)
         return add_lane(race, gait_feed_run(subject, def->options, error), error);
     if (!learns(def, subject))
         return add_lane(race,
@@ -130,6 +131,9 @@ static gait_sphere field_of(const gait_race *race)
         const gait_vec3 way = gait_sub(one.centre, field.centre);
         field.radius = fmax(field.radius, one.radius + 0.8 * hypot(way.x, 0.7 * way.y));
     }
+    // Perspective gives the nearest lane more of the picture than the furthest.
+    const gait_vec3 back = {-cos(race->camera.yaw), -sin(race->camera.yaw), 0};
+    field.centre = gait_add_scaled(field.centre, back, 0.1 * (race->count - 1) * race->lane_width);
     return field;
 }
 
@@ -225,8 +229,9 @@ void gait_race_reset_camera(gait_race *race)
     if (!race->of_robots)
         return;
     race->camera = gait_camera_default();
-    race->camera.subject = field_of(race);
     race->following = true;
     if (race->count > 1)
-        gait_camera_orbit(&race->camera, 10 * GAIT_DEGREE, 6 * GAIT_DEGREE);
+        gait_camera_orbit(&race->camera, 10 * GAIT_DEGREE,
+                          fmin(4 * race->count - 3, 15) * GAIT_DEGREE);
+    race->camera.subject = field_of(race);
 }

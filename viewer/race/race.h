@@ -14,6 +14,7 @@ typedef struct {
     const char *gait;     // played in place of learning; may be empty
     const char *folder;   // for the new run, or to hold several; empty picks names under runs/
     bool learns;          // otherwise a robot without a gait stands
+    bool resumes;         // runs go on learning, in place of being replayed
 } gait_race_def;
 
 typedef struct {

@@ -75,14 +75,15 @@ static void dismiss(gait_roster *roster)
     roster->leaving[roster->leaving_count++] = roster->race;
 }
 
-static bool swap(gait_roster *roster, entry wanted, const char *folder, gait_error *error)
+// The first race is made just as it was asked for. Later ones are new runs under runs/.
+static bool swap(gait_roster *roster, entry wanted, const gait_race_def *first, gait_error *error)
 {
     const char *subjects[GAIT_MAX_ACTORS];
     for (int i = 0; i < wanted.count; i++)
         subjects[i] = wanted.subjects[i];
     const gait_race_def def = {subjects,    wanted.count, roster->options, roster->learners,
-                               wanted.gait, folder,       .learns = true};
-    gait_race *race = gait_race_create(&def, error);
+                               wanted.gait, "",           .learns = true};
+    gait_race *race = gait_race_create(first ? first : &def, error);
     wanted.loaded = wanted.seen = stamp_of(&wanted, race);
     roster->broken = race ? (entry){0} : wanted;
     if (!race)
@@ -103,7 +104,7 @@ gait_roster *gait_roster_create(const gait_race_def *def, gait_saved_listener *o
     roster->bundled = GAIT_NO_INDEX;
     roster->on_saved = on_saved;
     roster->context = context;
-    if (swap(roster, make_entry(def->subjects, def->count, def->gait), def->folder, error))
+    if (swap(roster, make_entry(def->subjects, def->count, def->gait), def, error))
         return roster;
     gait_roster_close(roster, error);
     return NULL;
@@ -177,7 +178,7 @@ bool gait_roster_cycle(gait_roster *roster, int direction, gait_error *error)
     const entry wanted = make_entry(&name, 1, *roster->shown.gait ? name : "");
     if (robots)
         gait_asset_names_free(robots);
-    return swap(roster, wanted, "", error);
+    return swap(roster, wanted, NULL, error);
 }
 
 bool gait_roster_load(gait_roster *roster, char *const *paths, int count, gait_error *error)
@@ -186,9 +187,9 @@ bool gait_roster_load(gait_roster *roster, char *const *paths, int count, gait_e
         return gait_reject(error, "drop at most %d files at once", GAIT_MAX_ACTORS);
     const char *ending = strrchr(paths[0], '.');
     if (!ending || strcasecmp(ending, gait_cycle_assets.extension) != 0)
-        return swap(roster, make_entry((const char *const *)paths, count, ""), "", error);
+        return swap(roster, make_entry((const char *const *)paths, count, ""), NULL, error);
     const char *robot = roster->race->lanes[roster->race->selected]->feed->setup->subject;
-    return swap(roster, make_entry(&robot, 1, paths[0]), "", error);
+    return swap(roster, make_entry(&robot, 1, paths[0]), NULL, error);
 }
 
 // True once the files differ from those loaded and have stopped changing: editors save in stages.
@@ -224,6 +225,6 @@ bool gait_roster_update(gait_roster *roster, gait_error *error)
     roster->next_look = now + LOOK_INTERVAL;
     const bool mended = was_saved(&roster->broken, NULL);
     if (was_saved(&roster->shown, roster->race) || mended)
-        return swap(roster, mended ? roster->broken : roster->shown, "", error);
+        return swap(roster, mended ? roster->broken : roster->shown, NULL, error);
     return now < roster->next_save || let_go(roster, error);
 }
