@@ -189,18 +189,27 @@ void gait_race_destroy(gait_race *race)
     free(race);
 }
 
-static bool has_scattered(const gait_race *race)
+// Each robot has a world of its own, so nothing else keeps one from walking through another.
+static bool have_met(const gait_actor *a, const gait_actor *b)
 {
+    const gait_sphere one = gait_actor_subject(a), other = gait_actor_subject(b);
+    return gait_length(gait_sub(one.centre, other.centre)) < 0.75 * (one.radius + other.radius);
+}
+
+static bool is_disorderly(const gait_race *race)
+{
+    bool met = false;
     double first = -INFINITY, last = INFINITY, stray = 0;
     for (int i = 0; i < race->count; i++) {
         const gait_actor *actor = &race->lanes[i]->actor;
         const gait_vec3 centre = gait_actor_subject(actor).centre;
+        met |= i > 0 && have_met(actor, &race->lanes[i - 1]->actor);
         first = fmax(first, centre.x);
         last = fmin(last, centre.x);
         stray = fmax(stray, fabs(centre.y - actor->lane_y));
     }
     return race->count > 1 && race->heat_seconds > SHORTEST_HEAT &&
-           (first - last > LONGEST_LEAD * race->lane_width / LANE_WIDTH ||
+           (met || first - last > LONGEST_LEAD * race->lane_width / LANE_WIDTH ||
             stray > 0.7 * race->lane_width);
 }
 
@@ -214,7 +223,7 @@ void gait_race_advance(gait_race *race, double seconds)
         return;
     // One that keeps falling does not hold back the others for as long as a heat must last.
     if ((lined_up && (race->count == 1 || race->heat_seconds > SHORTEST_HEAT)) ||
-        has_scattered(race))
+        is_disorderly(race))
         start_heat(race);
 }
 

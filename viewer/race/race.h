@@ -31,7 +31,7 @@ typedef struct {
 gait_race *gait_race_create(const gait_race_def *def, gait_error *error);
 void gait_race_destroy(gait_race *race); // accepts NULL; needs the OpenGL context that drew it
 
-// Shows `seconds` more. When robots have drifted too far apart to be seen, a new heat starts.
+// Shows `seconds` more. When robots drift too far apart or into each other, a new heat starts.
 void gait_race_advance(gait_race *race, double seconds);
 // Moves the camera for `seconds`, unless it has been told to stay.
 void gait_race_follow(gait_race *race, double seconds);

@@ -143,14 +143,17 @@ static void draw_forces(gait_canvas *canvas, const gait_view *view, const gait_l
     }
 }
 
-static void draw_tag(gait_canvas *canvas, gait_point centre, const gait_lane *lane, bool selected)
+static void draw_tag(gait_canvas *canvas, gait_point anchor, gait_align align,
+                     const gait_lane *lane, bool selected)
 {
     const gait_words speed = gait_speed_words(gait_tape_speed(&lane->tape));
     const gait_type type = gait_coloured(GAIT_BODY, selected ? GAIT_PAPER : GAIT_INK);
     const gait_type bold = gait_coloured(GAIT_HEADING, selected ? GAIT_PAPER : lane->colour);
     const double name = fmin(gait_text_width(canvas, bold, lane->label), WIDEST_TAG);
     const double figure = lane->actor.robot ? 7 + gait_text_width(canvas, type, speed.text) : 0;
-    gait_rect tag = gait_rect_around(centre, name + figure + 20, TAG_HEIGHT);
+    const double width = name + figure + 20;
+    gait_rect tag = {anchor.x - width * (double)align / 2, anchor.y - TAG_HEIGHT / 2, width,
+                     TAG_HEIGHT};
     gait_draw_box(canvas, tag, TAG_HEIGHT / 2, selected ? lane->colour : GAIT_PAPER);
     tag = gait_rect_inset(tag, 10, 0);
     gait_draw_text(canvas, gait_cut_left(&tag, name), bold, "%s", lane->label);
@@ -159,30 +162,29 @@ static void draw_tag(gait_canvas *canvas, gait_point centre, const gait_lane *la
     gait_canvas_flush(canvas);
 }
 
-// The nearest robot's tag lies in front of it, where it hides no other. From there back, each is
-// over its robot, and raised if need be to clear the one before.
+// Each tag goes where it hides no other robot: the nearest one's below it, the furthest one's
+// above, and the rest to the side.
 static void draw_tags(gait_canvas *canvas, const gait_view *view, const gait_race *race)
 {
-    gait_point last = {INFINITY, INFINITY};
-    for (int rank = 0; rank < race->count; rank++) {
+    for (int rank = race->count - 1; rank >= 0; rank--) {
         const int i = view->ahead.y < 0 ? race->count - 1 - rank : rank;
         const gait_actor *actor = &race->lanes[i]->actor;
         const gait_sphere subject = gait_actor_subject(actor);
-        const double ground = gait_actor_ground(actor, subject.centre.x, subject.centre.y);
-        gait_vec3 spot = subject.centre;
-        spot.z = rank ? spot.z + fmax(spot.z - ground, 0.4 * subject.radius) : ground;
-        gait_point foot;
-        if (!gait_view_project(view, spot, &foot))
+        gait_point at;
+        if (!gait_view_project(view, subject.centre, &at))
             continue;
-        const double radius = subject.radius * view->focal / view->distance;
-        gait_point tag = {foot.x,
-                          foot.y + (rank ? -1.1 * TAG_HEIGHT : 0.3 * radius + 0.7 * TAG_HEIGHT)};
-        if (fabs(tag.x - last.x) < WIDEST_TAG && fabs(tag.y - last.y) < TAG_HEIGHT + 2)
-            tag.y = last.y - TAG_HEIGHT - 2;
-        if (rank)
-            gait_draw_line(canvas, foot, tag, 1.5, race->lanes[i]->colour);
-        draw_tag(canvas, tag, race->lanes[i], i == race->selected);
-        last = tag;
+        const double scale =
+            view->focal / gait_dot(gait_sub(subject.centre, view->eye), view->ahead);
+        const double height =
+            subject.centre.z - gait_actor_ground(actor, subject.centre.x, subject.centre.y);
+        const double clearance = scale * (height + 0.3 * subject.radius) + 0.7 * TAG_HEIGHT;
+        const bool between = rank > 0 && rank < race->count - 1;
+        if (between)
+            at.x -= scale * subject.radius;
+        else
+            at.y += rank ? -clearance : clearance;
+        draw_tag(canvas, at, between ? GAIT_ALIGN_RIGHT : GAIT_ALIGN_CENTRE, race->lanes[i],
+                 i == race->selected);
     }
 }
 
@@ -197,8 +199,8 @@ static void draw_boards(gait_canvas *canvas, const gait_race *race, gait_rect ar
                            frame.height / rows};
         place = gait_rect_inset(place, 8, 8);
         if (race->count > 1)
-            draw_tag(canvas, gait_rect_centre(gait_cut_top(&place, TAG_HEIGHT + 8)), race->lanes[i],
-                     i == race->selected);
+            draw_tag(canvas, gait_rect_centre(gait_cut_top(&place, TAG_HEIGHT + 8)),
+                     GAIT_ALIGN_CENTRE, race->lanes[i], i == race->selected);
         gait_draw_board(canvas, place, race->lanes[i]);
     }
     gait_canvas_flush(canvas);
