@@ -3,6 +3,7 @@
 #include "base/geometry.h"
 #include "base/memory.h"
 #include "learners/learner.h"
+#include "learners/mirror.h"
 #include "learners/moments.h"
 #include "learners/swing.h"
 
@@ -23,33 +24,35 @@ typedef struct {
 static const gait_param ac_params[] = {
     {"features", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ac_def, features), "32", 0, 512,
      "random features, besides one for each observation", NULL},
-    REAL("rate", rate, "0.09", 0, 1, "the actor's step size"),
-    REAL("critic-rate", critic_rate, "0.17", 0, 1, "the critic's step size"),
-    REAL("discount", discount, "0.9", 0, 0.9999, "worth of a reward that comes one decision later"),
-    REAL("trace", trace, "0.68", 0, 0.99,
+    REAL("rate", rate, "0.085", 0, 1, "the actor's step size"),
+    REAL("critic-rate", critic_rate, "0.12", 0, 1, "the critic's step size"),
+    REAL("discount", discount, "0.87", 0, 0.9999,
+         "worth of a reward that comes one decision later"),
+    REAL("trace", trace, "0.75", 0, 0.99,
          "share of the actor's eligibility that lasts to the next decision"),
-    REAL("sigma", sigma, "0.6", 0.02, 1.5, "deviation of the exploring noise at the start"),
-    REAL("settled-sigma", settled_sigma, "0.3", 0.02, 1.5,
+    REAL("sigma", sigma, "0.55", 0.02, 1.5, "deviation of the exploring noise at the start"),
+    REAL("settled-sigma", settled_sigma, "0.42", 0.02, 1.5,
          "deviation that the noise drifts to, unless more or less of it pays"),
-    REAL("optimism", optimism, "0.5", 0, 1,
+    REAL("optimism", optimism, "0.35", 0, 1,
          "a good surprise counts 1 plus this, and a bad one 1 minus this"),
     {0},
 };
 
 // Observations are scaled to this deviation, which is about that of a joint in full swing.
-static const double INPUT_DEVIATION = 0.6;
+static const double INPUT_DEVIATION = 0.55;
 static const double LEAST_VARIANCE = 0.003;
-static const double OWN_GAIN = 1.6;     // of the feature that follows one observation
-static const double RANDOM_GAIN = 6.5;  // steep, so that small slips in a pose change no action
-static const double RANDOM_REACH = 0.7; // furthest that a feature's edge lies from the mean pose
-static const double SWING = 1.3;        // above 1, so that standing still is not a resting point
-// A first guess wide enough to bring the swing's gain below 1: untrained, the joints come to rest.
-static const double FIRST_DEVIATION = 1;
-static const double SWING_DECAY = 0.005;
-static const double DECAY = 0.0008;
-static const double LIMIT = 1.2; // a robot's mean action past this is drawn back
+// Features are steep, so that the noise in one pose hardly changes the next action.
+static const double STEEPNESS = 6.5;
+static const double EDGE_SPREAD = 0.23; // deviation of the features' edges about the mean pose
+// The swing's gain about the mean pose. Above 1, standing still is no resting point. The first
+// guess at the observations' scale is so wide that the untrained policy does come to rest.
+static const double SWING = 1.4;
+static const double UNTRAINED_SWING = 0.8;
+static const double SWING_DECAY = 0.003; // toward the swing, for the weights that make it
+static const double DECAY = 0.0006;      // toward 0, for the others
+static const double LIMIT = 1.2;         // a robot's mean action past this is drawn back
 static const double LIMIT_PULL = 0.05;
-static const double BASELINE_RATE = 0.15;
+static const double BASELINE_RATE = 0.2;
 static const double SIGMA_RATE = 0.005;
 static const double SIGMA_PULL = 0.1;
 static const double SCALE_RATE = 0.01; // of the TD error's running size
@@ -58,12 +61,13 @@ static const double MOST_SURPRISE = 3; // deviations
 typedef struct {
     ac_def def;
     gait_env_spec spec;
-    int width; // features
+    int width;                       // features
+    gait_reflection *feature_mirror; // NULL unless the spec has mirrors
     gait_moments seen;
     float *mean, *scale;  // that standardise an observation
     gait_layer layers[2]; // to the features, and from them to the mean action
-    // Each has a row per input and then a row of biases.
-    float *feature_weights, *actor, *actor_traces, *critic;
+    // Each has a row per input and then a row of biases. The actor starts as `innate`.
+    float *feature_weights, *innate, *actor, *actor_traces, *critic;
     double *log_sigmas, *sigma_traces;
     double updates, error_square;
 } ac;
@@ -73,23 +77,40 @@ static gait_layer layer_over(const float *weights, int inputs, int outputs, bool
     return (gait_layer){inputs, outputs, weights, weights + inputs * outputs, squashed};
 }
 
+// In the mirror, a feature that follows an observation goes where that goes, and the others swap
+// in pairs.
+static void pair_features(ac *self)
+{
+    const int inputs = self->spec.observations;
+    self->feature_mirror = GAIT_NEW(gait_reflection, self->width);
+    for (int f = 0; f < self->width; f++) {
+        const int other = inputs + ((f - inputs) ^ 1);
+        self->feature_mirror[f] = f < inputs
+                                      ? self->spec.observation_mirror[f]
+                                      : (gait_reflection){other < self->width ? other : f, 1};
+    }
+}
+
 // The first features follow one observation each. Every other is a soft step across a random plane.
 static void draw_features(ac *self, gait_rng *rng)
 {
-    const int inputs = self->spec.observations;
+    const int inputs = self->spec.observations, width = self->width;
+    float *weights = self->feature_weights;
+    for (int i = 0; i <= inputs; i++)
+        for (int f = inputs; f < width; f++)
+            weights[i * width + f] = (float)gait_rng_normal(rng);
+    if (self->feature_mirror)
+        gait_mirror_layer(weights, (gait_mirror){self->spec.observation_mirror, inputs},
+                          (gait_mirror){self->feature_mirror, width}, sqrtf(0.5F));
     for (int f = 0; f < inputs; f++)
-        self->feature_weights[f * self->width + f] = (float)OWN_GAIN;
-    for (int f = inputs; f < self->width; f++) {
-        float *column = self->feature_weights + f;
-        double square = 0;
-        for (int i = 0; i < inputs; i++) {
-            column[i * self->width] = (float)gait_rng_normal(rng);
-            square += column[i * self->width] * column[i * self->width];
-        }
+        weights[f * width + f] = (float)STEEPNESS;
+    for (int f = inputs; f < width; f++) {
+        double square = 1e-12;
         for (int i = 0; i < inputs; i++)
-            column[i * self->width] *= (float)(RANDOM_GAIN / sqrt(square));
-        column[inputs * self->width] =
-            (float)(RANDOM_GAIN * gait_rng_uniform(rng, -RANDOM_REACH, RANDOM_REACH));
+            square += weights[i * width + f] * weights[i * width + f];
+        for (int i = 0; i < inputs; i++)
+            weights[i * width + f] *= (float)(STEEPNESS / sqrt(square));
+        weights[inputs * width + f] *= (float)(STEEPNESS * EDGE_SPREAD);
     }
 }
 
@@ -97,7 +118,8 @@ static void start_swinging(ac *self)
 {
     float pose[GAIT_MAX_WIDTH] = {0};
     for (int i = 0; i < self->spec.observations; i++) {
-        pose[i] = (float)(SWING / OWN_GAIN);
+        pose[i] = (float)(SWING / STEEPNESS);
+        gait_swing(&self->spec, pose, self->innate + i * self->spec.actions);
         gait_swing(&self->spec, pose, self->actor + i * self->spec.actions);
         pose[i] = 0;
     }
@@ -122,10 +144,11 @@ static void *ac_create(const void *def, const gait_env_spec *spec, uint64_t seed
         .def = *(const ac_def *)def,
         .spec = *spec,
         .width = width,
-        .seen = gait_moments_create(inputs, 10, FIRST_DEVIATION),
+        .seen = gait_moments_create(inputs, 2, INPUT_DEVIATION * SWING / UNTRAINED_SWING),
         .mean = GAIT_NEW(float, inputs),
         .scale = GAIT_NEW(float, inputs),
         .feature_weights = GAIT_NEW(float, (inputs + 1) * width),
+        .innate = GAIT_NEW(float, (width + 1) * actions),
         .actor = GAIT_NEW(float, (width + 1) * actions),
         .actor_traces = GAIT_NEW(float, (width + 1) * actions),
         .critic = GAIT_NEW(float, width + 1),
@@ -135,6 +158,8 @@ static void *ac_create(const void *def, const gait_env_spec *spec, uint64_t seed
     self->layers[0] = layer_over(self->feature_weights, inputs, width, true);
     self->layers[1] = layer_over(self->actor, width, actions, false);
     gait_rng rng = gait_rng_seeded(seed, 0);
+    if (spec->action_mirror)
+        pair_features(self);
     draw_features(self, &rng);
     start_swinging(self);
     standardise(self);
@@ -150,6 +175,8 @@ static void ac_destroy(void *learner)
     free(self->mean);
     free(self->scale);
     free(self->feature_weights);
+    free(self->feature_mirror);
+    free(self->innate);
     free(self->actor);
     free(self->actor_traces);
     free(self->critic);
@@ -223,15 +250,19 @@ static void train_actor(ac *self, const float *shares, const float *means, const
     for (int a = 0; a < actions; a++)
         pulls[a] = (float)(LIMIT_PULL * (gait_clamp(means[a], -limit, limit) - means[a]));
     const float rate = (float)self->def.rate, trace = (float)self->def.trace;
-    for (int f = 0; f <= self->width; f++) {
+    for (int f = 0, w = 0; f <= self->width; f++) {
         const float decay = (float)(f < actions ? SWING_DECAY : DECAY);
-        float *weights = self->actor + f * actions, *traces = self->actor_traces + f * actions;
-        for (int a = 0; a < actions; a++) {
-            traces[a] = trace * traces[a] + (action[a] - means[a]) * shares[f];
-            weights[a] += rate * ((float)reinforcement * traces[a] + pulls[a] * shares[f] -
-                                  decay * weights[a]);
+        for (int a = 0; a < actions; a++, w++) {
+            self->actor_traces[w] =
+                trace * self->actor_traces[w] + (action[a] - means[a]) * shares[f];
+            self->actor[w] +=
+                rate * ((float)reinforcement * self->actor_traces[w] + pulls[a] * shares[f] +
+                        decay * (self->innate[w] - self->actor[w]));
         }
     }
+    if (self->feature_mirror)
+        gait_mirror_layer(self->actor, (gait_mirror){self->feature_mirror, self->width},
+                          (gait_mirror){self->spec.action_mirror, actions}, 0.5F);
 }
 
 static void train_sigmas(ac *self, const float *means, const float *action, double reinforcement)
@@ -245,6 +276,18 @@ static void train_sigmas(ac *self, const float *means, const float *action, doub
             reinforcement * self->sigma_traces[a] + SIGMA_PULL * (settled - log_sigma);
         self->log_sigmas[a] = gait_clamp(log_sigma + SIGMA_RATE * step, log(0.02), log(1.5));
     }
+}
+
+static void get_used_to(ac *self, const float *observation)
+{
+    gait_moments_add(&self->seen, observation);
+    if (self->feature_mirror) {
+        float image[GAIT_MAX_WIDTH];
+        gait_reflect((gait_mirror){self->spec.observation_mirror, self->spec.observations},
+                     observation, image);
+        gait_moments_add(&self->seen, image);
+    }
+    standardise(self);
 }
 
 static void learn_step(ac *self, const gait_batch *batch)
@@ -272,8 +315,7 @@ static void learn_step(ac *self, const gait_batch *batch)
     const double reinforcement = surprise(self, error);
     train_actor(self, features, means, batch->actions, reinforcement);
     train_sigmas(self, means, batch->actions, reinforcement);
-    gait_moments_add(&self->seen, batch->observations);
-    standardise(self);
+    get_used_to(self, batch->observations);
 }
 
 static void ac_learn(void *learner, const gait_batch *batch, gait_pool *pool)

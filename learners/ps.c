@@ -4,6 +4,7 @@
 #include "base/geometry.h"
 #include "base/memory.h"
 #include "learners/learner.h"
+#include "learners/mirror.h"
 #include "learners/moments.h"
 #include "learners/swing.h"
 
@@ -252,12 +253,6 @@ static void judge_rule(ps *self, const float *observation, const float *action, 
         strengthen(self, rule, observation, action, credit);
 }
 
-static void reflect(const gait_reflection *mirror, const float *vector, int size, float *image)
-{
-    for (int i = 0; i < size; i++)
-        image[i] = mirror[i].sign * vector[mirror[i].source];
-}
-
 // The oldest decision's profit is its share of each reward since. Only the part above the
 // aspiration level earns credit, or any gait that moves at all would do. Cubing it lets the rare
 // very good decision outweigh many fair ones.
@@ -289,8 +284,9 @@ static void settle_oldest(ps *self, bool fell)
     judge_rule(self, self->past_observations, self->past_actions, credit, penalty);
     if (spec->action_mirror) {
         float observation[GAIT_MAX_WIDTH], action[GAIT_MAX_WIDTH];
-        reflect(spec->observation_mirror, self->past_observations, spec->observations, observation);
-        reflect(spec->action_mirror, self->past_actions, spec->actions, action);
+        gait_reflect((gait_mirror){spec->observation_mirror, spec->observations},
+                     self->past_observations, observation);
+        gait_reflect((gait_mirror){spec->action_mirror, spec->actions}, self->past_actions, action);
         judge_rule(self, observation, action, credit, penalty);
     }
     drop_first_row(self->past_observations, self->logged, spec->observations);

@@ -24,19 +24,16 @@ typedef struct {
     const gait_learner_type *type;
     void *learner;
     int joints;
-    float cliff;  // a first stroke past this is a fall
     int seized;   // a joint that stays at 0, or -1
     float glitch; // unless 0, one step in ten diverges and claims this reward
     gait_pool *pool;
     lane lanes[256];
-    int falls;
 } trial;
 
 static trial begin(const char *name, int joints, uint64_t seed)
 {
     gait_error error;
-    trial self = {
-        .type = gait_learner_find(name, &error), .joints = joints, .cliff = 1, .seized = -1};
+    trial self = {.type = gait_learner_find(name, &error), .joints = joints, .seized = -1};
     const gait_env_spec spec = {.observations = joints,
                                 .actions = joints,
                                 .episode_steps = 100,
@@ -62,8 +59,6 @@ static gait_outcome crawl(const trial *self, float *joints, const float *action)
         joints[x] = (float)stroke;
         joints[x + 1] = (float)lift;
     }
-    if (joints[0] > self->cliff)
-        return (gait_outcome){.ending = GAIT_FALLEN};
     return (gait_outcome){(float)(4 * area), GAIT_RUNNING, area};
 }
 
@@ -89,13 +84,12 @@ static void train(trial *self, int decisions)
                 outcomes[row] = (gait_outcome){self->glitch, GAIT_DIVERGED, 0};
             if (outcomes[row].ending != GAIT_RUNNING)
                 memset(own->joints, 0, size);
-            self->falls += outcomes[row].ending == GAIT_FALLEN;
         }
         self->type->learn(self->learner, &batch, self->pool);
     }
 }
 
-// The mean area of steps 101 to 200 without noise or learning; 0 after a fall.
+// The mean area of steps 101 to 200 without noise or learning.
 static double score(const trial *self)
 {
     float joints[MAX_JOINTS] = {0};
@@ -105,8 +99,6 @@ static double score(const trial *self)
     for (int step = 1; step <= 200; step++) {
         self->type->act(self->learner, joints, GAIT_PERFORM, &rng, action);
         const gait_outcome outcome = crawl(self, joints, action);
-        if (outcome.ending == GAIT_FALLEN)
-            return 0;
         sum += step > 100 ? outcome.progress : 0;
     }
     return sum / 100;
@@ -154,7 +146,7 @@ static void the_square_cycle_scores_a_quarter(void **state)
 {
     (void)state;
     const float square[4][2] = {{1, -1}, {-1, -1}, {-1, 1}, {1, 1}};
-    const trial self = {.joints = 2, .cliff = 1, .seized = -1};
+    const trial self = {.joints = 2, .seized = -1};
     float joints[2] = {1, 1};
     double sum = 0;
     for (int step = 0; step < 4; step++)
@@ -165,10 +157,10 @@ static void the_square_cycle_scores_a_quarter(void **state)
 static void each_learns_a_gait(void **state)
 {
     (void)state;
-    assert_true(median_score("ac", 2, 5000, 21) > 0.1);
-    assert_true(median_score("ac", 8, 20000, 21) > 0.1);
-    assert_true(median_score("ps", 2, 5000, 7) > 0.1);
-    assert_true(median_score("ppo", 8, 30000, 1) > 0.1);
+    assert_true(median_score("ac", 2, 5000, 21) > 0.22);
+    assert_true(median_score("ac", 8, 20000, 21) > 0.22);
+    assert_true(median_score("ps", 2, 5000, 21) > 0.15);
+    assert_true(median_score("ppo", 8, 30000, 1) > 0.22);
 }
 
 static void an_untrained_policy_goes_nowhere(void **state)
@@ -216,6 +208,17 @@ static void a_diverged_step_teaches_nothing(void **state)
     }
 }
 
+static void ac_regains_what_a_seized_leg_leaves(void **state)
+{
+    (void)state;
+    trial self = begin("ac", 4, 1);
+    train(&self, 5000);
+    self.seized = 0;
+    train(&self, 5000);
+    assert_true(score(&self) > 0.22 / 2);
+    finish(&self);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -224,6 +227,7 @@ int main(void)
         cmocka_unit_test(an_untrained_policy_goes_nowhere),
         cmocka_unit_test(resuming_and_threads_change_nothing),
         cmocka_unit_test(a_diverged_step_teaches_nothing),
+        cmocka_unit_test(ac_regains_what_a_seized_leg_leaves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

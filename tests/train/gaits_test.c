@@ -1,0 +1,98 @@
+// `ac` and `ps`, with their defaults, on the bundled robots and beyond them.
+#include "base/memory.h"
+#include "tests/support/test.h"
+#include "train/assess.h"
+#include "train/cycle.h"
+#include "train/trainer.h"
+
+static const char *const LEARNERS[] = {"ac", "ps"};
+
+// `flag` may be NULL.
+static gait_assessment learned(const char *subject, const char *learner, const char *steps,
+                               const char *flag, const char *value)
+{
+    gait_error error;
+    gait_options options = {0};
+    gait_options_add(&options, "learner", learner);
+    gait_options_add(&options, "steps", steps);
+    gait_options_add(&options, "threads", "1");
+    if (flag)
+        gait_options_add(&options, flag, value);
+    gait_trainer *trainer = gait_trainer_start(subject, &options, &error);
+    gait_options_free(&options);
+    assert_ok(trainer && gait_trainer_finish(trainer, &error), error);
+    gait_assessment seen;
+    assert_ok(gait_assess(gait_trainer_setup(trainer), gait_trainer_best(trainer),
+                          &(gait_assess_def){.episodes = 2, .seed = 1}, &seen, &error),
+              error);
+    gait_trainer_destroy(trainer);
+    print_message("%s with %s after %s: %.3f\n", subject, learner, steps, seen.speed);
+    return seen;
+}
+
+static void every_written_gait_walks_ahead(void **state)
+{
+    (void)state;
+    char **names = gait_asset_names(gait_robot_assets);
+    for (char **name = names; *name; name++) {
+        gait_error error;
+        gait_robot *robot = gait_robot_load(*name, NULL, &error);
+        gait_cycle cycle;
+        assert_ok(robot && gait_cycle_read(&cycle, *name, robot, &error), error);
+        gait_world_def def;
+        gait_params_reset(gait_world_params, &def);
+        gait_world *world = gait_cycle_world(&cycle, robot, &def, &error);
+        gait_travel travel;
+        assert_ok(world && gait_cycle_play(&cycle, world, 10, &travel, &error), error);
+        assert_true(travel.speed > 0.07 && travel.displacement > 0.9 * travel.speed * 10);
+        gait_world_destroy(world);
+        gait_cycle_free(&cycle);
+        gait_robot_destroy(robot);
+    }
+    gait_asset_names_free(names);
+}
+
+static void every_robot_learns_to_walk(void **state)
+{
+    (void)state;
+    // The speeds are about half of what is usual, since other machines round differently.
+    static const struct {
+        const char *robot, *steps;
+        double speed;
+    } cases[] = {{"crawler-a", "1000", 0.06},
+                 {"crawler-b", "1000", 0.09},
+                 {"quad", "1500", 0.25},
+                 {"caterpillar", "2000", 0.07}};
+    for (int l = 0; l < GAIT_COUNT(LEARNERS); l++)
+        for (int i = 0; i < GAIT_COUNT(cases); i++)
+            assert_true(learned(cases[i].robot, LEARNERS[l], cases[i].steps, NULL, NULL).slowest >
+                        cases[i].speed);
+}
+
+static void no_gait_is_built_in(void **state)
+{
+    (void)state;
+    for (int l = 0; l < GAIT_COUNT(LEARNERS); l++) {
+        assert_true(learned("quad", LEARNERS[l], "1", NULL, NULL).ground_speed < 0.005);
+        assert_true(learned("crawler-a", LEARNERS[l], "1000", "goal", "backward").speed > 0.04);
+    }
+}
+
+static void both_steady_the_regulator(void **state)
+{
+    (void)state;
+    // Doing nothing earns about -4.5 a step, and the best gain about -0.4.
+    assert_true(learned("lqr", "ac", "10000", NULL, NULL).speed > -0.7);
+    assert_true(learned("lqr", "ps", "10000", "width", "0.15").speed > -2.5);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_written_gait_walks_ahead),
+        cmocka_unit_test(every_robot_learns_to_walk),
+        cmocka_unit_test(no_gait_is_built_in),
+        cmocka_unit_test(both_steady_the_regulator),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
