@@ -34,18 +34,6 @@ static const gait_param params[] = {
     {0},
 };
 
-// Assesses the run's policy with further options on top.
-static bool assess_with(const gait_run *run, const gait_options *options,
-                        const gait_assess_def *how, gait_assessment *seen, gait_error *error)
-{
-    gait_setup *setup = gait_setup_vary(run->setup, NULL, options, error);
-    gait_policy policy = run->best; // borrows its archive
-    gait_policy_override(&policy, false, options);
-    const bool assessed = setup && gait_assess(setup, &policy, how, seen, error);
-    gait_setup_destroy(setup);
-    return assessed;
-}
-
 static bool assess_traced(const gait_run *run, const char *path, gait_assess_def how,
                           gait_assessment *seen, gait_error *error)
 {
@@ -102,25 +90,42 @@ static bool evaluate_once(const gait_call *call, const gait_run *run, const gait
     return !def->replay || replay_finely(call, run, how, &seen, error);
 }
 
+// With a NULL `how`, it only checks that the policy can run under this cell's values.
+static bool try_cell(const gait_call *call, const gait_run *run, const gait_grid *grid, int cell,
+                     const gait_assess_def *how, gait_error *error)
+{
+    gait_options values = {0};
+    gait_grid_pick(grid, cell, &values);
+    gait_settings allowed = run->setup->settings;
+    allowed.groups &= GAIT_GROUPS_SIMULATION;
+    gait_setup *setup = gait_settings_apply(&allowed, &values, error)
+                            ? gait_setup_vary(run->setup, NULL, &values, error)
+                            : NULL;
+    gait_policy policy = run->best; // borrows its archive
+    gait_policy_override(&policy, false, &values);
+    gait_player *player = setup && !how ? gait_player_create(setup, &policy, error) : NULL;
+    gait_assessment seen;
+    const bool assessed = setup && how && gait_assess(setup, &policy, how, &seen, error);
+    if (assessed)
+        gait_report_condition(call->json, grid, cell, &seen);
+    const bool tried = assessed || player;
+    gait_player_destroy(player);
+    gait_setup_destroy(setup);
+    gait_options_free(&values);
+    return tried;
+}
+
+// Every cell is checked first, so that a slip in the last value costs no time.
 static bool tabulate(const gait_call *call, const gait_run *run, const gait_grid *grid,
                      const gait_assess_def *how, gait_error *error)
 {
-    const int cells = gait_grid_size(grid);
-    bool going = true;
-    // The first pass only checks the values, so that a slip in the last one costs no time.
-    for (int i = 0; going && i < 2 * cells; i++) {
-        gait_options cell = {0};
-        gait_grid_pick(grid, i % cells, &cell);
-        gait_settings trial = run->setup->settings;
-        trial.groups &= GAIT_GROUPS_SIMULATION;
-        gait_assessment seen;
-        going = i < cells ? gait_settings_apply(&trial, &cell, error)
-                          : assess_with(run, &cell, how, &seen, error);
-        if (going && i >= cells)
-            gait_report_condition(call->json, grid, i - cells, &seen);
-        gait_options_free(&cell);
-    }
-    return going;
+    for (int cell = 0; cell < gait_grid_size(grid); cell++)
+        if (!try_cell(call, run, grid, cell, NULL, error))
+            return false;
+    for (int cell = 0; cell < gait_grid_size(grid); cell++)
+        if (!try_cell(call, run, grid, cell, how, error))
+            return false;
+    return true;
 }
 
 static bool read_grid(const gait_call *call, gait_grid *grid, gait_error *error)

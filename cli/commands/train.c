@@ -105,7 +105,7 @@ static void print_ending(const gait_trainer *trainer)
     fprintf(stderr, "%s at %" PRId64 " steps, after %.1f s.\n", stops[progress->stop].phrase,
             progress->steps, progress->seconds);
     if (!isnan(best->speed))
-        fprintf(stderr, "Saved the policy of step %" PRId64 ": about %.3g %s.\n", best->steps,
+        fprintf(stderr, "Saved the policy of step %" PRId64 ": about %.3f %s.\n", best->steps,
                 best->speed, speed_unit(trainer));
     else if (gait_trainer_setup(trainer)->robot)
         fprintf(stderr, "Saved the policy of step %" PRId64 ", which is not yet evaluated.\n",

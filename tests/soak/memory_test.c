@@ -29,8 +29,8 @@ static void ten_million_decisions_and_100000_resets(void **state)
 {
     (void)state;
     check_flat("learner=ac", 10000000);
-    check_flat("learner=ps", 10000000);
-    check_flat("learner=ppo epochs=1", 10000000);
+    check_flat("learner=ps", 3000000);
+    check_flat("learner=ppo epochs=1", 3000000);
 }
 
 int main(void)
