@@ -166,13 +166,19 @@ static void divergence_ends_one_episode_in_one_lane(void **state)
     gait_trainer_destroy(struck);
 }
 
-// Makes the first number of the learner's policy a NaN.
+// Fills the arrays of the learner's policy with NaN.
 static void poison(gait_trainer *trainer)
 {
-    const size_t field_header = 8;
     gait_policy policy = {0};
     gait_trainer_current(trainer, &policy);
-    memset(policy.archive.bytes + field_header, 0xff, sizeof(double));
+    for (size_t at = 0; at < policy.archive.size;) {
+        uint32_t header[2]; // of a field: its name's hash and its size
+        memcpy(header, policy.archive.bytes + at, sizeof header);
+        at += sizeof header;
+        if (header[1] > sizeof(double))
+            memset(policy.archive.bytes + at, 0xff, header[1]);
+        at += header[1];
+    }
     gait_archive reader = gait_archive_reader(&policy.archive);
     const gait_learner_type *type = gait_trainer_setup(trainer)->settings.learner;
     type->persist_policy((void *)gait_trainer_learner(trainer), &reader);
