@@ -27,6 +27,7 @@ void gait_sketch_free(gait_sketch *sketch)
     free(sketch->links);
     free(sketch->surfaces);
     free(sketch->exclusions);
+    free(sketch->missing_meshes);
 }
 
 void gait_name_set(char name[GAIT_NAME_SIZE], const char *text)
@@ -142,11 +143,14 @@ int gait_sketch_add_mesh(gait_sketch *sketch, gait_mesh mesh, gait_place place)
 
 void gait_sketch_miss_mesh(gait_sketch *sketch, int link, const char *file)
 {
-    const char *name = gait_base_name(file);
+    char name[GAIT_NAME_SIZE];
+    gait_name_set(name, gait_base_name(file));
     if (link != GAIT_WORLD)
         sketch->links[link].lacks_looks = true;
-    if (!strstr(sketch->missing_meshes.text, name))
-        gait_name_list_add(&sketch->missing_meshes, name);
+    for (int i = 0; i < sketch->missing_count; i++)
+        if (strcmp(sketch->missing_meshes[i], name) == 0)
+            return;
+    gait_name_set(*GAIT_APPEND(sketch->missing_meshes, sketch->missing_count), name);
 }
 
 gait_joint_position *gait_rest_positions(const gait_robot *robot)

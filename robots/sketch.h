@@ -57,7 +57,8 @@ typedef struct {
     int leg_count;
     bool servos_supplied; // the file has no actuators of its own
     bool servo_named;     // the user replaces them all
-    gait_name_list missing_meshes;
+    char (*missing_meshes)[GAIT_NAME_SIZE];
+    int missing_count;
 } gait_sketch;
 
 gait_sketch gait_sketch_begin(gait_files *files, gait_error *error);

@@ -45,8 +45,10 @@ bool gait_repair_inertia(gait_sketch *sketch)
     for (int i = 0; i < robot->link_count; i++) {
         gait_link *link = &robot->links[i];
         gait_mass mass = gait_link_mass(link);
-        if (mass.mass == 0)
+        if (mass.mass < 1e-12 * robot->mass) { // too little for any solver to work with
+            gait_link_set_mass(link, &(gait_mass){0});
             continue;
+        }
         const double extent = fmax(gait_link_extent(robot, i), size / 5);
         const bool faulty = is_impossible(&mass);
         // MJCF is written for a simulator, so a large inertia there may be meant.

@@ -68,7 +68,10 @@ static void choose_visible(gait_sketch *sketch)
             shape->colour[3] = 1;
         }
     }
-    gait_sketch_note_names(sketch, &sketch->missing_meshes,
+    gait_name_list missing = {0};
+    for (int i = 0; i < sketch->missing_count; i++)
+        gait_name_list_add(&missing, sketch->missing_meshes[i]);
+    gait_sketch_note_names(sketch, &missing,
                            "visual meshes cannot be read, so collision shapes are drawn");
 }
 
