@@ -6,7 +6,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 peak_kilobytes() {
     command time -f %M -o "$scratch/peak" "$GAITLAB" sweep crawler-a --learner ac,ps --steps 20 \
-        --threads 2 --seeds "$1" --out "$scratch/$1" >&2
+        --timestep 20ms --threads 2 --seeds "$1" --out "$scratch/$1" >&2
     cat "$scratch/peak"
 }
 

@@ -94,8 +94,8 @@ static void write_conditions(const gait_report *report, FILE *out)
 
 static void write_runs(const gait_report *report, FILE *out)
 {
-    fputs("<h2>Runs</h2>\n<p>Each command repeats its run exactly on the same build and machine."
-          "</p>\n",
+    fputs("<h2>Runs</h2>\n<p>Each command repeats its run exactly on the same build and machine, "
+          "apart from changes made by hand while watching it.</p>\n",
           out);
     begin_table(out, (const char *const[]){"Robot", "Condition", "Seed", "Decisions", "Speed",
                                            "Cost of transport", "Falls (%)", "Verdict", "Command",
