@@ -1,12 +1,13 @@
 # A sweep of 1,000 cells needs no more memory than one of 40.
 set -euo pipefail
+shopt -s inherit_errexit
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 peak_kilobytes() {
     command time -f %M -o "$scratch/peak" "$GAITLAB" sweep crawler-a --learner ac,ps --steps 20 \
-        --timestep 20ms --threads 2 --seeds "$1" --out "$scratch/$1" >&2
+        --timestep 50ms --threads 2 --seeds "$1" --out "$scratch/$1" >&2
     cat "$scratch/peak"
 }
 
