@@ -110,7 +110,6 @@ static gait_window *refuse(const char *cause, gait_error *error)
                     "cannot open a window: %s (%s).\nWithout one, `gaitlab train` learns and "
                     "`gaitlab record` makes pictures and films.",
                     cause, detail ? detail : "no reason was given");
-    glfwTerminate();
     return NULL;
 }
 
@@ -142,11 +141,12 @@ gait_window *gait_window_open(int width, int height, gait_error *error)
     return window;
 }
 
+// GLFW itself stays open: ending it unloads Mesa, which leaks what its globals held.
 void gait_window_close(gait_window *window)
 {
     if (!window)
         return;
-    glfwTerminate();
+    glfwDestroyWindow(window->handle);
     forget_drops(window);
     free(window->drops);
     free(window->title);
