@@ -42,14 +42,16 @@ static const gait_param ac_params[] = {
 static const double INPUT_DEVIATION = 0.55;
 static const double LEAST_VARIANCE = 0.003;
 // Features are steep, so that the noise in one pose hardly changes the next action.
-static const double STEEPNESS = 6.5;
-static const double EDGE_SPREAD = 0.23; // deviation of the features' edges about the mean pose
-// The swing's gain about the mean pose. Above 1, standing still is no resting point. The first
-// guess at the observations' scale is so wide that the untrained policy does come to rest.
-static const double SWING = 1.4;
-static const double UNTRAINED_SWING = 0.8;
-static const double SWING_DECAY = 0.003; // toward the swing, for the weights that make it
-static const double DECAY = 0.0006;      // toward 0, for the others
+static const double OWN_STEEPNESS = 10;
+static const double RANDOM_STEEPNESS = 6.5;
+static const double EDGE_SPREAD = 0.23; // deviation of random features' edges about the mean pose
+// The actor starts with this weight from each joint's own feature, and decays toward it.
+static const double SWING = 0.25;
+// The first guess at the observations' scale leaves the swing this gain, so that the untrained
+// policy comes to rest.
+static const double UNTRAINED_GAIN = 0.8;
+static const double SWING_DECAY = 0.003; // of the weights from the joints' own features
+static const double DECAY = 0.0006;      // of the others
 static const double LIMIT = 1.2;         // a robot's mean action past this is drawn back
 static const double LIMIT_PULL = 0.05;
 static const double BASELINE_RATE = 0.2;
@@ -66,8 +68,8 @@ typedef struct {
     gait_moments seen;
     float *mean, *scale;  // that standardise an observation
     gait_layer layers[2]; // to the features, and from them to the mean action
-    // Each has a row per input and then a row of biases. The actor starts as `innate`.
-    float *feature_weights, *innate, *actor, *actor_traces, *critic;
+    // Each has a row per input and then a row of biases.
+    float *feature_weights, *actor, *actor_traces, *critic;
     double *log_sigmas, *sigma_traces;
     double updates, error_square;
 } ac;
@@ -103,25 +105,28 @@ static void draw_features(ac *self, gait_rng *rng)
         gait_mirror_layer(weights, (gait_mirror){self->spec.observation_mirror, inputs},
                           (gait_mirror){self->feature_mirror, width}, sqrtf(0.5F));
     for (int f = 0; f < inputs; f++)
-        weights[f * width + f] = (float)STEEPNESS;
+        weights[f * width + f] = (float)OWN_STEEPNESS;
     for (int f = inputs; f < width; f++) {
         double square = 1e-12;
         for (int i = 0; i < inputs; i++)
             square += weights[i * width + f] * weights[i * width + f];
         for (int i = 0; i < inputs; i++)
-            weights[i * width + f] *= (float)(STEEPNESS / sqrt(square));
-        weights[inputs * width + f] *= (float)(STEEPNESS * EDGE_SPREAD);
+            weights[i * width + f] *= (float)(RANDOM_STEEPNESS / sqrt(square));
+        weights[inputs * width + f] *= (float)(RANDOM_STEEPNESS * EDGE_SPREAD);
     }
 }
 
+// A joint's own feature is its swing, and the actor starts by passing that on. Between mirror twins
+// the swing is steepest wherever they are level, so no symmetric pose can hold the robot still.
 static void start_swinging(ac *self)
 {
+    const int actions = self->spec.actions;
     float pose[GAIT_MAX_WIDTH] = {0};
-    for (int i = 0; i < self->spec.observations; i++) {
-        pose[i] = (float)(SWING / STEEPNESS);
-        gait_swing(&self->spec, pose, self->innate + i * self->spec.actions);
-        gait_swing(&self->spec, pose, self->actor + i * self->spec.actions);
-        pose[i] = 0;
+    for (int a = 0; a < actions; a++) {
+        pose[a] = (float)OWN_STEEPNESS;
+        gait_swing(&self->spec, pose, self->feature_weights + a * self->width);
+        pose[a] = 0;
+        self->actor[a * actions + a] = (float)SWING;
     }
 }
 
@@ -144,11 +149,11 @@ static void *ac_create(const void *def, const gait_env_spec *spec, uint64_t seed
         .def = *(const ac_def *)def,
         .spec = *spec,
         .width = width,
-        .seen = gait_moments_create(inputs, 2, INPUT_DEVIATION * SWING / UNTRAINED_SWING),
+        .seen = gait_moments_create(inputs, 2,
+                                    INPUT_DEVIATION * OWN_STEEPNESS * SWING / UNTRAINED_GAIN),
         .mean = GAIT_NEW(float, inputs),
         .scale = GAIT_NEW(float, inputs),
         .feature_weights = GAIT_NEW(float, (inputs + 1) * width),
-        .innate = GAIT_NEW(float, (width + 1) * actions),
         .actor = GAIT_NEW(float, (width + 1) * actions),
         .actor_traces = GAIT_NEW(float, (width + 1) * actions),
         .critic = GAIT_NEW(float, width + 1),
@@ -161,7 +166,8 @@ static void *ac_create(const void *def, const gait_env_spec *spec, uint64_t seed
     if (spec->action_mirror)
         pair_features(self);
     draw_features(self, &rng);
-    start_swinging(self);
+    if (spec->observes_actions)
+        start_swinging(self);
     standardise(self);
     for (int a = 0; a < actions; a++)
         self->log_sigmas[a] = log(self->def.sigma);
@@ -176,7 +182,6 @@ static void ac_destroy(void *learner)
     free(self->scale);
     free(self->feature_weights);
     free(self->feature_mirror);
-    free(self->innate);
     free(self->actor);
     free(self->actor_traces);
     free(self->critic);
@@ -253,11 +258,11 @@ static void train_actor(ac *self, const float *shares, const float *means, const
     for (int f = 0, w = 0; f <= self->width; f++) {
         const float decay = (float)(f < actions ? SWING_DECAY : DECAY);
         for (int a = 0; a < actions; a++, w++) {
+            const float innate = f == a && self->spec.observes_actions ? (float)SWING : 0;
             self->actor_traces[w] =
                 trace * self->actor_traces[w] + (action[a] - means[a]) * shares[f];
-            self->actor[w] +=
-                rate * ((float)reinforcement * self->actor_traces[w] + pulls[a] * shares[f] +
-                        decay * (self->innate[w] - self->actor[w]));
+            self->actor[w] += rate * ((float)reinforcement * self->actor_traces[w] +
+                                      pulls[a] * shares[f] + decay * (innate - self->actor[w]));
         }
     }
     if (self->feature_mirror)

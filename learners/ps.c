@@ -27,29 +27,31 @@ static const gait_param ps_params[] = {
      "most rules kept", NULL},
     {"span", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ps_def, span), "5", 1, 100,
      "decisions that share in one reward or penalty", NULL},
-    REAL("share", share, "0.87", 0.001, 1, "share of a reward passed on to the decision before"),
-    REAL("width", width, "0.36", 0.01, 10,
+    REAL("share", share, "0.89", 0.001, 1, "share of a reward passed on to the decision before"),
+    REAL("width", width, "0.33", 0.01, 10,
          "of a basis function, as a share of how far observations lie from their mean"),
-    REAL("sigma", sigma, "0.16", 0.001, 10, "least deviation of the noise on a rule's action"),
-    REAL("fade", fade, "0.014", 0, 0.5, "share of every weight lost at each decision"),
-    REAL("curiosity", curiosity, "0.04", 0, 1, "share of decisions that try something new"),
-    REAL("caution", caution, "8", 0, 100,
+    REAL("sigma", sigma, "0.2", 0.001, 10, "least deviation of the noise on a rule's action"),
+    REAL("fade", fade, "0.012", 0, 0.5, "share of every weight lost at each decision"),
+    REAL("curiosity", curiosity, "0.03", 0, 1, "share of decisions that try something new"),
+    REAL("caution", caution, "15", 0, 100,
          "how strongly rules that have led to falls are avoided; 0 ignores falls"),
     {0},
 };
 
-static const double INFANCY = 160;  // decisions over which rules take over from trying things
+static const double INFANCY = 200;  // decisions over which rules take over from trying things
 static const double WILD_SIGMA = 1; // of the noise when trying something new
-static const double SCATTER_KEPT =
-    0.4; // share of its successes' variance that a rule explores with
+// A rule explores with this share of its successes' variance, on top of sigma.
+static const double SCATTER_KEPT = 0.45;
 static const double FIRST_SCATTER = 0.1;
-static const double KINSHIP = 1.1; // mean squared distance within which a decision is a rule's
-static const double POSE_WEIGHT = 0.55;
-static const double LIMIT = 1.1; // a little past a robot's range, so that noise can leave it there
-static const double ASPIRATION_RATE = 0.009;
+// A decision belongs to a rule within this mean squared distance, in which its pose counts for less
+// than its action.
+static const double KINSHIP = 1.25;
+static const double POSE_WEIGHT = 0.4;
+static const double LIMIT = 1.1; // a little past a robot's range, so that a joint can use all of it
+static const double ASPIRATION_RATE = 0.007;
 static const double MOST_SURPLUS = 3; // deviations
 static const double RISK_RATE = 0.05;
-static const double LIGHTEST = 1e-20;
+static const double LIGHTEST = 1e-20; // keeps logarithms finite
 
 enum {
     NO_RULE = -1
