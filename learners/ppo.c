@@ -1,6 +1,7 @@
 // Proximal Policy Optimisation: a batched actor-critic on two small networks.
 #include "base/memory.h"
 #include "learners/learner.h"
+#include "learners/moments.h"
 #include "learners/network.h"
 
 #include <stdlib.h>
@@ -8,36 +9,36 @@
 
 typedef struct {
     int lanes, horizon, epochs, minibatch, depth, width;
-    double rate, critic_rate, discount, trace, clip, noise, noise_rate;
+    double rate, critic_rate, discount, trace, clip, sigma, sigma_rate;
     bool mirror;
 } ppo_def;
 
 static const gait_param ppo_params[] = {
     {"lanes", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, lanes), "16", 1, 256,
      "robots that gather experience side by side", NULL},
-    {"horizon", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, horizon), "32", 1, 2048,
+    {"horizon", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, horizon), "64", 1, 2048,
      "decisions in each lane between updates", NULL},
-    {"epochs", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, epochs), "4", 1, 100,
+    {"epochs", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, epochs), "10", 1, 100,
      "passes over each round's experience", NULL},
-    {"minibatch", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, minibatch), "128", 1, 16384,
+    {"minibatch", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, minibatch), "256", 1, 16384,
      "decisions in one gradient step", NULL},
     {"depth", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, depth), "2", 0, GAIT_MAX_DEPTH,
      "hidden layers in each network", NULL},
     {"width", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ppo_def, width), "64", 1, GAIT_MAX_WIDTH,
      "units in each hidden layer", NULL},
-    {"rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, rate), "0.0007", 0, 1,
+    {"rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, rate), "0.001", 0, 1,
      "the actor's step size", NULL},
-    {"critic-rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, critic_rate), "0.001", 0, 1,
+    {"critic-rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, critic_rate), "0.004", 0, 1,
      "the critic's step size", NULL},
-    {"discount", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, discount), "0.96", 0, 0.9999,
+    {"discount", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, discount), "0.98", 0, 0.9999,
      "worth of a reward that comes one decision later", NULL},
-    {"trace", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, trace), "0.85", 0, 1,
+    {"trace", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, trace), "0.75", 0, 1,
      "share of later TD errors in an advantage (GAE's lambda)", NULL},
-    {"clip", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, clip), "0.2", 0.001, 10,
+    {"clip", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, clip), "0.4", 0.001, 10,
      "change in an action's likelihood beyond which a round stops pushing", NULL},
-    {"sigma", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, noise), "0.25", 0.001, 10,
+    {"sigma", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, sigma), "0.2", 0.001, 10,
      "deviation of the exploring noise at the start", NULL},
-    {"sigma-rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, noise_rate), "0.0007", 0, 1,
+    {"sigma-rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, sigma_rate), "0.002", 0, 1,
      "step size of the noise's logarithm", NULL},
     {"mirror", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, offsetof(ppo_def, mirror), "on", 0, 0,
      "learn the left and right of a symmetric robot as one", NULL},
@@ -59,11 +60,10 @@ typedef struct {
     ppo_def def;
     gait_plain_policy policy;
     trainee actor, critic; // the critic gives (1 - discount) * value, which is a reward's size
-    gait_weights log_noise;
+    gait_weights log_sigmas;
     const gait_reflection *mirror; // of observations, or NULL
 
-    double seen;                      // observations in the statistics below
-    double *seen_mean, *seen_scatter; // scatter is the sum of squared deviations
+    gait_moments seen; // observations
     float *mean, *scale;
 
     const gait_batch *batch; // the round being learned, which the rest describe row by row
@@ -88,8 +88,8 @@ static bool create_trainee(trainee *self, const ppo *owner, gait_network_def sha
     shape.input_mirror = owner->mirror;
     self->rng = rng;
     self->order = GAIT_NEW(int, def->lanes * def->horizon);
-    self->inputs = GAIT_NEW(float, shape.batch * shape.inputs);
-    self->slopes = GAIT_NEW(float, shape.batch * shape.outputs);
+    self->inputs = GAIT_NEW(float, shape.batch *shape.inputs);
+    self->slopes = GAIT_NEW(float, shape.batch *shape.outputs);
     self->network = gait_network_create(&shape, &self->rng, error);
     return self->network != NULL;
 }
@@ -107,10 +107,11 @@ static void ppo_destroy(void *learner)
     ppo *self = learner;
     free_trainee(&self->actor);
     free_trainee(&self->critic);
-    gait_weights_free(&self->log_noise);
-    void *arrays[] = {self->seen_mean,       self->seen_scatter, self->mean,
-                      self->scale,           self->inputs,       self->values,
-                      self->log_likelihoods, self->advantages,   self->targets};
+    gait_weights_free(&self->log_sigmas);
+    gait_moments_free(&self->seen);
+    void *arrays[] = {self->mean,   self->scale,           self->inputs,
+                      self->values, self->log_likelihoods, self->advantages,
+                      self->targets};
     for (int i = 0; i < GAIT_COUNT(arrays); i++)
         free(arrays[i]);
     free(self);
@@ -132,17 +133,16 @@ static void *ppo_create(const void *def, const gait_env_spec *spec, uint64_t see
         ppo_destroy(self);
         return NULL;
     }
-    self->log_noise = gait_weights_create(spec->actions);
+    self->log_sigmas = gait_weights_create(spec->actions);
     for (int a = 0; a < spec->actions; a++)
-        self->log_noise.values[a] = (float)log(self->def.noise);
+        self->log_sigmas.values[a] = (float)log(self->def.sigma);
     if (self->mirror) {
-        self->log_noise.twins = GAIT_NEW(gait_reflection, spec->actions);
+        self->log_sigmas.twins = GAIT_NEW(gait_reflection, spec->actions);
         for (int a = 0; a < spec->actions; a++)
-            self->log_noise.twins[a] = (gait_reflection){spec->action_mirror[a].source, 1};
+            self->log_sigmas.twins[a] = (gait_reflection){spec->action_mirror[a].source, 1};
     }
 
-    self->seen_mean = GAIT_NEW(double, spec->observations);
-    self->seen_scatter = GAIT_NEW(double, spec->observations);
+    self->seen = gait_moments_create(spec->observations, 1, 1);
     self->policy.mean = self->mean = GAIT_NEW(float, spec->observations);
     self->policy.scale = self->scale = GAIT_NEW(float, spec->observations);
     for (int i = 0; i < spec->observations; i++)
@@ -172,7 +172,7 @@ static void ppo_act(const void *learner, const float *observation, gait_manner m
     const ppo *self = learner;
     gait_plain_policy_act(&self->policy, observation, action);
     for (int a = 0; manner == GAIT_EXPLORE && a < self->policy.actions; a++)
-        action[a] += expf(self->log_noise.values[a]) * (float)gait_rng_normal(rng);
+        action[a] += expf(self->log_sigmas.values[a]) * (float)gait_rng_normal(rng);
 }
 
 static double ppo_value(const void *learner, const float *observation)
@@ -193,35 +193,29 @@ static void normalise_inputs(ppo *self, int rows)
                                     self->inputs + row * width);
 }
 
-// Welford's running mean and variance.
 static void update_normalisation(ppo *self, int rows)
 {
     const int width = self->policy.observations;
-    const float *observation = self->batch->observations;
-    for (int row = 0; row < rows; row++, observation += width) {
-        const double share = 1 / ++self->seen;
-        for (int i = 0; i < width; i++) {
-            const double deviation = observation[i] - self->seen_mean[i];
-            self->seen_mean[i] += share * deviation;
-            self->seen_scatter[i] += (1 - share) * deviation * deviation;
-        }
-    }
+    for (ptrdiff_t row = 0; row < rows; row++)
+        gait_moments_add(&self->seen, self->batch->observations + row * width);
+    const double *means = self->seen.mean;
+    const double *variances = self->seen.variance;
     const double least_variance = 1e-4; // so that an input that barely moves is not all noise
     for (int i = 0; i < width; i++) {
         // As if the mirror image of each observation had been seen too.
         const gait_reflection twin = self->mirror ? self->mirror[i] : (gait_reflection){i, 1};
-        const double image = twin.sign * self->seen_mean[twin.source];
-        const double apart = (self->seen_mean[i] - image) / 2;
-        const double scatter = (self->seen_scatter[i] + self->seen_scatter[twin.source]) / 2;
-        self->mean[i] = (float)((self->seen_mean[i] + image) / 2);
-        self->scale[i] = (float)(1 / sqrt(scatter / self->seen + apart * apart + least_variance));
+        const double image = twin.sign * means[twin.source];
+        const double apart = (means[i] - image) / 2;
+        const double variance = (variances[i] + variances[twin.source]) / 2;
+        self->mean[i] = (float)((means[i] + image) / 2);
+        self->scale[i] = (float)(1 / sqrt(variance + apart * apart + least_variance));
     }
 }
 
 static void find_precisions(const ppo *self, float *precisions)
 {
     for (int a = 0; a < self->policy.actions; a++)
-        precisions[a] = expf(-self->log_noise.values[a]);
+        precisions[a] = expf(-self->log_sigmas.values[a]);
 }
 
 // Of a row's action, but for a constant. `scores` gets the action's distance from the mean, in
@@ -233,7 +227,7 @@ static float log_likelihood(const ppo *self, ptrdiff_t row, const float *mean,
     float sum = 0;
     for (int a = 0; a < self->policy.actions; a++) {
         scores[a] = (action[a] - mean[a]) * precisions[a];
-        sum -= scores[a] * scores[a] / 2 + self->log_noise.values[a];
+        sum -= scores[a] * scores[a] / 2 + self->log_sigmas.values[a];
     }
     return sum;
 }
@@ -321,7 +315,7 @@ static void step_actor(ppo *self, const int *rows, int count, const float *means
     float precisions[GAIT_MAX_WIDTH];
     float scores[GAIT_MAX_WIDTH];
     find_precisions(self, precisions);
-    memset(self->log_noise.gradient, 0, (size_t)actions * sizeof(float));
+    memset(self->log_sigmas.gradient, 0, (size_t)actions * sizeof(float));
     float *slopes = self->actor.slopes;
     for (int i = 0; i < count; i++, means += actions, slopes += actions) {
         const float advantage = self->advantages[rows[i]];
@@ -331,12 +325,12 @@ static void step_actor(ppo *self, const int *rows, int count, const float *means
         const float pull = spent ? 0 : -advantage * ratio / (float)count;
         for (int a = 0; a < actions; a++) {
             slopes[a] = pull * scores[a] * precisions[a];
-            self->log_noise.gradient[a] += pull * (scores[a] * scores[a] - 1);
+            self->log_sigmas.gradient[a] += pull * (scores[a] * scores[a] - 1);
         }
     }
     gait_network_backward(self->actor.network, self->actor.inputs, self->actor.slopes, count);
     gait_weights_adam(&self->actor.network->weights, (float)self->def.rate, max_gradient);
-    gait_weights_adam(&self->log_noise, (float)self->def.noise_rate, max_gradient);
+    gait_weights_adam(&self->log_sigmas, (float)self->def.sigma_rate, max_gradient);
 }
 
 static void step_critic(ppo *self, const int *rows, int count, const float *outputs)
@@ -397,10 +391,8 @@ static void ppo_persist_policy(void *learner, gait_archive *archive)
     const int width = self->policy.observations;
     gait_weights_persist_values(&self->actor.network->weights, archive);
     gait_weights_persist_values(&self->critic.network->weights, archive);
-    gait_weights_persist_values(&self->log_noise, archive);
-    GAIT_PERSIST(archive, "seen", self->seen);
-    GAIT_PERSIST_ARRAY(archive, "seen mean", self->seen_mean, width);
-    GAIT_PERSIST_ARRAY(archive, "seen scatter", self->seen_scatter, width);
+    gait_weights_persist_values(&self->log_sigmas, archive);
+    gait_moments_persist(&self->seen, archive);
     GAIT_PERSIST_ARRAY(archive, "mean", self->mean, width);
     GAIT_PERSIST_ARRAY(archive, "scale", self->scale, width);
 }
@@ -410,7 +402,7 @@ static void ppo_persist_training(void *learner, gait_archive *archive)
     ppo *self = learner;
     gait_weights_persist_adam(&self->actor.network->weights, archive);
     gait_weights_persist_adam(&self->critic.network->weights, archive);
-    gait_weights_persist_adam(&self->log_noise, archive);
+    gait_weights_persist_adam(&self->log_sigmas, archive);
     GAIT_PERSIST(archive, "actor rng", self->actor.rng);
     GAIT_PERSIST(archive, "critic rng", self->critic.rng);
 }

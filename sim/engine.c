@@ -21,6 +21,7 @@ static const double LOOP_SOFTNESS = 1e-4;
 struct gait_engine {
     const gait_robot *robot;
     double timestep, payload;
+    bool poisoned; // a row or force of this step was not a usable number
     dWorldID world;
     dThreadingImplementationID threading; // ODE's default is shared, and unsafe between worlds
     dJointGroupID rows;
@@ -233,9 +234,9 @@ static void set_tie(void (*set)(dJointID, int, dReal), dJointID joint, gait_row 
 
 static void drive_joint(const gait_engine *engine, int link, gait_row row)
 {
-    const gait_joint_type type = engine->robot->links[link].joint.type;
-    if (type == GAIT_JOINT_HINGE || type == GAIT_JOINT_SLIDE)
-        set_tie(type == GAIT_JOINT_HINGE ? dJointSetHingeParam : dJointSetSliderParam,
+    const gait_joint *joint = &engine->robot->links[link].joint;
+    if (gait_joint_has_value(joint))
+        set_tie(joint->type == GAIT_JOINT_HINGE ? dJointSetHingeParam : dJointSetSliderParam,
                 engine->joints[link], row);
 }
 
@@ -284,8 +285,18 @@ static void add_angular(const gait_engine *engine, const gait_freedom *freedom, 
     dJointSetAMotorParam(motor, dParamStopCFM, row.compliance);
 }
 
+// ODE asserts on a NaN deep inside its step, so whatever could lead to one is kept from it.
+static bool accepts(gait_engine *engine, double size)
+{
+    engine->poisoned = engine->poisoned || !(size < 1e60);
+    return !engine->poisoned;
+}
+
 void gait_engine_add_row(gait_engine *engine, const gait_freedom *freedom, gait_row row)
 {
+    if (!accepts(engine, fabs(row.speed) + row.compliance + 1 / fabs(row.compliance) +
+                             gait_dot(freedom->direction, freedom->direction)))
+        return;
     if (row.type == GAIT_ROW_JOINT)
         drive_joint(engine, freedom->link, row);
     else if (!freedom->linear)
@@ -298,7 +309,8 @@ void gait_engine_add_row(gait_engine *engine, const gait_freedom *freedom, gait_
 
 void gait_engine_add_force(gait_engine *engine, int link, gait_vec3 force)
 {
-    dBodyAddForce(engine->bodies[link], force.x, force.y, force.z);
+    if (accepts(engine, gait_dot(force, force)))
+        dBodyAddForce(engine->bodies[link], force.x, force.y, force.z);
 }
 
 static gait_vec3 vector(const dReal *values)
@@ -323,8 +335,9 @@ static bool step_whole(const gait_engine *engine)
 bool gait_engine_solve(gait_engine *engine, gait_body *bodies)
 {
     gait_engine_enter();
-    solver_failed = false;
-    if (!step_whole(engine)) {
+    solver_failed = engine->poisoned;
+    engine->poisoned = false;
+    if (!solver_failed && !step_whole(engine)) {
         // The interrupted threading object is abandoned, because freeing it asserts again.
         demolish(engine);
         build(engine);
@@ -340,6 +353,7 @@ bool gait_engine_solve(gait_engine *engine, gait_body *bodies)
             .spin = vector(dBodyGetAngularVel(body)),
         };
         drive_joint(engine, i, (gait_row){.bound = 0});
+        dBodySetForce(body, 0, 0, 0);
     }
     return !solver_failed;
 }

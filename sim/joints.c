@@ -72,7 +72,7 @@ gait_joints *gait_joints_create(const gait_robot *robot, double timestep)
         const bool resists =
             joint->armature + joint->damping + joint->friction + joint->stiffness > 0;
         joints->first_axis[i] = joints->axis_count;
-        if (joint->type == GAIT_JOINT_HINGE || joint->type == GAIT_JOINT_SLIDE)
+        if (gait_joint_has_value(joint))
             add_axis(joints, i, joint->type == GAIT_JOINT_SLIDE)->sole = true;
         else if (joint->type == GAIT_JOINT_BALL || (joint->type == GAIT_JOINT_FREE && resists))
             add_three_axes(joints, i, false);

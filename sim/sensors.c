@@ -119,7 +119,7 @@ static void add_joints(const layout *layout, quantity quantity)
     for (int i = robot->root + 1; i < robot->link_count; i++) {
         const gait_link *link = &robot->links[i];
         const bool slide = slides(robot, i);
-        if (link->prop || !(slide || link->joint.type == GAIT_JOINT_HINGE))
+        if (link->prop || !gait_joint_has_value(&link->joint))
             continue;
         gait_input input = privileged(slide ? "m/s" : "rad/s", 1);
         if (quantity == JOINT_ANGLE) {

@@ -28,20 +28,14 @@ static bool alike(double a, double b)
     return a == b || fabs(a - b) <= TOLERANCE * fmax(fabs(a), fabs(b));
 }
 
-static const gait_actuator *actuator_on(const gait_robot *robot, int link)
-{
-    for (int i = 0; i < robot->actuator_count; i++)
-        if (robot->actuators[i].link == link)
-            return &robot->actuators[i];
-    return NULL;
-}
-
 static bool drives_alike(const gait_robot *robot, int link, gait_reflection twin)
 {
-    const gait_actuator *own = actuator_on(robot, link);
-    const gait_actuator *other = actuator_on(robot, twin.source);
-    if (!own || !other)
-        return own == other;
+    const int index = gait_link_actuator(robot, link);
+    const int other_index = gait_link_actuator(robot, twin.source);
+    if (index == GAIT_NO_INDEX || other_index == GAIT_NO_INDEX)
+        return index == other_index;
+    const gait_actuator *own = &robot->actuators[index];
+    const gait_actuator *other = &robot->actuators[other_index];
     const double room = own->action_high - robot->standing[link].value;
     const double twin_room = twin.sign * ((twin.sign > 0 ? other->action_high : other->action_low) -
                                           robot->standing[twin.source].value);
@@ -64,7 +58,7 @@ static float twin_sign(const mirror *mirror, int index, int other_index)
     if (link->joint.type != other->joint.type || !alike(link->mass, other->mass) ||
         apart > 2 * TOLERANCE * robot->leg_length)
         return 0;
-    if (link->joint.type != GAIT_JOINT_HINGE && link->joint.type != GAIT_JOINT_SLIDE)
+    if (!gait_joint_has_value(&link->joint))
         return 1;
     const gait_vec3 axis = gait_rotate(mirror->frames[index].rotation, link->joint.axis);
     const double along =

@@ -330,9 +330,7 @@ static gait_reflection *mirror_actions(const walker *self, const gait_reflection
     bool even = true;
     for (int i = 0; i < robot->actuator_count; i++) {
         const gait_reflection twin = twins[robot->actuators[i].link];
-        int other = 0;
-        while (robot->actuators[other].link != twin.source)
-            other++;
+        const int other = gait_link_actuator(robot, twin.source);
         mirror[i] = (gait_reflection){other, twin.sign};
         even = even && same_range(servos[i].backlash, servos[other].backlash) &&
                same_range(servos[i].delay, servos[other].delay);

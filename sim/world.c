@@ -143,7 +143,9 @@ static bool is_sane(const gait_world *world, const gait_body *bodies)
         const gait_body *body = &bodies[i];
         const double stride = gait_length(body->velocity) / (100 * world->robot->leg_length);
         if (!(h * (gait_length(body->spin) + stride) < WILDEST_STEP &&
-              gait_length(body->pose.position) < 1e9 && fabs(body->pose.rotation.w) < 2))
+              gait_length(body->pose.position) < 1e9 &&
+              fabs(gait_quat_mul(body->pose.rotation, gait_quat_inverse(body->pose.rotation)).w -
+                   1) < 1e-6))
             return false;
     }
     return true;
