@@ -97,6 +97,19 @@ static void odd_names_stay_text(void **state)
     assert_contains(file_text(scratch_path("odd-c/policy.h")), "POLICY_IN_ANGLE_2, /* 肘");
 }
 
+static void the_sketch_compiles_against_arduinos_interface(void **state)
+{
+    (void)state;
+    if (run_shell("command -v c++").status != 0)
+        skip();
+    scratch_file("Servo.h", "#include <math.h>\n"
+                            "unsigned long micros();\n"
+                            "void delay(unsigned long);\n"
+                            "struct Servo { void attach(int); void writeMicroseconds(int); };\n");
+    succeed(run_shell("c++ -std=c++11 -Wall -Wextra -Werror -fsyntax-only -I. -x c++ ac-c/ac-c.ino "
+                      "ps-c/ps-c.ino"));
+}
+
 static void the_users_own_files_survive(void **state)
 {
     (void)state;
@@ -140,6 +153,7 @@ int main(void)
         cmocka_unit_test(ps_matches_the_simulator_without_any_sensor),
         cmocka_unit_test(ppo_matches_with_history_clock_and_steering),
         cmocka_unit_test(odd_names_stay_text),
+        cmocka_unit_test(the_sketch_compiles_against_arduinos_interface),
         cmocka_unit_test(the_users_own_files_survive),
         cmocka_unit_test(an_extracted_cycle_walks_blind),
         cmocka_unit_test(what_cannot_be_exported_is_refused),
