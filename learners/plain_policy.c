@@ -20,9 +20,10 @@ GAIT_VECTORISED static void apply_layer(const gait_layer *layer, const float *re
     for (int o = 0; o < outputs; o++)
         output[o] = layer->biases ? layer->biases[o] : 0;
     const float *row = layer->weights;
+    // The analyser cannot tell that each layer reads as many values as the last one wrote.
     for (int i = 0; i < layer->inputs; i++, row += outputs)
         for (int o = 0; o < outputs; o++)
-            output[o] += input[i] * row[o];
+            output[o] += input[i] * row[o]; // NOLINT(clang-analyzer-core.Undefined*)
     if (layer->squashed)
         for (int o = 0; o < outputs; o++)
             output[o] = gait_squash(output[o]);

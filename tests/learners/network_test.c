@@ -17,7 +17,13 @@ static void draw(float *values, int count, gait_rng *rng)
 static gait_network *random_network(int depth, bool biased, gait_rng *rng)
 {
     gait_error error;
-    const gait_network_def def = {INPUTS, OUTPUTS, depth, 7, biased, ROWS, 1};
+    const gait_network_def def = {.inputs = INPUTS,
+                                  .outputs = OUTPUTS,
+                                  .depth = depth,
+                                  .width = 7,
+                                  .biased = biased,
+                                  .batch = ROWS,
+                                  .output_gain = 1};
     gait_network *network = gait_network_create(&def, rng, &error);
     assert_non_null(network);
     for (int i = 0; i < network->weights.count; i++)
