@@ -66,8 +66,10 @@ double gait_reward(const gait_task_def *task, const gait_robot *robot, const gai
     const double per_distance = time / (length * stretch->seconds); // from m to a speed
     const double speed = gait_progress(task, robot, stretch) * per_distance;
 
+    // Shaking costs in step with speed, or it would keep a slow robot from ever starting.
     double cost = weights->turning * turning(task, stretch, time) +
-                  weights->shake * stretch->shake + weights->control * stretch->control +
+                  weights->shake * stretch->shake * fabs(speed) +
+                  weights->control * stretch->control +
                   weights->effort * stretch->energy / force * per_distance;
     // A robot that lies on the ground has to drag, bend and touch it.
     if (robot->trunk_stands_clear)

@@ -8,12 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-double gait_knob(const char *name, double fallback)
-{
-    const char *v = getenv(name);
-    return v ? atof(v) : fallback;
-}
-
 // A step is solved again when a guess about it was wrong, and with softer contacts when the
 // solver fails on it.
 enum {

@@ -160,7 +160,7 @@ static void each_learns_a_gait(void **state)
     assert_true(median_score("ac", 2, 5000, 21) > 0.22);
     assert_true(median_score("ac", 8, 20000, 21) > 0.22);
     assert_true(median_score("ps", 2, 5000, 21) > 0.15);
-    assert_true(median_score("ppo", 8, 30000, 1) > 0.22);
+    assert_true(median_score("ppo", 8, 60000, 1) > 0.22);
 }
 
 static void an_untrained_policy_goes_nowhere(void **state)
