@@ -60,14 +60,12 @@ static const xmlNode *find_macro(const xmlNode *node)
     return NULL;
 }
 
-static int find_body(const gait_urdf *reader, const char *name, gait_suggestion *suggestion)
+static gait_urdf_body *find_body(const gait_urdf *reader, const char *name)
 {
     for (int i = 0; i < reader->body_count; i++)
         if (strcmp(reader->bodies[i].name, name) == 0)
-            return i;
-    for (int i = 0; suggestion && i < reader->body_count; i++)
-        gait_suggest(suggestion, reader->bodies[i].name);
-    return GAIT_NO_INDEX;
+            return &reader->bodies[i];
+    return NULL;
 }
 
 static bool declare_body(gait_urdf *reader, const xmlNode *node)
@@ -79,7 +77,7 @@ static bool declare_body(gait_urdf *reader, const xmlNode *node)
     if (reader->body_count == GAIT_MAX_BODIES)
         return gait_xml_reject(reader->error, node, "a robot is limited to %d links; simplify it",
                                GAIT_MAX_BODIES);
-    if (find_body(reader, name, NULL) != GAIT_NO_INDEX)
+    if (find_body(reader, name))
         return gait_xml_reject(reader->error, node, "there is a link '%s' already; rename this one",
                                name);
     *GAIT_APPEND(reader->bodies, reader->body_count) =
@@ -87,31 +85,37 @@ static bool declare_body(gait_urdf *reader, const xmlNode *node)
     return true;
 }
 
-static bool find_end(gait_urdf *reader, const xmlNode *joint, const char *end, int *body)
+static gait_urdf_body *find_end(gait_urdf *reader, const xmlNode *joint, const char *end)
 {
     const xmlNode *node = gait_urdf_child(joint, end);
     gait_suggestion suggestion = {.typed = gait_xml_text(node, "link")};
-    if (!suggestion.typed)
-        return gait_xml_reject(reader->error, joint, "<joint> needs <%s link=\"NAME\"/>", end);
-    *body = find_body(reader, suggestion.typed, &suggestion);
-    return *body != GAIT_NO_INDEX ||
-           gait_xml_reject(reader->error, node, "there is no link '%s'%s", suggestion.typed,
-                           suggestion.hint[0] ? suggestion.hint : "; define it or name another");
+    if (!suggestion.typed) {
+        (void)gait_xml_reject(reader->error, joint, "<joint> needs <%s link=\"NAME\"/>", end);
+        return NULL;
+    }
+    gait_urdf_body *body = find_body(reader, suggestion.typed);
+    if (body)
+        return body;
+    for (int i = 0; i < reader->body_count; i++)
+        gait_suggest(&suggestion, reader->bodies[i].name);
+    (void)gait_xml_reject(reader->error, node, "there is no link '%s'%s", suggestion.typed,
+                          suggestion.hint[0] ? suggestion.hint : "; define it or name another");
+    return NULL;
 }
 
 static bool connect_bodies(gait_urdf *reader, const xmlNode *joint)
 {
-    int parent = 0, child = 0;
-    if (!find_end(reader, joint, "parent", &parent) || !find_end(reader, joint, "child", &child))
+    const gait_urdf_body *parent = find_end(reader, joint, "parent");
+    gait_urdf_body *body = parent ? find_end(reader, joint, "child") : NULL;
+    if (!body)
         return false;
-    gait_urdf_body *body = &reader->bodies[child];
     if (body->joint)
         return gait_xml_reject(reader->error, joint,
                                "link '%s' has a parent already, and URDF cannot close a loop; "
                                "remove a joint, or use MJCF's <connect>",
                                body->name);
     body->joint = joint;
-    body->parent = parent;
+    body->parent = (int)(parent - reader->bodies);
     return true;
 }
 
