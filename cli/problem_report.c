@@ -174,7 +174,7 @@ static void print_table(const report *self)
 
 static void print_result(FILE *out, const char *name, const gait_answer *answer)
 {
-    fprintf(out, "%-8s  %18.4g  ", name, answer->start_value);
+    fprintf(out, "%-8s  %#18.4g  ", name, answer->start_value);
     if (isinf(answer->steps))
         fprintf(out, "%28s\n", "can loop for ever");
     else
@@ -201,13 +201,20 @@ static void print_summary(const report *self)
               self->out);
 }
 
+// False if its values are not finite.
+static bool find_exact(report *self)
+{
+    if (controls(self))
+        return gait_answer_best(self->problem, self->discount, &self->exact);
+    self->exact = gait_answer_for(self->problem, NULL, NULL, self->discount);
+    return isfinite(self->exact.start_value);
+}
+
 static void print_discrete(report *self)
 {
     self->learned =
         gait_answer_for(self->problem, self->type->policy, self->learner, self->discount);
-    if (!controls(self))
-        self->exact = gait_answer_for(self->problem, NULL, NULL, self->discount);
-    if (controls(self) && !gait_answer_best(self->problem, self->discount, &self->exact)) {
+    if (!find_exact(self)) {
         fputs("The values grow without bound; an exact answer needs a --discount below 1.\n",
               self->out);
     } else {

@@ -1,6 +1,6 @@
 #include "learners/learner.h"
 
-#include <string.h>
+#include <strings.h>
 
 extern const gait_learner_type gait_ppo, gait_ac, gait_ps, gait_ac_linear, gait_td, gait_dp,
     gait_ac_table, gait_q, gait_ps_table, gait_rpm, gait_ps_r, gait_ps_r_star, gait_ps_r_sharp,
@@ -28,9 +28,14 @@ const gait_learner_type *const gait_learners[] = {&gait_ppo,
 
 const gait_learner_type *gait_learner_find(const char *name, gait_error *error)
 {
+    // The published spellings, which are awkward in a shell and in a folder's name.
+    if (strcasecmp(name, "ps-r*") == 0)
+        return &gait_ps_r_star;
+    if (strcasecmp(name, "ps-r#") == 0)
+        return &gait_ps_r_sharp;
     gait_suggestion suggestion = {.typed = name};
     for (const gait_learner_type *const *type = gait_learners; *type; type++) {
-        if (strcmp((*type)->name, name) == 0)
+        if (strcasecmp((*type)->name, name) == 0)
             return *type;
         gait_suggest(&suggestion, (*type)->name);
     }

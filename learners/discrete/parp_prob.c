@@ -1,5 +1,5 @@
 // The probabilistic form of PARP: marks a rule while too great a share of its uses has failed.
-// It keeps two counts per rule, and no transitions.
+// It keeps a few numbers per rule, and no transitions.
 #include "learners/discrete/avoidance.h"
 
 typedef struct {
@@ -10,6 +10,7 @@ typedef struct {
 typedef struct {
     gait_avoidance avoidance;
     parp_prob_def def;
+    int *is_effective; // per rule: it has led elsewhere, or paid
 } parp_prob_learner;
 
 static const gait_param PARAMS[] = {
@@ -19,12 +20,24 @@ static const gait_param PARAMS[] = {
     {0},
 };
 
+// Some rule is marked, and each of the others has been tried and has only ever stayed put.
+static bool is_trap(const parp_prob_learner *self, int state)
+{
+    const gait_avoidance *avoidance = &self->avoidance;
+    const int choices = avoidance->credit.table.choices;
+    for (int rule = state * choices; rule < (state + 1) * choices; rule++)
+        if (!avoidance->marked[rule] && (self->is_effective[rule] || avoidance->uses[rule] == 0))
+            return false;
+    return gait_avoidance_open_rules(avoidance, state) < choices;
+}
+
 static void observe(void *learner, const gait_move *move)
 {
     parp_prob_learner *self = learner;
     gait_avoidance *avoidance = &self->avoidance;
+    self->is_effective[move->rule] |= move->next != move->state || move->reward > 0;
     const bool failed = move->next == GAIT_PENALTY ||
-                        (move->next >= 0 && gait_avoidance_open_rules(avoidance, move->next) == 0);
+                        (move->next >= 0 && move->next != move->state && is_trap(self, move->next));
     gait_avoidance_observe(avoidance, move, failed);
     avoidance->marked[move->rule] =
         gait_avoidance_failure_rate(avoidance, move->rule) > self->def.threshold;
@@ -37,6 +50,8 @@ static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, g
                                                gait_avoidance_close_trial};
     parp_prob_learner *self = gait_avoidance_create(sizeof *self, &methods, spec, def);
     self->def = *(const parp_prob_def *)def;
+    gait_tabular *table = &self->avoidance.credit.table;
+    self->is_effective = gait_tabular_flags(table, GAIT_PART_TRAINING, "effective", table->rules);
     return self;
 }
 

@@ -261,6 +261,9 @@ static void probabilistic_parp_heeds_its_threshold(void **state)
     pupil_show(&student, 1, A, NOTHING, 2);
     assert_true(student.type->avoids(student.learner, 1, A));
     pupil_destroy(&student);
+
+    for (int seed = 0; seed < 20; seed++)
+        assert_near(steps_after("penalty", "parp-prob", seed, 5000), 2, 1e-9);
 }
 
 static void the_hybrid_without_an_explorer_starts_as_profit_sharing(void **state)
