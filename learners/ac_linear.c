@@ -60,12 +60,6 @@ static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, g
     return self;
 }
 
-static gait_round one_step(const void *learner)
-{
-    (void)learner;
-    return (gait_round){1, 1};
-}
-
 static double deviation(const ac_linear_learner *self)
 {
     return 1 / (1 + exp(-self->actor.spread));
@@ -143,7 +137,7 @@ const gait_learner_type gait_ac_linear = {
     .def_size = sizeof(ac_linear_def),
     .create = create,
     .destroy = free,
-    .round = one_step,
+    .round = gait_online_round,
     .act = act,
     .learn = learn,
     .persist_policy = persist_policy,

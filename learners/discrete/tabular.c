@@ -106,12 +106,6 @@ void gait_tabular_persist_training(void *self, gait_archive *archive)
     persist(self, GAIT_PART_TRAINING, archive);
 }
 
-gait_round gait_tabular_round(const void *self)
-{
-    (void)self;
-    return (gait_round){1, 1};
-}
-
 void gait_tabular_act(const void *self, const float *observation, gait_manner manner, gait_rng *rng,
                       float *action)
 {

@@ -83,7 +83,6 @@ double gait_settling_rate(double rate, double halving, double visits);
 double gait_td_update(double *values, const gait_move *move, double discount, double rate);
 
 void gait_tabular_destroy(void *self);
-gait_round gait_tabular_round(const void *self);
 void gait_tabular_act(const void *self, const float *observation, gait_manner manner, gait_rng *rng,
                       float *action);
 void gait_tabular_learn(void *self, const gait_batch *batch, gait_pool *pool);
@@ -94,7 +93,7 @@ bool gait_tabular_wants_reset(const void *self);
 
 // For the initialiser of a gait_learner_type.
 #define GAIT_TABULAR_ACTING                                                                        \
-    .task = "classic", .round = gait_tabular_round, .act = gait_tabular_act,                       \
+    .task = "classic", .round = gait_online_round, .act = gait_tabular_act,                        \
     .learn = gait_tabular_learn, .policy = gait_tabular_policy,                                    \
     .wants_reset = gait_tabular_wants_reset
 #define GAIT_TABULAR_METHODS                                                                       \

@@ -40,14 +40,14 @@ static void draw(gait_figure *figure, const gait_finding *findings)
 const gait_lesson gait_written_lesson = {
     .name = "written-vs-learned",
     .question = "Does a learned gait beat one written from how the body works?",
-    .method = "Each robot plays its bundled gait for 20 s, and learns one of its own. Speeds\n"
-              "are in m/s.",
+    .method = "Each robot plays its bundled gait for 20 s, and learns one of its own in 6,000\n"
+              "decisions, or 4,000 with eight joints. Speeds are in m/s.",
     .columns = {"written", "learned"},
     .decimals = 3,
     .seeds = 5,
     .takes_any_learner = true,
-    .cases = {{"crawler-a", "crawler-a", "learner=ac", 3000},
-              {"crawler-b", "crawler-b", "learner=ac", 3000},
+    .cases = {{"crawler-a", "crawler-a", "learner=ac", 6000},
+              {"crawler-b", "crawler-b", "learner=ac", 6000},
               {"quad", "quad", "learner=ac", 4000},
               {"caterpillar", "caterpillar", "learner=ac", 4000}},
     .measure = measure,
