@@ -1,5 +1,8 @@
 #include "sim/reward.h"
 
+// Work per weight and distance. Heavy rotors can take ten times this for any gait at all.
+static const double MOST_TRANSPORT_COST = 2;
+
 gait_steering gait_steering_limits(const gait_robot *robot)
 {
     const double rate = 1 / gait_time_scale(robot);
@@ -66,11 +69,12 @@ double gait_reward(const gait_task_def *task, const gait_robot *robot, const gai
     const double per_distance = time / (length * stretch->seconds); // from m to a speed
     const double speed = gait_progress(task, robot, stretch) * per_distance;
 
-    // Shaking costs in step with speed, or it would keep a slow robot from ever starting.
+    // Shaking and effort cost at most in step with speed, or a slow robot would never start.
+    const double power = stretch->energy / force * per_distance;
+    const double effort = 1 / (1 / power + 1 / (MOST_TRANSPORT_COST * fabs(speed)));
     double cost = weights->turning * turning(task, stretch, time) +
                   weights->shake * stretch->shake * fabs(speed) +
-                  weights->control * stretch->control +
-                  weights->effort * stretch->energy / force * per_distance;
+                  weights->control * stretch->control + weights->effort * effort;
     // A robot that lies on the ground has to drag, bend and touch it.
     if (robot->trunk_stands_clear)
         cost += weights->slip * stretch->slip * per_distance +

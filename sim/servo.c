@@ -2,16 +2,6 @@
 
 #include "base/memory.h"
 
-gait_range gait_torque_limits(const gait_actuator *actuator)
-{
-    if (actuator->type != GAIT_ACTUATOR_MOTOR)
-        return (gait_range){actuator->torque_low, actuator->torque_high};
-    const double first = actuator->gear * actuator->control_low;
-    const double last = actuator->gear * actuator->control_high;
-    return (gait_range){fmax(actuator->torque_low, fmin(first, last)),
-                        fmin(actuator->torque_high, fmax(first, last))};
-}
-
 gait_servo gait_servo_make(const gait_actuator *actuator, double longest_delay)
 {
     const int count = (int)longest_delay + 2;
@@ -89,8 +79,8 @@ gait_motor gait_servo_tick(gait_servo *servo, double strength)
     if (servo->cut || strength == 0)
         return (gait_motor){.low = -INFINITY, .high = INFINITY};
 
-    const gait_range limits = gait_torque_limits(actuator);
-    gait_motor motor = {.low = strength * limits.low, .high = strength * limits.high};
+    gait_motor motor = {.low = strength * actuator->torque_low,
+                        .high = strength * actuator->torque_high};
     const gait_command command = delayed(servo);
     if (isnan(command.target)) {
         motor.bias = strength * command.torque;

@@ -3,7 +3,7 @@
 #define GAIT_SIM_SERVO_H
 
 #include "base/archive.h"
-#include "base/param.h"
+
 #include "sim/drivetrain.h"
 
 // A target angle, or where that is NAN a torque.
@@ -20,9 +20,6 @@ typedef struct {
     gait_command *sent; // a ring of the commands at past steps
     int sent_count, newest;
 } gait_servo;
-
-// What the actuator can give at its joint, with a motor's control limits counted in.
-gait_range gait_torque_limits(const gait_actuator *actuator);
 
 // `longest_delay` is in steps. Free `sent` afterwards.
 gait_servo gait_servo_make(const gait_actuator *actuator, double longest_delay);

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "sim/reward.h"
 #include "sim/sensors.h"
-#include "sim/servo.h"
+
 #include "sim/symmetry.h"
 
 #include <stdlib.h>
@@ -282,7 +282,7 @@ static double swing_time(const gait_robot *robot)
         const gait_actuator *actuator = &robot->actuators[i];
         const gait_joint *joint = &robot->links[actuator->link].joint;
         const double way = joint->type == GAIT_JOINT_SLIDE ? robot->leg_length / 2 : 0.5;
-        const double torque = fmin(gait_torque_limits(actuator).high, actuator->kp * way);
+        const double torque = fmin(actuator->torque_high, actuator->kp * way);
         if (torque > 0)
             sum += fmax(2 * sqrt(way * joint->armature / torque), way * joint->damping / torque);
     }
