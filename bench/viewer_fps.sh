@@ -19,7 +19,7 @@ answer_time() {
     local window=$1 key=$2 effect=$3 start=${EPOCHREALTIME/[.,]/}
     xdotool key --delay 0 "$key"
     until [[ $(xdotool getwindowname "$window") == *"$effect"* ]]; do
-        kill -0 "$viewer"
+        kill -0 "$viewer" || exit 1
     done
     echo $(((${EPOCHREALTIME/[.,]/} - start) / 1000))
 }
