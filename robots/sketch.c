@@ -143,7 +143,7 @@ int gait_sketch_add_mesh(gait_sketch *sketch, gait_mesh mesh, gait_place place)
 
 void gait_sketch_miss_mesh(gait_sketch *sketch, int link, const char *file)
 {
-    char name[GAIT_NAME_SIZE];
+    char name[GAIT_NAME_SIZE] = "";
     gait_name_set(name, gait_base_name(file));
     if (link != GAIT_WORLD)
         sketch->links[link].lacks_looks = true;

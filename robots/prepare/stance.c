@@ -255,7 +255,7 @@ static void improve(const stance *self, const leg_fit *fit, double *values)
 {
     const double nudge = 1e-6, longest_step = 0.3;
     const int count = fit->leg->joint_count;
-    double errors[MAX_ERRORS], slopes[MAX_JOINTS][MAX_ERRORS], start[MAX_JOINTS];
+    double errors[MAX_ERRORS], slopes[MAX_JOINTS][MAX_ERRORS] = {0}, start[MAX_JOINTS] = {0};
     measure(self, fit, values, errors);
     for (int j = 0; j < count; j++) {
         start[j] = values[j];
