@@ -45,6 +45,9 @@ static const double LEAST_VARIANCE = 0.003;
 static const double OWN_STEEPNESS = 10;
 static const double RANDOM_STEEPNESS = 6.5;
 static const double EDGE_SPREAD = 0.23; // deviation of random features' edges about the mean pose
+// The most that an own feature is biased. A perfectly symmetric policy could never choose a foot
+// to start on.
+static const double LEAN = 0.5;
 // The actor starts with this weight from each joint's own feature, and decays toward it.
 static const double SWING = 0.25;
 // The first guess at the observations' scale leaves the swing this gain, so that the untrained
@@ -104,8 +107,11 @@ static void draw_features(ac *self, gait_rng *rng)
     if (self->feature_mirror)
         gait_mirror_layer(weights, (gait_mirror){self->spec.observation_mirror, inputs},
                           (gait_mirror){self->feature_mirror, width}, sqrtf(0.5F));
-    for (int f = 0; f < inputs; f++)
+    for (int f = 0; f < inputs; f++) {
         weights[f * width + f] = (float)OWN_STEEPNESS;
+        weights[inputs * width + f] =
+            (float)(LEAN * gait_rng_uniform(rng, 0.5, 1) * (gait_rng_below(rng, 2) ? 1 : -1));
+    }
     for (int f = inputs; f < width; f++) {
         double square = 1e-12;
         for (int i = 0; i < inputs; i++)

@@ -133,8 +133,9 @@ static void mirrored_poses_get_mirrored_actions(void **state)
     ac->act(learner, pose, GAIT_PERFORM, NULL, action);
     ac->act(learner, (float[]){-pose[1], -pose[0]}, GAIT_PERFORM, NULL, image);
     assert_true(action[0] > 1);
-    assert_near(image[0], -action[1], 1e-3);
-    assert_near(image[1], -action[0], 1e-3);
+    // It leans a little to one side, so that it can start from a symmetric pose.
+    assert_near(image[0], -action[1], 0.1);
+    assert_near(image[1], -action[0], 0.1);
     ac->destroy(learner);
 }
 

@@ -69,6 +69,15 @@ static void every_robot_learns_to_walk(void **state)
                         cases[i].speed);
 }
 
+// Its own last commands are all 0 at the start, so nothing but the policy tells left from right.
+static void a_symmetric_robot_without_sensors_gets_going(void **state)
+{
+    (void)state;
+    for (int l = 0; l < GAIT_COUNT(LEARNERS); l++)
+        assert_true(learned("crawler-b", LEARNERS[l], "1000", "sensors", "commands").slowest >
+                    0.09);
+}
+
 static void no_gait_is_built_in(void **state)
 {
     (void)state;
@@ -91,6 +100,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_written_gait_walks_ahead),
         cmocka_unit_test(every_robot_learns_to_walk),
+        cmocka_unit_test(a_symmetric_robot_without_sensors_gets_going),
         cmocka_unit_test(no_gait_is_built_in),
         cmocka_unit_test(both_steady_the_regulator),
     };
