@@ -21,6 +21,9 @@ static const double LOOP_SOFTNESS = 1e-4;
 struct gait_engine {
     const gait_robot *robot;
     double timestep, payload;
+    // ODE's solver loses its precision unless masses and inertias are near 1, so it works in units
+    // of this many m and kg. Powers of two convert without rounding.
+    double length_unit, mass_unit;
     bool poisoned; // a row or force of this step was not a usable number
     dWorldID world;
     dThreadingImplementationID threading; // ODE's default is shared, and unsafe between worlds
@@ -76,6 +79,12 @@ static dBodyID body_of(const gait_engine *engine, int link)
     return link == GAIT_WORLD ? NULL : engine->bodies[link];
 }
 
+// A position, velocity or acceleration in ODE's units.
+static gait_vec3 shrunk(const gait_engine *engine, gait_vec3 vector)
+{
+    return gait_scale(vector, 1 / engine->length_unit);
+}
+
 static void set_mass(const gait_engine *engine, int index)
 {
     const gait_robot *robot = engine->robot;
@@ -89,19 +98,24 @@ static void set_mass(const gait_engine *engine, int index)
         dMassSetSphereTotal(&mass, FILLER_MASS * robot->mass, robot->leg_length / 2);
     if (index == robot->root)
         dMassAdjust(&mass, mass.mass + engine->payload);
+    dMassAdjust(&mass, mass.mass / engine->mass_unit);
+    for (int i = 0; i < GAIT_COUNT(mass.I); i++)
+        mass.I[i] /= engine->length_unit * engine->length_unit;
     dBodySetMass(engine->bodies[index], &mass);
 }
 
-static void place_body(dBodyID body, const gait_body *state)
+static void place_body(const gait_engine *engine, int link, const gait_body *state)
 {
-    const gait_vec3 at = state->pose.position;
+    dBodyID body = engine->bodies[link];
+    const gait_vec3 at = shrunk(engine, state->pose.position);
+    const gait_vec3 velocity = shrunk(engine, state->velocity);
     const gait_quat turn = state->pose.rotation;
     const dQuaternion exact = {turn.w, turn.x, turn.y, turn.z};
     dBodySetPosition(body, at.x, at.y, at.z);
     // dBodySetQuaternion would normalise again, and a resumed run would part from the original.
     memcpy((dReal *)dBodyGetQuaternion(body), exact, sizeof exact);
     dRfromQ((dReal *)dBodyGetRotation(body), exact);
-    dBodySetLinearVel(body, state->velocity.x, state->velocity.y, state->velocity.z);
+    dBodySetLinearVel(body, velocity.x, velocity.y, velocity.z);
     dBodySetAngularVel(body, state->spin.x, state->spin.y, state->spin.z);
 }
 
@@ -114,7 +128,7 @@ static dJointID attach(const gait_engine *engine, dJointID joint, int link, int 
 static dJointID make_joint(const gait_engine *engine, int index, gait_pose frame)
 {
     const gait_link *link = &engine->robot->links[index];
-    const gait_vec3 at = gait_transform(frame, link->joint.anchor);
+    const gait_vec3 at = shrunk(engine, gait_transform(frame, link->joint.anchor));
     const gait_vec3 axis = gait_rotate(frame.rotation, link->joint.axis);
     dJointID joint = NULL;
     switch (link->joint.type) {
@@ -144,13 +158,16 @@ static dJointID make_joint(const gait_engine *engine, int index, gait_pose frame
 static void close_loop(const gait_engine *engine, const gait_loop *loop, const gait_pose *frames)
 {
     const int other = loop->links[1];
-    const gait_vec3 first = gait_transform(frames[loop->links[0]], loop->anchors[0]);
+    const gait_vec3 first =
+        shrunk(engine, gait_transform(frames[loop->links[0]], loop->anchors[0]));
     const gait_vec3 second =
-        gait_transform(other == GAIT_WORLD ? GAIT_ORIGIN : frames[other], loop->anchors[1]);
+        shrunk(engine,
+               gait_transform(other == GAIT_WORLD ? GAIT_ORIGIN : frames[other], loop->anchors[1]));
     dJointID joint = attach(engine, dJointCreateBall(engine->world, NULL), loop->links[0], other);
     dJointSetBallAnchor(joint, first.x, first.y, first.z);
     dJointSetBallAnchor2(joint, second.x, second.y, second.z);
-    dJointSetBallParam(joint, dParamCFM, LOOP_SOFTNESS * engine->timestep / engine->robot->mass);
+    dJointSetBallParam(joint, dParamCFM,
+                       LOOP_SOFTNESS * engine->timestep * engine->mass_unit / engine->robot->mass);
 }
 
 // Joints are made with every link at rest, since ODE takes that pose as their zero.
@@ -162,9 +179,10 @@ static void build(gait_engine *engine)
     engine->rows = dJointGroupCreate(0);
     dWorldSetStepThreadingImplementation(
         engine->world, dThreadingImplementationGetFunctions(engine->threading), engine->threading);
-    dWorldSetGravity(engine->world, robot->gravity.x, robot->gravity.y, robot->gravity.z);
+    const gait_vec3 gravity = shrunk(engine, robot->gravity);
+    dWorldSetGravity(engine->world, gravity.x, gravity.y, gravity.z);
     dWorldSetERP(engine->world, JOINT_ERP);
-    dWorldSetCFM(engine->world, 1e-10 / robot->mass);
+    dWorldSetCFM(engine->world, 1e-10 * engine->timestep);
 
     gait_pose *frames = GAIT_NEW(gait_pose, robot->link_count);
     for (int i = 0; i < robot->link_count; i++) {
@@ -176,7 +194,7 @@ static void build(gait_engine *engine)
         engine->bodies[i] = dBodyCreate(engine->world);
         dBodySetFiniteRotationMode(engine->bodies[i], 1);
         set_mass(engine, i);
-        place_body(engine->bodies[i], &at_rest);
+        place_body(engine, i, &at_rest);
         engine->joints[i] = make_joint(engine, i, frames[i]);
     }
     for (int i = 0; i < robot->loop_count; i++)
@@ -190,6 +208,8 @@ gait_engine *gait_engine_create(const gait_robot *robot, double timestep)
     gait_engine *engine = GAIT_NEW(gait_engine, 1);
     engine->robot = robot;
     engine->timestep = timestep;
+    engine->length_unit = exp2(round(log2(robot->leg_length / 4)));
+    engine->mass_unit = exp2(round(log2(robot->mass / 32)));
     engine->bodies = GAIT_NEW(dBodyID, robot->link_count);
     engine->joints = GAIT_NEW(dJointID, robot->link_count);
     build(engine);
@@ -222,7 +242,7 @@ void gait_engine_set_payload(gait_engine *engine, double mass)
 void gait_engine_place(gait_engine *engine, const gait_body *bodies)
 {
     for (int i = 0; i < engine->robot->link_count; i++)
-        place_body(engine->bodies[i], &bodies[i]);
+        place_body(engine, i, &bodies[i]);
 }
 
 static void set_tie(void (*set)(dJointID, int, dReal), dJointID joint, gait_row row)
@@ -245,12 +265,12 @@ static void add_push(const gait_engine *engine, const gait_freedom *freedom, gai
 {
     const double sign = row.type == GAIT_ROW_AT_LEAST ? 1 : -1;
     const gait_vec3 normal = gait_scale(freedom->direction, sign);
+    const gait_vec3 at = shrunk(engine, freedom->point);
     const dContact contact = {
         .surface = {.mode = dContactMotionN | dContactSoftCFM,
                     .motionN = sign * row.speed,
                     .soft_cfm = row.compliance},
-        .geom = {.pos = {freedom->point.x, freedom->point.y, freedom->point.z},
-                 .normal = {normal.x, normal.y, normal.z}},
+        .geom = {.pos = {at.x, at.y, at.z}, .normal = {normal.x, normal.y, normal.z}},
     };
     attach(engine, dJointCreateContact(engine->world, engine->rows, &contact), freedom->link,
            freedom->other);
@@ -297,6 +317,11 @@ void gait_engine_add_row(gait_engine *engine, const gait_freedom *freedom, gait_
     if (!accepts(engine, fabs(row.speed) + row.compliance + 1 / fabs(row.compliance) +
                              gait_dot(freedom->direction, freedom->direction)))
         return;
+    const double speed_unit = freedom->linear ? engine->length_unit : 1;
+    const double force_unit =
+        engine->mass_unit * engine->length_unit * engine->length_unit / speed_unit;
+    row = (gait_row){row.type, row.speed / speed_unit, row.compliance * force_unit / speed_unit,
+                     row.bound / force_unit};
     if (row.type == GAIT_ROW_JOINT)
         drive_joint(engine, freedom->link, row);
     else if (!freedom->linear)
@@ -309,6 +334,7 @@ void gait_engine_add_row(gait_engine *engine, const gait_freedom *freedom, gait_
 
 void gait_engine_add_force(gait_engine *engine, int link, gait_vec3 force)
 {
+    force = gait_scale(shrunk(engine, force), 1 / engine->mass_unit);
     if (accepts(engine, gait_dot(force, force)))
         dBodyAddForce(engine->bodies[link], force.x, force.y, force.z);
 }
@@ -348,8 +374,9 @@ bool gait_engine_solve(gait_engine *engine, gait_body *bodies)
         dBodyID body = engine->bodies[i];
         const dReal *turn = dBodyGetQuaternion(body);
         bodies[i] = (gait_body){
-            .pose = {vector(dBodyGetPosition(body)), {turn[0], turn[1], turn[2], turn[3]}},
-            .velocity = vector(dBodyGetLinearVel(body)),
+            .pose = {gait_scale(vector(dBodyGetPosition(body)), engine->length_unit),
+                     {turn[0], turn[1], turn[2], turn[3]}},
+            .velocity = gait_scale(vector(dBodyGetLinearVel(body)), engine->length_unit),
             .spin = vector(dBodyGetAngularVel(body)),
         };
         drive_joint(engine, i, (gait_row){.bound = 0});

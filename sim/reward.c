@@ -9,14 +9,15 @@ gait_steering gait_steering_limits(const gait_robot *robot)
     return (gait_steering){0.3 * robot->leg_length * rate, 0.12 * rate};
 }
 
-// Following pays the fastest command's distance, less the distance from what was asked.
+// Following pays the fastest command's distance, less the distance from what was asked. Missing
+// the whole of the fastest turn costs as much as missing the whole of the fastest speed.
 static double following(const gait_robot *robot, const gait_stretch *stretch)
 {
+    const gait_steering most = gait_steering_limits(robot);
     const double astray =
-        hypot(stretch->move.x - stretch->wanted.speed * stretch->seconds, stretch->move.y);
-    const double misturned = fabs(stretch->turn - stretch->wanted.turn_rate * stretch->seconds);
-    return gait_steering_limits(robot).speed * stretch->seconds - astray -
-           robot->leg_length * misturned;
+        hypot(stretch->pace.ahead - stretch->wanted.speed, stretch->pace.aside / 2);
+    const double misturned = fabs(stretch->pace.turn_rate - stretch->wanted.turn_rate);
+    return (most.speed - astray - most.speed * misturned / most.turn_rate) * stretch->seconds;
 }
 
 double gait_progress(const gait_task_def *task, const gait_robot *robot,

@@ -5,6 +5,12 @@
 #include "sim/trunk.h"
 #include "sim/walker.h"
 
+// The trunk's motion along and about its own heading, with the sway of a stride smoothed out.
+typedef struct {
+    double ahead, aside; // m/s
+    double turn_rate;    // rad/s
+} gait_pace;
+
 // What happened between one decision and the next.
 typedef struct {
     double seconds;
@@ -12,6 +18,7 @@ typedef struct {
     double turn;    // rad anticlockwise
     double off_course;
     gait_steering wanted;
+    gait_pace pace;
     double energy, slip; // as in gait_walker_totals
     double stumbling;    // s with more than the feet on the ground
     double trunk_down;   // s with the trunk on it

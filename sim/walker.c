@@ -23,8 +23,8 @@ typedef struct {
     gait_vec3 start, mark;
     double marked_path, next_mark;
     gait_steering steering;
-    double next_steering;   // s
-    gait_steering smoothed; // the trunk's own speed and turn rate, over about a stride
+    double next_steering; // s
+    gait_pace pace;
     gait_walker_totals totals;
 } episode;
 
@@ -188,6 +188,12 @@ static void measure_motion(const walker *self, gait_stretch *stretch)
         fixed ? self->standing_trunk.heading : before->heading + stretch->turn / 2;
     stretch->move = gait_unrotate(gait_quat_about(GAIT_Z_AXIS, course),
                                   gait_sub(stretch->trunk.position, before->position));
+    const gait_pace *pace = &self->episode.pace;
+    const double smoothing = self->task.stride / 2;
+    const double span = smoothing + stretch->seconds;
+    stretch->pace = (gait_pace){(pace->ahead * smoothing + stretch->move.x) / span,
+                                (pace->aside * smoothing + stretch->move.y) / span,
+                                (pace->turn_rate * smoothing + stretch->turn) / span};
     stretch->sag = self->standing_trunk.height - stretch->trunk.height;
 }
 
@@ -215,12 +221,9 @@ static void add_to_episode(walker *self, const gait_stretch *stretch, double pro
         episode->marked_path = totals->path;
         episode->next_mark += MARK_SECONDS;
     }
-    gait_steering *smoothed = &episode->smoothed;
-    const double share = seconds / (seconds + self->task.stride);
-    smoothed->speed += share * (stretch->move.x / seconds - smoothed->speed);
-    smoothed->turn_rate += share * (stretch->turn / seconds - smoothed->turn_rate);
-    totals->speed_error += seconds * fabs(smoothed->speed - stretch->wanted.speed);
-    totals->turn_error += seconds * fabs(smoothed->turn_rate - stretch->wanted.turn_rate);
+    episode->pace = stretch->pace;
+    totals->speed_error += seconds * fabs(stretch->pace.ahead - stretch->wanted.speed);
+    totals->turn_error += seconds * fabs(stretch->pace.turn_rate - stretch->wanted.turn_rate);
 }
 
 static gait_outcome step(gait_env *env, const float *action, gait_rng *rng, float *observation)

@@ -205,6 +205,25 @@ static void a_hopeless_step_is_counted_and_a_reset_mends_the_world(void **state)
     rig_free(&hurt);
 }
 
+// Lengths scale with the size and times with its root, so the same commands give the same motion.
+static void a_robot_of_any_size_moves_alike(void **state)
+{
+    (void)state;
+    const double scales[] = {1, 0.01, 0.1, 10};
+    double expected = 0;
+    for (int i = 0; i < GAIT_COUNT(scales); i++) {
+        char *flags = gait_format("scale=%g timestep=%.17g", scales[i], 0.01 * sqrt(scales[i]));
+        rig sized = rig_load("quad", flags);
+        free(flags);
+        assert_true(flail_for(&sized, gait_rng_seeded(10, 0), 30));
+        const double height = sized.now->links[0].pose.position.z / scales[i];
+        expected = i == 0 ? height : expected;
+        assert_near(height, expected, 1e-3);
+        assert_true(flail_for(&sized, gait_rng_seeded(10, 1), 1000));
+        rig_free(&sized);
+    }
+}
+
 static void a_push_in_flight_gives_its_momentum(void **state)
 {
     (void)state;
@@ -245,6 +264,7 @@ int main(void)
         cmocka_unit_test(a_restored_world_goes_on_bit_for_bit),
         cmocka_unit_test(worlds_on_several_threads_agree_with_one_alone),
         cmocka_unit_test(a_hopeless_step_is_counted_and_a_reset_mends_the_world),
+        cmocka_unit_test(a_robot_of_any_size_moves_alike),
         cmocka_unit_test(a_push_in_flight_gives_its_momentum),
         cmocka_unit_test(bad_flags_are_refused_with_their_cause),
     };
