@@ -30,7 +30,7 @@ static const gait_param ppo_params[] = {
      "the actor's step size", NULL},
     {"critic-rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, critic_rate), "0.004", 0, 1,
      "the critic's step size", NULL},
-    {"discount", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, discount), "0.98", 0, 0.9999,
+    {"discount", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, discount), "0.96", 0, 0.9999,
      "worth of a reward that comes one decision later", NULL},
     {"trace", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, trace), "0.75", 0, 1,
      "share of later TD errors in an advantage (GAE's lambda)", NULL},

@@ -2,6 +2,8 @@
 
 // Work per weight and distance. Heavy rotors can take ten times this for any gait at all.
 static const double MOST_TRANSPORT_COST = 2;
+// Commands are gentle, so following them must pay more by the metre to outweigh the costs.
+static const double FOLLOWING_PAY = 4;
 
 gait_steering gait_steering_limits(const gait_robot *robot)
 {
@@ -83,5 +85,7 @@ double gait_reward(const gait_task_def *task, const gait_robot *robot, const gai
                 weights->bounce * (stretch->sag / length) * (stretch->sag / length) +
                 weights->stumble * stretch->stumbling / stretch->seconds;
     const double survival = gait_has_fallen(task, robot, stretch) ? -weights->fall : weights->alive;
-    return weights->progress * fmin(speed, task->pace) + survival - cost;
+    const double paid =
+        task->goal == GAIT_GOAL_FOLLOW ? FOLLOWING_PAY * speed : fmin(speed, task->pace);
+    return weights->progress * paid + survival - cost;
 }

@@ -39,6 +39,7 @@ typedef struct {
     double noise;
     gait_action_type action;
     double reach;        // rad either side of the standing pose
+    double gain;         // an action of 1 / gain reaches the end of the band
     double period;       // s between decisions; NAN takes the usual one
     double usual_period; // s before any --scale; NAN chooses one for the robot's size
     double stride;       // s that the clock sensor takes to go round; NAN likewise

@@ -328,7 +328,7 @@ static gait_output output_for(const gait_robot *robot, const gait_task_def *task
     output.centre = task->action == GAIT_ACTION_STANDING
                         ? gait_clamp(standing, output.low, output.high)
                         : (output.low + output.high) / 2;
-    output.span = fmax(output.high - output.centre, output.centre - output.low);
+    output.span = task->gain * fmax(output.high - output.centre, output.centre - output.low);
     return output;
 }
 
