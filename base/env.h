@@ -29,6 +29,9 @@ typedef struct {
     bool observes_actions;
     // Both NULL unless mirroring observations and actions leaves the problem unchanged.
     const gait_reflection *observation_mirror, *action_mirror;
+    // Where actions are torques: the action per unit of each observation, a row for each, that
+    // springs the joints toward their standing pose. Otherwise NULL.
+    const float *springs;
 } gait_env_spec;
 
 typedef struct {

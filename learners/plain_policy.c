@@ -75,15 +75,26 @@ void gait_plain_policy_normalise(const gait_plain_policy *policy, const float *o
     }
 }
 
+void gait_plain_policy_add_reflex(const gait_plain_policy *policy, const float *observation,
+                                  float sign, float *action)
+{
+    if (!policy->reflex)
+        return;
+    float added[GAIT_MAX_WIDTH];
+    apply_layer(policy->reflex, observation, added);
+    for (int a = 0; a < policy->reflex->outputs; a++)
+        action[a] += sign * added[a];
+}
+
 void gait_plain_policy_act(const gait_plain_policy *policy, const float *observation, float *action)
 {
     float normalised[GAIT_MAX_WIDTH];
-    if (policy->mean) {
+    if (policy->mean)
         gait_plain_policy_normalise(policy, observation, normalised);
-        observation = normalised;
-    }
+    const float *inputs = policy->mean ? normalised : observation;
     if (policy->layer_count > 0)
-        gait_layers_apply(policy->layers, policy->layer_count, observation, action);
+        gait_layers_apply(policy->layers, policy->layer_count, inputs, action);
     else
-        apply_rules(policy, observation, action);
+        apply_rules(policy, inputs, action);
+    gait_plain_policy_add_reflex(policy, observation, 1, action);
 }

@@ -56,6 +56,8 @@ typedef struct {
     float limit;
     const gait_layer *layers;
     int layer_count;
+    const gait_layer
+        *reflex; // unless NULL, adds its outputs for the raw observation to the layers'
     gait_rules rules;
 } gait_plain_policy;
 
@@ -67,6 +69,9 @@ float gait_squared_distance(const float *a, const float *b, int count);
 
 void gait_plain_policy_normalise(const gait_plain_policy *policy, const float *observation,
                                  float *normalised);
+// Adds `sign` times the reflex, if there is one, to an action.
+void gait_plain_policy_add_reflex(const gait_plain_policy *policy, const float *observation,
+                                  float sign, float *action);
 // With neither a layer nor a rule, the action is 0.
 void gait_plain_policy_act(const gait_plain_policy *policy, const float *observation,
                            float *action);

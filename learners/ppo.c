@@ -10,7 +10,7 @@
 typedef struct {
     int lanes, horizon, epochs, minibatch, depth, width;
     double rate, critic_rate, discount, trace, clip, sigma, sigma_rate;
-    bool mirror;
+    bool mirror, springs;
 } ppo_def;
 
 static const gait_param ppo_params[] = {
@@ -42,6 +42,8 @@ static const gait_param ppo_params[] = {
      "step size of the noise's logarithm", NULL},
     {"mirror", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, offsetof(ppo_def, mirror), "on", 0, 0,
      "learn the left and right of a symmetric robot as one", NULL},
+    {"springs", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, offsetof(ppo_def, springs), "on", 0, 0,
+     "where actions are torques, learn on top of springs toward the standing pose", NULL},
     {0},
 };
 
@@ -63,11 +65,15 @@ typedef struct {
     gait_weights log_sigmas;
     const gait_reflection *mirror; // of observations, or NULL
 
+    float *springs; // the weights of `reflex`, or NULL
+    gait_layer reflex;
+
     gait_moments seen; // observations
     float *mean, *scale;
 
     const gait_batch *batch; // the round being learned, which the rest describe row by row
     int usable;              // rows that did not diverge
+    float *actions;          // without the reflex
     float *inputs, *values, *log_likelihoods, *advantages, *targets;
 } ppo;
 
@@ -109,9 +115,9 @@ static void ppo_destroy(void *learner)
     free_trainee(&self->critic);
     gait_weights_free(&self->log_sigmas);
     gait_moments_free(&self->seen);
-    void *arrays[] = {self->mean,   self->scale,           self->inputs,
-                      self->values, self->log_likelihoods, self->advantages,
-                      self->targets};
+    void *arrays[] = {self->springs,         self->actions,    self->mean,
+                      self->scale,           self->inputs,     self->values,
+                      self->log_likelihoods, self->advantages, self->targets};
     for (int i = 0; i < GAIT_COUNT(arrays); i++)
         free(arrays[i]);
     free(self);
@@ -148,11 +154,18 @@ static void *ppo_create(const void *def, const gait_env_spec *spec, uint64_t see
     for (int i = 0; i < spec->observations; i++)
         self->scale[i] = 1;
     self->policy.limit = input_limit;
+    if (self->def.springs && spec->springs) {
+        self->springs =
+            gait_copy(spec->springs, (size_t)(spec->observations * spec->actions), sizeof(float));
+        self->reflex = (gait_layer){spec->observations, spec->actions, self->springs, NULL, false};
+        self->policy.reflex = &self->reflex;
+    }
     self->policy.layers = self->actor.network->layers;
     self->policy.layer_count = self->actor.network->layer_count;
 
     const int rows = self->def.lanes * self->def.horizon;
     self->inputs = GAIT_NEW(float, rows * spec->observations);
+    self->actions = GAIT_NEW(float, rows * spec->actions);
     self->values = GAIT_NEW(float, rows);
     self->log_likelihoods = GAIT_NEW(float, rows);
     self->advantages = GAIT_NEW(float, rows);
@@ -223,7 +236,7 @@ static void find_precisions(const ppo *self, float *precisions)
 static float log_likelihood(const ppo *self, ptrdiff_t row, const float *mean,
                             const float *precisions, float *scores)
 {
-    const float *action = self->batch->actions + row * self->policy.actions;
+    const float *action = self->actions + row * self->policy.actions;
     float sum = 0;
     for (int a = 0; a < self->policy.actions; a++) {
         scores[a] = (action[a] - mean[a]) * precisions[a];
@@ -234,6 +247,12 @@ static float log_likelihood(const ppo *self, ptrdiff_t row, const float *mean,
 
 static void recall_likelihoods(ppo *self, int rows)
 {
+    const gait_plain_policy *policy = &self->policy;
+    memcpy(self->actions, self->batch->actions, (size_t)(rows * policy->actions) * sizeof(float));
+    for (ptrdiff_t row = 0; row < rows; row++)
+        gait_plain_policy_add_reflex(policy, self->batch->observations + row * policy->observations,
+                                     -1, self->actions + row * policy->actions);
+
     float precisions[GAIT_MAX_WIDTH];
     float scores[GAIT_MAX_WIDTH];
     find_precisions(self, precisions);
@@ -393,6 +412,8 @@ static void ppo_persist_policy(void *learner, gait_archive *archive)
     gait_weights_persist_values(&self->critic.network->weights, archive);
     gait_weights_persist_values(&self->log_sigmas, archive);
     gait_moments_persist(&self->seen, archive);
+    if (self->springs)
+        GAIT_PERSIST_ARRAY(archive, "springs", self->springs, width * self->policy.actions);
     GAIT_PERSIST_ARRAY(archive, "mean", self->mean, width);
     GAIT_PERSIST_ARRAY(archive, "scale", self->scale, width);
 }

@@ -1,6 +1,7 @@
 #include "sim/sensors.h"
 
 #include "base/memory.h"
+#include "robots/mass.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,6 +34,7 @@ struct gait_sensors {
     gait_input *inputs;
     reading *readings;
     gait_reflection *mirror;
+    float *springs;
     int count;
     double noise;
 };
@@ -299,6 +301,43 @@ static void link_twins(gait_sensors *sensors)
     }
 }
 
+// The actuator whose joint a reading is the angle or rate of, or GAIT_NO_INDEX.
+static int actuator_read(const gait_robot *robot, reading reading)
+{
+    if (reading.quantity == SERVO_ANGLE || reading.quantity == SERVO_RATE)
+        return reading.index;
+    if (reading.quantity == JOINT_ANGLE || reading.quantity == JOINT_RATE)
+        return gait_link_actuator(robot, reading.index);
+    return GAIT_NO_INDEX;
+}
+
+// Each torque motor gets a lightly damped spring that swings its joint at the pace of a stride, or
+// slower if decisions are too far apart for that. Noise then moves a leg in rhythm, where it would
+// otherwise drift to a stop and stay. NULL if there is no such motor.
+static float *design_springs(const gait_sensors *sensors, const gait_sensor_plan *plan)
+{
+    const gait_robot *robot = plan->robot;
+    const double pace = fmin(3 / gait_time_scale(robot), 0.6 / plan->task->period); // rad/s
+    const double damping_ratio = 0.3;
+    float *springs = NULL;
+    for (int i = 0; i < sensors->count; i++) {
+        const quantity read = sensors->readings[i].quantity;
+        const int index = actuator_read(robot, sensors->readings[i]);
+        if (index == GAIT_NO_INDEX || plan->outputs[index].is_angle ||
+            robot->actuators[index].type != GAIT_ACTUATOR_MOTOR)
+            continue;
+        const gait_actuator *motor = &robot->actuators[index];
+        const double gain =
+            read == SERVO_ANGLE || read == JOINT_ANGLE ? pace * pace : 2 * damping_ratio * pace;
+        const double torque = gain * gait_joint_inertia(robot, plan->standing, motor->link) /
+                              sensors->inputs[i].scale;
+        springs = springs ? springs : GAIT_NEW(float, sensors->count * robot->actuator_count);
+        springs[i * robot->actuator_count + index] =
+            (float)(-torque / (motor->gear * plan->outputs[index].span));
+    }
+    return springs;
+}
+
 gait_sensors *gait_sensors_create(const gait_sensor_plan *plan, gait_env_spec *spec,
                                   gait_error *error)
 {
@@ -312,6 +351,7 @@ gait_sensors *gait_sensors_create(const gait_sensor_plan *plan, gait_env_spec *s
     link_twins(sensors);
     const quantity first = sensors->readings[0].quantity;
     spec->observations = sensors->count;
+    spec->springs = sensors->springs = design_springs(sensors, plan);
     spec->observes_actions =
         plan->outputs[0].is_angle && (first == SERVO_ANGLE || first == PAST_ACTION);
     spec->observation_mirror = plan->twins ? sensors->mirror : NULL;
@@ -325,6 +365,7 @@ void gait_sensors_destroy(gait_sensors *sensors)
     free(sensors->inputs);
     free(sensors->readings);
     free(sensors->mirror);
+    free(sensors->springs);
     free(sensors);
 }
 

@@ -11,6 +11,7 @@ typedef struct gait_sensors gait_sensors;
 typedef struct {
     const gait_robot *robot;
     const gait_task_def *task; // with its period and stride chosen
+    const gait_pose *standing; // per link
     const gait_output *outputs;
     const gait_reflection *twins, *action_mirror; // per link and per action; NULL without symmetry
     gait_steering steering_limits;

@@ -375,6 +375,7 @@ static bool make_interface(walker *self, gait_error *error)
     };
     const gait_sensor_plan plan = {robot,
                                    &self->task,
+                                   self->standing,
                                    self->outputs,
                                    self->action_mirror ? twins : NULL,
                                    self->action_mirror,
@@ -420,13 +421,14 @@ gait_env *gait_walker_create(const gait_robot *robot, const gait_world_def *worl
                                                       : task->usual_period * sqrt(robot->scale);
     if (isnan(task->stride))
         self->task.stride = fmax(2.5 * gait_time_scale(robot), 3 * swing_time(robot));
+    gait_robot_poses(robot, robot->standing, self->standing);
     self->world = gait_world_create(robot, world, self->task.period, error);
     if (!self->world || !make_interface(self, error)) {
         destroy(&self->env);
         return NULL;
     }
     self->steps_per_decision = (int)lround(self->task.period / gait_world_timestep(self->world));
-    gait_robot_poses(robot, robot->standing, self->standing);
+
     gait_world_reset(self->world, robot->standing, NULL);
     self->standing_trunk = gait_trunk_now(self->world);
     return &self->env;

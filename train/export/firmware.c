@@ -139,6 +139,17 @@ static void write_layers(firmware *self, FILE *out)
     self->size.stack += 2 * (size_t)widest * sizeof(float);
 }
 
+static void write_reflex(firmware *self, FILE *out)
+{
+    const gait_layer *reflex = self->policy.reflex;
+    self->size.constants +=
+        gait_c_array(out, "reflex_weights", reflex->weights, reflex->inputs * reflex->outputs);
+    self->size.stack += (size_t)reflex->outputs * sizeof(float);
+    fprintf(out,
+            "#define HAS_REFLEX\nstatic const layer reflex = {%d, %d, reflex_weights, 0, 0};\n\n",
+            reflex->inputs, reflex->outputs);
+}
+
 static void write_rules(firmware *self, FILE *out)
 {
     static const float zeros[GAIT_MAX_WIDTH];
@@ -228,6 +239,8 @@ static void write_numbers(firmware *self, FILE *out)
         self->size.constants += gait_c_array(out, "scales", policy->scale, policy->observations);
     }
     (policy->layer_count > 0 ? write_layers : write_rules)(self, out);
+    if (policy->reflex)
+        write_reflex(self, out);
     write_ranges(self, out);
     write_observe(self, out);
 }
