@@ -129,6 +129,8 @@ void gait_robot_examine(const gait_robot *robot, gait_suspicion_handler *handle,
                 "each part's mass in kilograms",
                 trunk, robot->mass / volume);
     if (robot->actuator_count == 0)
-        suspect(&exam, "no joint of '%s' is driven; add an <actuator> section, or give --servo",
+        suspect(&exam,
+                "no joint of '%s' is driven; in MJCF add an <actuator> section or give --servo, "
+                "and in URDF make some joints revolute",
                 trunk);
 }

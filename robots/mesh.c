@@ -7,6 +7,7 @@
 #include <assimp/material.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <ctype.h>
 #include <libqhull_r/qhull_ra.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +27,22 @@ static const struct aiScene *import_scene(const void *bytes, size_t size, const 
     const struct aiScene *scene =
         aiImportFileFromMemoryWithProperties(bytes, (unsigned)size, steps, format, settings);
     aiReleasePropertyStore(settings);
+    return scene;
+}
+
+// Assimp passes over a vertex that follows a byte-order mark or has a number such as .06, and the
+// faces then join the wrong ones.
+static const struct aiScene *import_obj(const char *text, size_t size)
+{
+    char *plain = GAIT_NEW(char, 2 * size + 1);
+    size_t length = 0;
+    for (size_t i = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < size; i++) {
+        if (text[i] == '.' && i > 0 && isblank((unsigned char)text[i - 1]))
+            plain[length++] = '0';
+        plain[length++] = text[i];
+    }
+    const struct aiScene *scene = import_scene(plain, length, "obj");
+    free(plain);
     return scene;
 }
 
@@ -67,13 +84,16 @@ bool gait_mesh_import(const char *path, const void *bytes, size_t size, gait_mes
                       gait_error *error)
 {
     const char *dot = strrchr(path, '.'), *format = dot ? dot + 1 : "";
-    const bool collada = strcasecmp(format, "dae") == 0;
-    if (!collada && strcasecmp(format, "stl") != 0 && strcasecmp(format, "obj") != 0)
+    const bool collada = strcasecmp(format, "dae") == 0, obj = strcasecmp(format, "obj") == 0;
+    if (!collada && !obj && strcasecmp(format, "stl") != 0)
         return gait_reject(error, "mesh '%s' is not STL, OBJ or DAE; convert it to one", path);
+    static const char pointer[] = "version https://git-lfs";
+    if (size >= sizeof pointer && memcmp(bytes, pointer, sizeof pointer - 1) == 0)
+        return gait_reject(error, "mesh '%s' is only a Git LFS pointer; run `git lfs pull`", path);
     *file = (gait_mesh_file){0};
     if (strcasecmp(format, "stl") == 0 && (size == 80 || size == 84))
         return true;
-    const struct aiScene *scene = import_scene(bytes, size, format);
+    const struct aiScene *scene = obj ? import_obj(bytes, size) : import_scene(bytes, size, format);
     if (!scene)
         return gait_reject(error, "mesh '%s' is damaged (%s); export it again", path,
                            aiGetErrorString());

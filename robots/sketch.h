@@ -47,7 +47,7 @@ typedef struct {
     gait_error *error;
     gait_place place; // of the root element
     bool urdf;
-    bool contactless;
+    bool contactless, neighbours_collide;
     bool rolling_friction; // the file asks for it somewhere
     gait_link_sketch *links;
     gait_surface *surfaces; // one per shape

@@ -37,6 +37,8 @@ static void on_problem(void *parser, const xmlError *problem)
         return;
     if (strstr(cause, "Excessive depth"))
         cause = "elements nest deeper than the limit of 256 levels";
+    else if (strstr(cause, "EntityRef"))
+        cause = "a bare & starts an entity; write it as &amp;";
     else if (strstr(cause, "UTF-8") || problem->domain == XML_FROM_I18N)
         cause = "some letters cannot be decoded; save the file as UTF-8";
     stop(parser, problem->line, cause);

@@ -113,8 +113,10 @@ static bool add_mimic(gait_mjcf *reader, const xmlNode *node, const double terms
 
 static bool read_equality(gait_mjcf *reader, xmlNode *node)
 {
-    const char *active = gait_xml_text(node, "active");
-    if (active && gait_word_index("false", active) == 0)
+    gait_mjcf_class values;
+    if (!gait_mjcf_resolve(reader, node, 0, &values))
+        return false;
+    if (!values.equality_active)
         return true;
     if (!gait_xml_is(node, "connect joint"))
         return gait_xml_reject(reader->error, node,

@@ -23,7 +23,8 @@ static gait_mjcf_class built_in(void)
                              .mesh = {.scale = {1, 1, 1}},
                              .rgba = {1, 1, 1, 1},
                              .pair_friction = {1, 1},
-                             .pair_condim = 3};
+                             .pair_condim = 3,
+                             .equality_active = true};
 }
 
 static bool overlay_mesh(gait_mjcf *reader, const xmlNode *node, gait_mjcf_mesh *mesh)
@@ -70,6 +71,9 @@ static bool overlay(gait_mjcf *reader, const xmlNode *node, gait_mjcf_class *val
 {
     const gait_xml_field site = {.names = "pos", .vector = &values->site};
     const gait_xml_field colour = {.names = "rgba", .numbers = values->rgba, .least = 3, .most = 4};
+    const gait_xml_field active = GAIT_MJCF_FLAG("active", &values->equality_active);
+    if (gait_xml_is(node, "equality") || gait_xml_is(node->parent, "equality"))
+        return gait_xml_read_one(node, &active, reader->error);
     if (gait_xml_is(node, "geom"))
         return gait_mjcf_overlay_geom(reader, node, &values->geom);
     if (gait_xml_is(node, "joint"))

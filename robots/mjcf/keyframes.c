@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "robots/mjcf/reader.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,6 +59,8 @@ static bool read_key(gait_mjcf *reader, xmlNode *node)
     if (read && count > 0 && sketch->keyframe_count < MAX_KEYFRAMES) {
         gait_keyframe *key = GAIT_APPEND(sketch->keyframes, sketch->keyframe_count);
         gait_name_set(key->name, name);
+        if (!name[0])
+            snprintf(key->name, sizeof key->name, "key%d", sketch->keyframe_count);
         key->positions = gait_rest_positions(sketch->robot);
         // A scene may add props after a robot whose keys do not know of them.
         const int needed = place_joints(reader, numbers, count, key->positions);

@@ -103,12 +103,13 @@ static bool read_compiler(gait_mjcf *reader, const xmlNode *node)
 
 static bool read_flags(gait_mjcf *reader, xmlNode *node)
 {
-    int gravity = 1, contact = 1, kept = 0;
+    int gravity = 1, contact = 1, filter_parent = 1, kept = 0;
     const gait_xml_field fields[] = {
         {.names = "gravity", .choice = &gravity, .choices = "disable enable"},
         {.names = "contact", .choice = &contact, .choices = "disable enable"},
+        {.names = "filterparent", .choice = &filter_parent, .choices = "disable enable"},
         {.names = "constraint equality frictionloss limit passive spring damper clampctrl "
-                  "filterparent actuation",
+                  "actuation",
          .choice = &kept,
          .choices = "enable"},
         {.names = "warmstart refsafe sensor sensornoise midphase eulerdamp autoreset override "
@@ -119,6 +120,7 @@ static bool read_flags(gait_mjcf *reader, xmlNode *node)
     if (!gravity)
         reader->sketch->robot->gravity = (gait_vec3){0};
     reader->sketch->contactless |= !contact;
+    reader->sketch->neighbours_collide |= !filter_parent;
     return true;
 }
 

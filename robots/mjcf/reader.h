@@ -68,6 +68,7 @@ typedef struct {
     double rgba[4]; // of a material
     double pair_friction[5], pair_condim;
     bool tendon_acts;
+    int equality_active;
 } gait_mjcf_class;
 
 // Something that other elements refer to by name.

@@ -99,7 +99,7 @@ static bool collides_by_rule(const pairing *self, int first, int second)
     const int link = sketch->robot->shapes[first].link, other = sketch->robot->shapes[second].link;
     if (link == other || (!(a->type & b->affinity) && !(b->type & a->affinity)))
         return false;
-    if (link != GAIT_WORLD && other != GAIT_WORLD &&
+    if (!sketch->neighbours_collide && link != GAIT_WORLD && other != GAIT_WORLD &&
         (neighbour_above(sketch, link) == other || neighbour_above(sketch, other) == link))
         return false;
     for (int i = 0; i < sketch->exclusion_count; i++)

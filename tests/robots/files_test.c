@@ -85,7 +85,10 @@ static void every_mesh_format_keeps_its_axes_and_units(void **state)
         "<library_visual_scenes><visual_scene id='n'><node><instance_geometry url='#g'/>"
         "</node></visual_scene></library_visual_scenes>"
         "<scene><instance_visual_scene url='#n'/></scene></COLLADA>");
-    static const char *const meshes[] = {"text.stl", "binary.STL", "part.dae"};
+    // With spare vertices, skipping the first three would give another solid and no error.
+    scratch_file("terse.obj", "\xef\xbb\xbfv 0 0 3\nv .5 0 0\nv 0\t.5 0\nv -.5 0 0\n"
+                              "v 1 0 9\nv 0 1 9\nv 1 1 8\nf 1 2 3\nf 1 3 4\nf 1 4 2\nf 2 4 3\n");
+    static const char *const meshes[] = {"text.stl", "binary.STL", "part.dae", "terse.obj"};
     for (int i = 0; i < GAIT_COUNT(meshes); i++)
         assert_reach(mesh_robot("r.urdf", meshes[i], "1 1 0.1", 1), GAIT_Z_AXIS, 0.3);
     assert_reach(mesh_robot("r.urdf", FIXTURE("cube.obj"), "-1 1 1", 1), GAIT_X_AXIS, -9);
@@ -96,6 +99,8 @@ static void every_mesh_format_keeps_its_axes_and_units(void **state)
     gait_robot_destroy(robot);
     scratch_bytes("cut.stl", (char[120]){[80] = 4}, 120);
     assert_refused(mesh_robot("r.urdf", "cut.stl", "1", 1), "r.urdf:1:", "export it again");
+    scratch_file("lfs.stl", "version https://git-lfs.github.com/spec/v1\nsize 684\n");
+    assert_refused(mesh_robot("r.urdf", "lfs.stl", "1", 1), "r.urdf:1:", "git lfs pull");
     scratch_file("flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 4 3\n");
     assert_refused(mesh_robot("r.urdf", "flat.obj", "1", 1), "r.urdf:1:", "no volume");
 }

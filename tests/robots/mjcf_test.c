@@ -238,6 +238,35 @@ static void a_scene_has_props_loops_followers_and_keyframes(void **state)
     gait_robot_destroy(robot);
 }
 
+static void a_scene_can_switch_its_rules_off(void **state)
+{
+    (void)state;
+    gait_robot *robot =
+        load(edited(FIXTURE("scene.xml"), "<default>", "<default><equality active='false'/>"));
+    assert_int_equal(robot->loop_count, 0);
+    assert_int_equal(link_of(robot, "tail")->joint.leader, GAIT_NO_INDEX);
+    gait_robot_destroy(robot);
+
+    for (int filtered = 0; filtered < 2; filtered++) {
+        robot = load(written("kin.xml",
+                             "<mujoco><option><flag filterparent='%s'/></option><worldbody><body>"
+                             "<freejoint/><geom name='a' size='1'/><body pos='3 0 0'><joint/>"
+                             "<geom name='b' size='1'/></body></body></worldbody></mujoco>",
+                             filtered ? "enable" : "disable"));
+        assert_int_equal(isnan(friction_between(robot, "a", "b")) != 0, filtered);
+        gait_robot_destroy(robot);
+    }
+}
+
+static void an_unnamed_keyframe_is_known_by_its_number(void **state)
+{
+    (void)state;
+    gait_robot *robot =
+        load_with(edited(FIXTURE("scene.xml"), "name=\"tilted\"", ""), "pose", "key1");
+    assert_near(robot->standing[joint_index(robot, "rocker")].value, 0.3, 0);
+    gait_robot_destroy(robot);
+}
+
 static void includes_splice_anywhere_and_keep_their_places(void **state)
 {
     (void)state;
@@ -289,6 +318,7 @@ static void faults_are_refused_with_place_and_cause(void **state)
         {"dampratio", "timeconst", ":51:", "not modelled"},
         {"</actuator>", "<motor joint='crank'/></actuator>", ":51:", "has an actuator already"},
         {"0.3  0.22", "0.3", ":53:", "qpos has"},
+        {"\"shell\"", "'nut & bolt'", ":18:", "&amp;"},
         {"</worldbody>", "", "edited.xml:", "not valid XML"}};
     for (int i = 0; i < GAIT_COUNT(cases); i++)
         assert_refused(edited(FIXTURE("scene.xml"), cases[i][0], cases[i][1]), cases[i][2],
@@ -308,6 +338,8 @@ int main(void)
         cmocka_unit_test(backlash_is_known_by_its_structure),
         cmocka_unit_test(masks_kinship_and_priority_decide_contacts),
         cmocka_unit_test(a_scene_has_props_loops_followers_and_keyframes),
+        cmocka_unit_test(a_scene_can_switch_its_rules_off),
+        cmocka_unit_test(an_unnamed_keyframe_is_known_by_its_number),
         cmocka_unit_test(includes_splice_anywhere_and_keep_their_places),
         cmocka_unit_test(faults_are_refused_with_place_and_cause),
     };
