@@ -1,5 +1,6 @@
 #include "cli/assessment.h"
 
+#include "cli/console.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -46,8 +47,8 @@ static void print_changes(const gait_changes *changes, const gait_robot *robot)
 
 static void print_gait(const gait_assessment *seen, bool follows)
 {
-    printf("  speed              %.3f m/s (%.3f to %.3f)\n", seen->speed, seen->slowest,
-           seen->fastest);
+    printf("  speed              %.3f m/s (%.3f to %.3f)\n", gait_shown(seen->speed, 3),
+           gait_shown(seen->slowest, 3), gait_shown(seen->fastest, 3));
     if (follows)
         printf("  off the command    %.3f m/s and %.1f deg/s\n", seen->speed_error,
                seen->turn_error / GAIT_DEGREE);
@@ -105,7 +106,7 @@ void gait_report_replay(json_t *json, const gait_assessment *seen, const gait_as
                "Train with --timestep %.3gms before you trust it.\n",
                fine->speed, gait_verdict_name(fine->verdict), 1000 * seen->timestep / 2);
     } else {
-        printf("At a quarter of the time step it makes %.3f m/s.\n", fine->speed);
+        printf("At a quarter of the time step it makes %.3f m/s.\n", gait_shown(fine->speed, 3));
     }
 }
 
@@ -127,8 +128,8 @@ static void print_condition(const gait_grid *grid, const gait_options *values, b
         puts("    m/s  slowest  deg/s  falls   cost   slip  verdict");
     for (int i = 0; i < grid->count; i++)
         printf("%-*s  ", column_width(&grid->axes[i]), values->items[i].value);
-    printf("%7.3f  %7.3f  %5.1f  %5d  ", seen->speed, seen->slowest, seen->turn_rate / GAIT_DEGREE,
-           seen->falls);
+    printf("%7.3f  %7.3f  %5.1f  %5d  ", gait_shown(seen->speed, 3), gait_shown(seen->slowest, 3),
+           seen->turn_rate / GAIT_DEGREE, seen->falls);
     if (seen->verdict == GAIT_VERDICT_STANDS_STILL)
         printf("%5s  %5s", "-", "-");
     else

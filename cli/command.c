@@ -80,6 +80,11 @@ static bool refuse_flag(const gait_command *command, flag_search *search, gait_e
                            name, command->name);
     if (search->nearest.hint[0])
         return gait_reject(error, "unknown flag --%s%s", name, search->nearest.hint);
+    if (command->groups & GAIT_GROUP_LEARNER)
+        return gait_reject(error,
+                           "unknown flag --%s; see `gaitlab %s --help`, and `gaitlab list LEARNER` "
+                           "for a learner's flags",
+                           name, command->name);
     return gait_reject(error, "unknown flag --%s; see `gaitlab %s --help`", name, command->name);
 }
 

@@ -9,6 +9,16 @@
 
 #define LEAST_MARGIN 2 // walking puts the weight on about half the legs
 
+typedef struct {
+    double period;
+} check_def;
+
+static const gait_param params[] = {
+    {"period", GAIT_PARAM_REAL, GAIT_UNIT_TIME, offsetof(check_def, period), "auto", 1e-4, 100,
+     "time between updates of the controls; a held pose is the same at any", NULL},
+    {0},
+};
+
 static const char *const joint_types[] = {"free", "hinge", "slide", "ball", "fixed"};
 
 static double torque_limit(const gait_actuator *actuator)
@@ -44,12 +54,15 @@ static void print_drive(const gait_robot *robot, const gait_stand_result *test, 
     if (actuator != GAIT_NO_INDEX) {
         const gait_actuator *drive = &robot->actuators[actuator];
         const double spare = margin(robot, test, actuator);
-        printf("  %s %7.3g", drive->type == GAIT_ACTUATOR_SERVO ? "servo" : "motor",
-               torque_limit(drive));
-        if (isinf(spare) && isfinite(torque_limit(drive)))
-            printf(" %7s %6s", "0", "-");
+        // Next to nothing, beside the robot's weight on a leg, is the solver's noise.
+        const bool idle =
+            test->torques[actuator] < 1e-4 * robot->mass * GAIT_EARTH_GRAVITY * robot->leg_length;
+        printf("  %s %7.3g %7.2g", drive->type == GAIT_ACTUATOR_SERVO ? "servo" : "motor",
+               torque_limit(drive), idle ? 0 : test->torques[actuator]);
+        if (isinf(spare))
+            printf(" %6s", "-");
         else
-            printf(" %7.2g %6.1f", test->torques[actuator], spare);
+            printf(" %6.1f", spare);
     } else if (joint->leader != GAIT_NO_INDEX) {
         printf("  follows %s", robot->links[joint->leader].joint.name);
     }
@@ -102,7 +115,7 @@ static void print_report(const gait_robot *robot, const gait_stand_result *test,
     print_lines("Assumed or repaired:", json_object_get(report, "notes"));
     print_lines("Suspected:", json_object_get(report, "suspicions"));
     printf("\nHolding its pose for %.2g s, it sags %.1f mm and tilts %.1f deg: %s.\n",
-           test->seconds, 1000 * test->sag, test->tilt / GAIT_DEGREE,
+           test->seconds, gait_shown(1000 * test->sag, 1), test->tilt / GAIT_DEGREE,
            gait_stand_advice(test->outcome));
 }
 
@@ -211,6 +224,8 @@ const gait_command gait_check_command = {
                                       "gaitlab check dog.urdf --up y --pose '*_knee=-80deg'", NULL},
     .min_operands = 1,
     .max_operands = 1,
+    .params = params,
+    .def_size = sizeof(check_def),
     .groups = GAIT_GROUP_ROBOT | GAIT_GROUP_WORLD,
     .run = run_check,
 };

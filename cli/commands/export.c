@@ -72,10 +72,12 @@ static void report_gait(const gait_call *call, const gait_run *run, const gait_c
     } else {
         printf("Wrote a cycle of %d rows and %g s to %s.\nPlayed blind for %g s it goes %.3f m/s "
                "ahead and %.3f m/s over the ground, turning %.0f deg.\n",
-               cycle->rows, seconds, def->gait, travel->seconds, travel->speed,
-               travel->ground_speed, travel->turn / GAIT_DEGREE);
+               cycle->rows, seconds, def->gait, travel->seconds, gait_shown(travel->speed, 3),
+               travel->ground_speed, gait_shown(travel->turn / GAIT_DEGREE, 0));
     }
-    if (run->setup->settings.task.goal == GAIT_GOAL_FORWARD && travel->speed < run->best.speed / 2)
+    // With flags, the policy's speed was measured in another world.
+    if (call->shared.count == 0 && run->setup->settings.task.goal == GAIT_GOAL_FORWARD &&
+        travel->speed < run->best.speed / 2)
         fprintf(stderr,
                 "warning: the policy makes %.3f m/s, so it depends on its sensors. Train with "
                 "--sensors clock for a gait that plays blind.\n",
@@ -114,8 +116,9 @@ static bool run_export(const gait_call *call, gait_error *error)
     if (!def->c[0] && !def->gait[0])
         return gait_reject(error, "say what to export: --c FOLDER, --gait FILE.csv or both");
     gait_run *run = gait_run_open(call->operands[0], error);
-    gait_player *player =
-        run && can_export(run, error) ? gait_player_create(run->setup, &run->best, error) : NULL;
+    const bool ready =
+        run && can_export(run, error) && gait_run_override(run, NULL, &call->shared, error);
+    gait_player *player = ready ? gait_player_create(run->setup, &run->best, error) : NULL;
     const bool done = player && (!def->c[0] || export_c(call, player, def->c, error)) &&
                       (!def->gait[0] || export_gait(call, run, player, def->gait, error));
     gait_player_destroy(player);
@@ -128,12 +131,14 @@ const gait_command gait_export_command = {
     .summary = "Write a run's policy as C for a microcontroller, or as a gait file",
     .operands = "RUN",
     .details = "The C needs no heap and nothing but math.h. It takes readings in SI units and\n"
-               "gives joint targets, with normalisation, history and limits built in.",
+               "gives joint targets, with normalisation, history and limits built in. Robot,\n"
+               "world and task flags override the run's own values, as on `eval`.",
     .examples = (const char *const[]){"gaitlab export runs/quad-ppo-1 --c firmware",
                                       "gaitlab export crawl --gait crawl.csv", NULL},
     .min_operands = 1,
     .max_operands = 1,
     .params = params,
     .def_size = sizeof(export_def),
+    .groups = GAIT_GROUPS_SIMULATION,
     .run = run_export,
 };

@@ -76,7 +76,7 @@ static char *describe_run(const char *folder)
     fprintf(gait_draft_open(&draft), "%s with %s, %" PRId64 " steps", gait_setup_name(run->setup),
             run->setup->settings.learner->name, run->steps);
     if (run->setup->robot && !isnan(run->best.speed))
-        fprintf(draft.out, ", %.3f m/s", run->best.speed);
+        fprintf(draft.out, ", %.3f m/s", gait_shown(run->best.speed, 3));
     if (gait_run_is_training(run))
         fputs(", still training", draft.out);
     gait_run_close(run);

@@ -3,6 +3,8 @@
 #include "train/cycle.h"
 #include "train/trace.h"
 
+#include <sys/stat.h>
+
 typedef struct {
     char gait[GAIT_TEXT_SIZE], trace[GAIT_TEXT_SIZE];
     double time, period;
@@ -42,8 +44,9 @@ static void report(const gait_call *call, const gait_world *world, const gait_tr
     if (!call->json) {
         printf("%s went %.3f m in %g s: %.3f m/s ahead, %.3f m/s over the ground, turning %.0f "
                "deg.\n",
-               gait_world_robot(world)->name, travel->displacement, travel->seconds, travel->speed,
-               travel->ground_speed, travel->turn / GAIT_DEGREE);
+               gait_world_robot(world)->name, travel->displacement, travel->seconds,
+               gait_shown(travel->speed, 3), travel->ground_speed,
+               gait_shown(travel->turn / GAIT_DEGREE, 0));
         return;
     }
     gait_json_real(call->json, "seconds", travel->seconds);
@@ -97,8 +100,20 @@ static bool play_on(const gait_call *call, const gait_robot *robot, const gait_w
     return played;
 }
 
+static bool same_file(const char *first, const char *second)
+{
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 static bool run_play(const gait_call *call, gait_error *error)
 {
+    const play_def *def = call->def;
+    if (same_file(def->trace, def->gait) || same_file(def->trace, call->operands[0]))
+        return gait_reject(error,
+                           "--trace would overwrite '%s', which is being played; name another file",
+                           def->trace);
     gait_settings settings;
     gait_settings_reset(&settings, GAIT_GROUP_ROBOT | GAIT_GROUP_WORLD);
     settings.robot.base = GAIT_BASE_WRITTEN;

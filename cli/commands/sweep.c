@@ -113,8 +113,13 @@ static bool run_share(const gait_sweep *sweep, gait_ranks ranks, int threads, ga
     return !work.failed;
 }
 
+typedef struct {
+    int robot, label;
+} column_widths;
+
 // Prints a condition's line of the table, or adds it to `rows`, and counts its cells by state.
-static void summarise_condition(const gait_study *study, int index, json_t *rows, int states[3])
+static void summarise_condition(const gait_study *study, int index, column_widths widths,
+                                json_t *rows, int states[3])
 {
     double *speeds = GAIT_NEW(double, study->seeds);
     int done = 0;
@@ -138,19 +143,27 @@ static void summarise_condition(const gait_study *study, int index, json_t *rows
         json_array_append_new(rows, row);
         return;
     }
-    printf("%-14s %-32s %4d/%-4d", condition->subject, condition->label, done, study->seeds);
+    printf("%-*s %-*s %4d/%-4d", widths.robot, condition->subject, widths.label, condition->label,
+           done, study->seeds);
     if (done > 0)
-        printf(" %8.3f  %.3f to %.3f", speed.median, speed.low, speed.high);
+        printf(" %8.3f  %.3f to %.3f", gait_shown(speed.median, 3), gait_shown(speed.low, 3),
+               gait_shown(speed.high, 3));
     putchar('\n');
 }
 
 static void summarise(const gait_study *study, json_t *json, int states[3])
 {
     json_t *rows = json ? json_array() : NULL;
+    column_widths widths = {14, 32};
+    for (int i = 0; i < study->condition_count; i++) {
+        widths.robot = (int)fmax(widths.robot, (double)strlen(study->conditions[i].subject));
+        widths.label = (int)fmax(widths.label, (double)strlen(study->conditions[i].label));
+    }
     if (!json)
-        printf("%-14s %-32s %9s %8s  %s\n", "robot", "condition", "done  ", "speed", "interval");
+        printf("%-*s %-*s %9s %8s  %s\n", widths.robot, "robot", widths.label, "condition",
+               "done  ", "speed", "interval");
     for (int i = 0; i < study->condition_count; i++)
-        summarise_condition(study, i, rows, states);
+        summarise_condition(study, i, widths, rows, states);
     fflush(stdout);
     if (json) {
         gait_json_text(json, "study", study->folder);

@@ -106,7 +106,7 @@ static void print_ending(const gait_trainer *trainer)
             progress->steps, progress->seconds);
     if (!isnan(best->speed))
         fprintf(stderr, "Saved the policy of step %" PRId64 ": about %.3f %s.\n", best->steps,
-                best->speed, speed_unit(trainer));
+                gait_shown(best->speed, 3), speed_unit(trainer));
     else if (gait_trainer_setup(trainer)->robot)
         fprintf(stderr, "Saved the policy of step %" PRId64 ", which is not yet evaluated.\n",
                 best->steps);
@@ -181,7 +181,7 @@ const gait_command gait_train_command = {
                               "gaitlab train crawler-a --learner ps --steps 2000 --out crawl",
                               "gaitlab train robot.urdf --servo mg90s --time 90s",
                               "gaitlab train --resume crawl --steps 5000",
-                              "gaitlab train --from crawl --friction 0.4..1.2",
+                              "gaitlab train --from crawl --backlash 1..3deg",
                               "gaitlab train maze --learner q", NULL},
     .max_operands = 1,
     .params = params,

@@ -46,6 +46,7 @@ static void bad_usage_exits_2_and_leaves_nothing(void **state)
     static const char *const cases[][2] = {
         {"trian quad", "did you mean 'train'"},
         {"train quad --stesp 10", "did you mean 'steps'"},
+        {"train quad --gamma 0.9", "gaitlab list LEARNER"},
         {"train quad --learner pop", "did you mean 'ppo'"},
         {"train quad --steps", "--steps needs a value"},
         {"train quad --out --json", "--out needs a value"},
@@ -120,6 +121,25 @@ static void a_trace_follows_a_free_fall(void **state)
     assert_int_equal(run_gaitlab("play ball.xml --trace /dev/full").status, 1);
 }
 
+static void a_trace_never_replaces_the_gait_being_played(void **state)
+{
+    (void)state;
+    const char *gait = "seconds,elbow\n1,0.1\n", *path = scratch_file("mine.csv", gait);
+    assert_int_equal(run_gaitlab("play crawler-a --gait mine.csv --trace ./mine.csv").status, 2);
+    assert_string_equal(file_text(path), gait);
+}
+
+static void world_flags_reach_check_and_export(void **state)
+{
+    (void)state;
+    assert_int_equal(run_gaitlab("check quad --period 0.1s --delay 40ms").status, 0);
+    assert_int_equal(run_gaitlab("train crawler-a --learner ps --steps 600 --out sled").status, 0);
+    assert_true(number_in(run_gaitlab("export sled --gait g.csv --json"), "gait_speed") > 0.02);
+    assert_near(
+        number_in(run_gaitlab("export sled --gait g.csv --json --friction 0"), "gait_speed"), 0,
+        0.005);
+}
+
 static void ctrl_c_saves_and_says_how_to_resume(void **state)
 {
     (void)state;
@@ -171,6 +191,8 @@ int main(void)
         cmocka_unit_test(runs_get_names_of_their_own),
         cmocka_unit_test(eval_agrees_with_its_trace),
         cmocka_unit_test(a_trace_follows_a_free_fall),
+        cmocka_unit_test(a_trace_never_replaces_the_gait_being_played),
+        cmocka_unit_test(world_flags_reach_check_and_export),
         cmocka_unit_test(ctrl_c_saves_and_says_how_to_resume),
         cmocka_unit_test(locale_and_odd_paths_change_nothing),
     };
