@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "sim/walker.h"
+#include "train/feet.h"
 #include "train/player.h"
 
 #include <stdlib.h>
@@ -14,8 +15,9 @@ enum {
 static const double SAMPLE_SECONDS = 0.01;
 
 typedef struct {
-    int links, samples;
-    bool *down; // down[sample * links + link]
+    gait_feet feet;
+    int samples;
+    bool *down; // down[sample * feet.count + foot]
 } recording;
 
 static void record_contacts(void *context, const gait_world *world)
@@ -24,44 +26,48 @@ static void record_contacts(void *context, const gait_world *world)
     const gait_world_state *now = gait_world_now(world);
     const int end = (int)fmin(ceil(now->time / SAMPLE_SECONDS), PLAYED);
     // A step may cover part of a sample, or several.
-    for (int sample = end > record->samples ? record->samples : end - 1; sample < end; sample++)
-        for (int i = 0; i < now->contact_count; i++)
-            if (now->contacts[i].other == GAIT_WORLD && sample >= 0)
-                record->down[sample * record->links + now->contacts[i].link] = true;
+    const int start = end > record->samples ? record->samples : end - 1;
+    for (int i = 0; start >= 0 && i < now->contact_count; i++) {
+        const gait_contact *contact = &now->contacts[i];
+        const int foot = gait_feet_find(&record->feet, contact, now->links[contact->link].pose);
+        for (int sample = start; foot != GAIT_NO_INDEX && sample < end; sample++)
+            record->down[sample * record->feet.count + foot] = true;
+    }
     record->samples = end;
 }
 
-static bool touches(const recording *record, int link, int first)
+static bool touches(const recording *record, int foot, int first)
 {
     for (int sample = first; sample < record->samples; sample++)
-        if (record->down[sample * record->links + link])
+        if (record->down[sample * record->feet.count + foot])
             return true;
     return false;
 }
 
-// A foot is any link of the robot that touches the ground.
-static void draw(const gait_robot *robot, const recording *record, const char *title, FILE *out)
+// Only the feet that touch the ground get a row.
+static void draw(const recording *record, const char *title, FILE *out)
 {
     const int first = record->samples > SHOWN ? record->samples - SHOWN : 0;
-    const char **names = GAIT_NEW(const char *, record->links);
-    int *links = GAIT_NEW(int, record->links), feet = 0;
-    for (int link = 0; link < record->links; link++) {
-        if (!robot->links[link].prop && touches(record, link, first)) {
-            names[feet] = robot->links[link].name;
-            links[feet++] = link;
+    const int feet = record->feet.count;
+    const char **names = GAIT_NEW(const char *, feet);
+    int *shown = GAIT_NEW(int, feet), rows = 0;
+    for (int foot = 0; foot < feet; foot++) {
+        if (touches(record, foot, first)) {
+            names[rows] = record->feet.items[foot].name;
+            shown[rows++] = foot;
         }
     }
     const int samples = record->samples - first;
-    bool *down = gait_alloc((size_t)samples, (size_t)feet * sizeof *down);
-    for (int i = 0; i < samples * feet; i++)
-        down[i] = record->down[(first + i / feet) * record->links + links[i % feet]];
+    bool *down = gait_alloc((size_t)samples, (size_t)rows * sizeof *down);
+    for (int i = 0; i < samples * rows; i++)
+        down[i] = record->down[(first + i / rows) * feet + shown[i % rows]];
     gait_figure figure = gait_figure_begin(out, 1);
     gait_plot_footfalls(
         &figure, title,
-        &(gait_footfalls){feet, samples, names, down, first * SAMPLE_SECONDS, SAMPLE_SECONDS});
+        &(gait_footfalls){rows, samples, names, down, first * SAMPLE_SECONDS, SAMPLE_SECONDS});
     gait_figure_end(&figure);
     free(down);
-    free(links);
+    free(shown);
     free(names);
 }
 
@@ -71,14 +77,14 @@ void gait_report_footfalls(const gait_run *run, const char *title, FILE *out)
     gait_player *player = gait_player_create(run->setup, &run->best, &error);
     if (!player)
         return; // the table has the reason, since scoring failed in the same way
-    const gait_robot *robot = run->setup->robot;
-    recording record = {.links = robot->link_count,
-                        .down = gait_alloc(PLAYED, (size_t)robot->link_count * sizeof(bool))};
+    recording record = {.feet = gait_feet_of(run->setup->robot)};
+    record.down = GAIT_NEW(bool, PLAYED *record.feet.count);
     gait_player_reset(player, 0, 0);
     gait_world_observe(gait_walker_world(player->walker), record_contacts, &record);
     while (record.samples < PLAYED && gait_player_step(player).ending == GAIT_RUNNING)
         continue;
     gait_player_destroy(player);
-    draw(robot, &record, title, out);
+    draw(&record, title, out);
     free(record.down);
+    gait_feet_free(&record.feet);
 }

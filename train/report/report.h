@@ -48,7 +48,7 @@ typedef unsigned char *gait_portraitist(const gait_robot *robot, int width, int 
 // `portraitist` may be NULL.
 void gait_report_html(const gait_report *report, gait_portraitist *portraitist, FILE *out);
 
-// Plays a robot's saved policy, and draws which links touch the ground once it is under way.
+// Plays a robot's saved policy, and draws which feet touch the ground once it is under way.
 void gait_report_footfalls(const gait_run *run, const char *title, FILE *out);
 
 #endif

@@ -1,4 +1,4 @@
-#include "viewer/race/feet.h"
+#include "train/feet.h"
 
 #include "base/memory.h"
 

@@ -1,7 +1,7 @@
 // The parts of a robot that may meet the ground. Each shape with a name of its own is one, since a
 // link may carry several feet; the other shapes of a link count together, under its name.
-#ifndef GAIT_VIEWER_RACE_FEET_H
-#define GAIT_VIEWER_RACE_FEET_H
+#ifndef GAIT_TRAIN_FEET_H
+#define GAIT_TRAIN_FEET_H
 
 #include "sim/world.h"
 
