@@ -66,8 +66,9 @@ static const double MOST_SURPRISE = 3; // deviations
 typedef struct {
     ac_def def;
     gait_env_spec spec;
-    int width;                       // features
-    gait_reflection *feature_mirror; // NULL unless the spec has mirrors
+    int width; // features
+    gait_reflection *feature_twins,
+        *actor_twins; // of the weights; NULL unless the spec has mirrors
     gait_moments seen;
     float *mean, *scale;  // that standardise an observation
     gait_layer layers[2]; // to the features, and from them to the mean action
@@ -84,16 +85,22 @@ static gait_layer layer_over(const float *weights, int inputs, int outputs, bool
 
 // In the mirror, a feature that follows an observation goes where that goes, and the others swap
 // in pairs.
-static void pair_features(ac *self)
+static void pair_weights(ac *self)
 {
-    const int inputs = self->spec.observations;
-    self->feature_mirror = GAIT_NEW(gait_reflection, self->width);
-    for (int f = 0; f < self->width; f++) {
+    const int inputs = self->spec.observations, width = self->width, actions = self->spec.actions;
+    gait_reflection elements[GAIT_MAX_WIDTH];
+    for (int f = 0; f < width; f++) {
         const int other = inputs + ((f - inputs) ^ 1);
-        self->feature_mirror[f] = f < inputs
-                                      ? self->spec.observation_mirror[f]
-                                      : (gait_reflection){other < self->width ? other : f, 1};
+        elements[f] = f < inputs ? self->spec.observation_mirror[f]
+                                 : (gait_reflection){other < width ? other : f, 1};
     }
+    const gait_mirror features = {elements, width};
+    self->feature_twins = GAIT_NEW(gait_reflection, (inputs + 1) * width);
+    self->actor_twins = GAIT_NEW(gait_reflection, (width + 1) * actions);
+    gait_pair_layer((gait_mirror){self->spec.observation_mirror, inputs}, features, true, 0,
+                    self->feature_twins);
+    gait_pair_layer(features, (gait_mirror){self->spec.action_mirror, actions}, true, 0,
+                    self->actor_twins);
 }
 
 // The first features follow one observation each. Every other is a soft step across a random plane.
@@ -104,9 +111,8 @@ static void draw_features(ac *self, gait_rng *rng)
     for (int i = 0; i <= inputs; i++)
         for (int f = inputs; f < width; f++)
             weights[i * width + f] = (float)gait_rng_normal(rng);
-    if (self->feature_mirror)
-        gait_mirror_layer(weights, (gait_mirror){self->spec.observation_mirror, inputs},
-                          (gait_mirror){self->feature_mirror, width}, sqrtf(0.5F));
+    if (self->feature_twins)
+        gait_tie((gait_mirror){self->feature_twins, (inputs + 1) * width}, sqrtf(0.5F), weights);
     for (int f = 0; f < inputs; f++) {
         weights[f * width + f] = (float)OWN_STEEPNESS;
         weights[inputs * width + f] =
@@ -170,7 +176,7 @@ static void *ac_create(const void *def, const gait_env_spec *spec, uint64_t seed
     self->layers[1] = layer_over(self->actor, width, actions, false);
     gait_rng rng = gait_rng_seeded(seed, 0);
     if (spec->action_mirror)
-        pair_features(self);
+        pair_weights(self);
     draw_features(self, &rng);
     if (spec->observes_actions)
         start_swinging(self);
@@ -187,7 +193,8 @@ static void ac_destroy(void *learner)
     free(self->mean);
     free(self->scale);
     free(self->feature_weights);
-    free(self->feature_mirror);
+    free(self->feature_twins);
+    free(self->actor_twins);
     free(self->actor);
     free(self->actor_traces);
     free(self->critic);
@@ -271,9 +278,8 @@ static void train_actor(ac *self, const float *shares, const float *means, const
                                       pulls[a] * shares[f] + decay * (innate - self->actor[w]));
         }
     }
-    if (self->feature_mirror)
-        gait_mirror_layer(self->actor, (gait_mirror){self->feature_mirror, self->width},
-                          (gait_mirror){self->spec.action_mirror, actions}, 0.5F);
+    if (self->actor_twins)
+        gait_tie((gait_mirror){self->actor_twins, (self->width + 1) * actions}, 0.5F, self->actor);
 }
 
 static void train_sigmas(ac *self, const float *means, const float *action, double reinforcement)
@@ -292,7 +298,7 @@ static void train_sigmas(ac *self, const float *means, const float *action, doub
 static void get_used_to(ac *self, const float *observation)
 {
     gait_moments_add(&self->seen, observation);
-    if (self->feature_mirror) {
+    if (self->feature_twins) {
         float image[GAIT_MAX_WIDTH];
         gait_reflect((gait_mirror){self->spec.observation_mirror, self->spec.observations},
                      observation, image);

@@ -6,18 +6,26 @@ void gait_reflect(gait_mirror mirror, const float *vector, float *image)
         image[i] = mirror.elements[i].sign * vector[mirror.elements[i].source];
 }
 
-void gait_mirror_layer(float *weights, gait_mirror inputs, gait_mirror outputs, float share)
+void gait_pair_layer(gait_mirror inputs, gait_mirror outputs, bool biased, int first,
+                     gait_reflection *twins)
 {
-    for (int i = 0, at = 0; i <= inputs.count; i++) {
+    for (int i = 0, at = first; i < inputs.count + biased; i++) {
         const gait_reflection from =
             i < inputs.count ? inputs.elements[i] : (gait_reflection){i, 1};
-        for (int o = 0; o < outputs.count; o++, at++) {
-            const int twin = from.source * outputs.count + outputs.elements[o].source;
-            const float sign = from.sign * outputs.elements[o].sign;
-            if (twin < at)
-                continue;
-            weights[at] = share * (weights[at] + sign * weights[twin]);
-            weights[twin] = sign * weights[at];
-        }
+        for (const gait_reflection *to = outputs.elements; to < outputs.elements + outputs.count;
+             to++)
+            twins[at++] = (gait_reflection){first + from.source * outputs.count + to->source,
+                                            from.sign * to->sign};
+    }
+}
+
+void gait_tie(gait_mirror twins, float share, float *values)
+{
+    for (int i = 0; i < twins.count; i++) {
+        const gait_reflection twin = twins.elements[i];
+        if (twin.source < i)
+            continue;
+        values[i] = share * (values[i] + twin.sign * values[twin.source]);
+        values[twin.source] = twin.sign * values[i];
     }
 }

@@ -11,8 +11,11 @@ typedef struct {
 
 void gait_reflect(gait_mirror mirror, const float *vector, float *image);
 
-// Makes a layer turn mirrored inputs into mirrored outputs, by giving each weight and its twin
-// their sum times `share`. The layer has a row per input and then a row of biases.
-void gait_mirror_layer(float *weights, gait_mirror inputs, gait_mirror outputs, float share);
+// Finds the twin of each weight in a layer that starts at index `first`, with a row per input and
+// then any row of biases. Once they are tied, mirrored inputs give mirrored outputs.
+void gait_pair_layer(gait_mirror inputs, gait_mirror outputs, bool biased, int first,
+                     gait_reflection *twins);
+// Gives each value and its twin their sum times `share`.
+void gait_tie(gait_mirror twins, float share, float *values);
 
 #endif

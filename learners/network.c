@@ -1,102 +1,12 @@
 #include "learners/network.h"
 
 #include "base/memory.h"
+#include "learners/mirror.h"
 
 #include <cblas.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-
-gait_weights gait_weights_create(int count)
-{
-    return (gait_weights){.count = count,
-                          .values = GAIT_NEW(float, count),
-                          .gradient = GAIT_NEW(float, count),
-                          .mean = GAIT_NEW(float, count),
-                          .square = GAIT_NEW(float, count)};
-}
-
-void gait_weights_free(gait_weights *weights)
-{
-    free(weights->values);
-    free(weights->gradient);
-    free(weights->mean);
-    free(weights->square);
-    free(weights->twins);
-}
-
-// Gives each pair of twins the sum of their values times `share`.
-static void tie(const gait_weights *weights, float *values, float share)
-{
-    for (int i = 0; weights->twins && i < weights->count; i++) {
-        const gait_reflection twin = weights->twins[i];
-        if (twin.source < i)
-            continue;
-        values[i] = share * (values[i] + twin.sign * values[twin.source]);
-        values[twin.source] = twin.sign * values[i];
-    }
-}
-
-// Evens out twins. Returns the factor that shortens the gradient to `max_norm`, or 0 if the
-// gradient is not finite.
-static float prepare_gradient(const gait_weights *weights, float max_norm)
-{
-    tie(weights, weights->gradient, 0.5F);
-    const float norm =
-        sqrtf(cblas_sdot(weights->count, weights->gradient, 1, weights->gradient, 1));
-    if (!isfinite(norm))
-        return 0;
-    return norm > max_norm ? max_norm / norm : 1;
-}
-
-GAIT_VECTORISED static void adam_step(gait_weights *weights, float rate, float clip)
-{
-    const float mean_memory = 0.9F;
-    const float square_memory = 0.999F;
-    const float epsilon = 1e-6F;
-    // Keeps the averages of an idle weight out of the subnormal range, where arithmetic crawls.
-    const float trickle = 1e-18F;
-    const float steps = (float)++weights->steps;
-    const float step = rate / (1 - powf(mean_memory, steps));
-    const float unbias = 1 / (1 - powf(square_memory, steps));
-
-    float *restrict values = weights->values;
-    float *restrict mean = weights->mean;
-    float *restrict square = weights->square;
-    const float *restrict gradient = weights->gradient;
-    for (int i = 0; i < weights->count; i++) {
-        const float slope = clip * gradient[i] + trickle;
-        mean[i] += (1 - mean_memory) * (slope - mean[i]);
-        square[i] += (1 - square_memory) * (slope * slope + trickle - square[i]);
-        values[i] -= step * mean[i] / (sqrtf(square[i] * unbias) + epsilon);
-    }
-}
-
-void gait_weights_adam(gait_weights *weights, float rate, float max_norm)
-{
-    const float clip = prepare_gradient(weights, max_norm);
-    if (clip > 0)
-        adam_step(weights, rate, clip);
-}
-
-void gait_weights_sgd(gait_weights *weights, float rate, float max_norm)
-{
-    const float clip = prepare_gradient(weights, max_norm);
-    if (clip > 0)
-        cblas_saxpy(weights->count, -rate * clip, weights->gradient, 1, weights->values, 1);
-}
-
-void gait_weights_persist_values(gait_weights *weights, gait_archive *archive)
-{
-    GAIT_PERSIST_ARRAY(archive, "weights", weights->values, weights->count);
-}
-
-void gait_weights_persist_adam(gait_weights *weights, gait_archive *archive)
-{
-    GAIT_PERSIST_ARRAY(archive, "gradient mean", weights->mean, weights->count);
-    GAIT_PERSIST_ARRAY(archive, "gradient square", weights->square, weights->count);
-    GAIT_PERSIST(archive, "adam steps", weights->steps);
-}
 
 // Products this small gain nothing from threads, and their sums must not depend on a core count.
 static void hold_blas_to_one_thread(void)
@@ -136,34 +46,25 @@ static void draw_weights(gait_network *network, const gait_network_def *def, gai
 }
 
 // In a mirror, hidden units swap in pairs.
-static gait_reflection unit_twin(const gait_network *network, const gait_network_def *def,
-                                 int level, int unit)
-{
-    if (level == 0)
-        return def->input_mirror[unit];
-    if (level == network->layer_count)
-        return def->output_mirror ? def->output_mirror[unit] : (gait_reflection){unit, 1};
-    return (gait_reflection){(unit ^ 1) < def->width ? unit ^ 1 : unit, 1};
-}
-
 static void pair_weights(gait_network *network, const gait_network_def *def)
 {
+    gait_reflection swapped[GAIT_MAX_WIDTH], unmoved[GAIT_MAX_WIDTH];
+    for (int unit = 0; unit < GAIT_MAX_WIDTH; unit++) {
+        swapped[unit] = (gait_reflection){(unit ^ 1) < def->width ? unit ^ 1 : unit, 1};
+        unmoved[unit] = (gait_reflection){unit, 1};
+    }
+    const gait_reflection *last = def->output_mirror ? def->output_mirror : unmoved;
     gait_weights *weights = &network->weights;
-    gait_reflection *twin = weights->twins = GAIT_NEW(gait_reflection, weights->count);
+    weights->twins = GAIT_NEW(gait_reflection, weights->count);
+    gait_mirror inputs = {def->input_mirror, def->inputs};
     for (int l = 0; l < network->layer_count; l++) {
         const gait_layer *layer = &network->layers[l];
-        const int first = (int)(layer->weights - weights->values);
-        for (int i = 0; i < layer->inputs + def->biased; i++) {
-            const gait_reflection from =
-                i < layer->inputs ? unit_twin(network, def, l, i) : (gait_reflection){i, 1};
-            for (int o = 0; o < layer->outputs; o++) {
-                const gait_reflection to = unit_twin(network, def, l + 1, o);
-                *twin++ = (gait_reflection){first + from.source * layer->outputs + to.source,
-                                            from.sign * to.sign};
-            }
-        }
+        const gait_mirror outputs = {l < def->depth ? swapped : last, layer->outputs};
+        gait_pair_layer(inputs, outputs, def->biased, (int)(layer->weights - weights->values),
+                        weights->twins);
+        inputs = outputs;
     }
-    tie(weights, weights->values, sqrtf(0.5F));
+    gait_tie((gait_mirror){weights->twins, weights->count}, sqrtf(0.5F), weights->values);
 }
 
 gait_network *gait_network_create(const gait_network_def *def, gait_rng *rng, gait_error *error)

@@ -1,11 +1,11 @@
-// A multilayer perceptron in floats, and the optimisers that train it. Only creation allocates.
+// A multilayer perceptron in floats. Only creation allocates.
 #ifndef GAIT_LEARNERS_NETWORK_H
 #define GAIT_LEARNERS_NETWORK_H
 
-#include "base/archive.h"
 #include "base/env.h"
 #include "base/random.h"
 #include "learners/plain_policy.h"
+#include "learners/weights.h"
 
 enum {
     GAIT_MAX_DEPTH = 8
@@ -21,24 +21,6 @@ typedef struct {
     // theirs is NULL. That costs nothing to apply: it ties each weight to a twin.
     const gait_reflection *input_mirror, *output_mirror;
 } gait_network_def;
-
-// Numbers being learned, with their gradient and Adam's memory of it.
-typedef struct {
-    int count;
-    float *values, *gradient;
-    float *mean, *square; // running averages of the gradient
-    int64_t steps;
-    gait_reflection *twins; // owned; unless NULL, each weight moves together with its twin
-} gait_weights;
-
-gait_weights gait_weights_create(int count); // zeroed
-void gait_weights_free(gait_weights *weights);
-// Each steps against the gradient, first shortened to `max_norm`, which may be INFINITY.
-// A gradient that is not finite changes nothing.
-void gait_weights_adam(gait_weights *weights, float rate, float max_norm);
-void gait_weights_sgd(gait_weights *weights, float rate, float max_norm);
-void gait_weights_persist_values(gait_weights *weights, gait_archive *archive);
-void gait_weights_persist_adam(gait_weights *weights, gait_archive *archive);
 
 typedef struct {
     gait_weights weights; // layer by layer: its weights, then its biases
