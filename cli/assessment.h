@@ -3,6 +3,7 @@
 #define GAIT_CLI_ASSESSMENT_H
 
 #include "train/assess.h"
+#include "train/grid.h"
 #include "train/json.h"
 
 void gait_report_assessment(json_t *json, const gait_setup *setup, const gait_policy *policy,

@@ -2,7 +2,7 @@
 #ifndef GAIT_TRAIN_PLAYER_H
 #define GAIT_TRAIN_PLAYER_H
 
-#include "train/history.h"
+#include "train/policy.h"
 #include "train/setup.h"
 
 // Whether a learner's action holds only finite numbers.

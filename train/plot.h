@@ -7,17 +7,6 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-// An axis that starts and ends on a tick. Tick i is at low + i * step, for i from 0 to `steps`.
-typedef struct {
-    double low, high, step;
-    int steps;
-} gait_ticks;
-
-// Covers low..high in about `wanted` steps of 1, 2 or 5 times a power of ten.
-gait_ticks gait_ticks_over(double low, double high, int wanted);
-// A short label, such as "0.25", "20k" or "1.5M".
-void gait_tick_text(gait_ticks ticks, int index, char text[24]);
-
 // Writes a user's text so that it stays text in XML and HTML, within quotes too.
 void gait_write_markup_text(FILE *out, const char *text);
 

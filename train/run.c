@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "train/folder.h"
 #include "train/manifest.h"
+#include "train/shell.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "train/json.h"
+#include "train/shell.h"
 #include "train/statistics.h"
 #include "train/study/ranks.h"
 

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/problem_report.h"
+#include "train/shell.h"
 #include "train/trainer.h"
 
 #include <inttypes.h>

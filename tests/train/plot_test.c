@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/random.h"
 #include "tests/support/test.h"
+#include "train/ticks.h"
 
 #include <libxml/parser.h>
 #include <math.h>

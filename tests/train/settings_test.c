@@ -1,6 +1,8 @@
 #include "tests/support/training.h"
 
 #include "base/memory.h"
+#include "train/grid.h"
+#include "train/shell.h"
 
 #include <stdlib.h>
 

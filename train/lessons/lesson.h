@@ -2,6 +2,7 @@
 #ifndef GAIT_TRAIN_LESSONS_LESSON_H
 #define GAIT_TRAIN_LESSONS_LESSON_H
 
+#include "base/error.h"
 #include "train/options.h"
 #include "train/plot.h"
 

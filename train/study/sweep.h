@@ -3,6 +3,7 @@
 #define GAIT_TRAIN_STUDY_SWEEP_H
 
 #include "train/folder.h"
+#include "train/grid.h"
 #include "train/study/study.h"
 
 // The conditions are every subject with every cell of the grid.

@@ -2,7 +2,8 @@
 
 #include "base/memory.h"
 #include "base/pool.h"
-#include "train/plot.h"
+#include "train/grid.h"
+#include "train/ticks.h"
 #include "viewer/draw/theme.h"
 
 #include <stdlib.h>

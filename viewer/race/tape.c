@@ -1,7 +1,7 @@
 #include "viewer/race/tape.h"
 
 #include "base/memory.h"
-#include "train/plot.h"
+#include "train/ticks.h"
 
 #include <stdlib.h>
 
