@@ -69,7 +69,7 @@ static void add_totals(gait_walker_totals *sum, const gait_walker_totals *totals
 
 gait_verdict gait_judge(const gait_assessment *seen, const gait_robot *robot, gait_goal goal)
 {
-    const double unit_time = sqrt(robot->leg_length / GAIT_EARTH_GRAVITY);
+    const double unit_time = gait_time_scale(robot);
     const double unit_speed = robot->leg_length / unit_time;
     const bool goes_straight = goal < GAIT_GOAL_TURN_LEFT;
     if (seen->falls + seen->divergences > FALLING_SHARE * seen->episodes)

@@ -23,9 +23,6 @@ extern const gait_asset_kind gait_cycle_assets;
 // Takes a bundled name or a path. An actuator without a column stays at zero.
 bool gait_cycle_read(gait_cycle *cycle, const char *name_or_path, const gait_robot *robot,
                      gait_error *error);
-// The same from a file's text, which it cuts up.
-bool gait_cycle_parse(gait_cycle *cycle, char *text, const char *path, const gait_robot *robot,
-                      gait_error *error);
 bool gait_cycle_write(const gait_cycle *cycle, const char *path, const gait_robot *robot,
                       gait_error *error);
 void gait_cycle_free(gait_cycle *cycle);

@@ -155,10 +155,9 @@ static bool read_line(reader *self, char *line, gait_error *error)
     return !self->separator || read_header(self, line, error);
 }
 
-bool gait_cycle_parse(gait_cycle *cycle, char *text, const char *path, const gait_robot *robot,
+static bool read_text(gait_cycle *cycle, char *text, const char *path, const gait_robot *robot,
                       gait_error *error)
 {
-    *cycle = (gait_cycle){0};
     reader self = {.robot = robot, .cycle = cycle};
 
     bool read = true;
@@ -187,7 +186,7 @@ bool gait_cycle_read(gait_cycle *cycle, const char *name_or_path, const gait_rob
     *cycle = (gait_cycle){0};
     char *path = gait_asset_find(gait_cycle_assets, name_or_path, error);
     char *text = path ? gait_file_read_text(path, LARGEST_FILE, error) : NULL;
-    const bool read = text && gait_cycle_parse(cycle, text, path, robot, error);
+    const bool read = text && read_text(cycle, text, path, robot, error);
     free(text);
     free(path);
     return read;

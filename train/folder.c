@@ -43,6 +43,14 @@ bool gait_folder_load(const char *folder, const char *kind, gait_persister *pers
     return loaded;
 }
 
+bool gait_folder_holds(const char *folder, const char *name)
+{
+    char *path = gait_format("%s/%s", folder, name);
+    const bool exists = access(path, F_OK) == 0;
+    free(path);
+    return exists;
+}
+
 bool gait_folder_write(const char *folder, const char *name, const char *text, gait_error *error)
 {
     char *path = gait_format("%s/%s", folder, name);
@@ -126,9 +134,8 @@ static bool check_vacant(const char *path, gait_error *error)
     while (entry && is_spare(entry->d_name))
         entry = readdir(listing);
     const bool vacant = !entry;
-    const bool is_run = faccessat(dirfd(listing), GAIT_MANIFEST_FILE, F_OK, 0) == 0;
     closedir(listing);
-    if (is_run)
+    if (gait_folder_holds(path, GAIT_MANIFEST_FILE))
         return gait_reject(
             error, "%s: a run exists here; continue it with --resume, or choose another --out",
             path);

@@ -19,6 +19,7 @@ bool gait_folder_save(const char *folder, const char *kind, gait_persister *pers
 // Refuses by name a file that is damaged, or that `persist` finds broken.
 bool gait_folder_load(const char *folder, const char *kind, gait_persister *persist, void *context,
                       gait_error *error);
+bool gait_folder_holds(const char *folder, const char *name);
 bool gait_folder_write(const char *folder, const char *name, const char *text, gait_error *error);
 
 // A run folder that this process alone may write. A zeroed one is none.

@@ -205,7 +205,7 @@ static void load_subject(void *setup, gait_archive *archive)
 
 gait_setup *gait_manifest_read(const char *folder, gait_error *error)
 {
-    if (!gait_manifest_exists(folder)) {
+    if (!gait_folder_holds(folder, GAIT_MANIFEST_FILE)) {
         gait_error_set(error, GAIT_BAD_INPUT, (gait_place){folder, 0},
                        "%s; name a folder that `gaitlab train` made (see `gaitlab list runs`)",
                        access(folder, F_OK) == 0 ? "not a run, as it has no " GAIT_MANIFEST_FILE
@@ -228,12 +228,4 @@ gait_setup *gait_manifest_read(const char *folder, gait_error *error)
         return setup;
     gait_setup_destroy(setup);
     return NULL;
-}
-
-bool gait_manifest_exists(const char *folder)
-{
-    char *path = gait_format("%s/" GAIT_MANIFEST_FILE, folder);
-    const bool exists = access(path, F_OK) == 0;
-    free(path);
-    return exists;
 }

@@ -7,6 +7,5 @@
 // run.json comes last, so a folder that has it has the rest.
 bool gait_manifest_write(const gait_setup *setup, const char *folder, gait_error *error);
 gait_setup *gait_manifest_read(const char *folder, gait_error *error);
-bool gait_manifest_exists(const char *folder);
 
 #endif

@@ -1,5 +1,6 @@
 #include "train/pairing.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -44,16 +45,16 @@ static bool fits(const gait_learner_type *learner, const gait_env_spec *spec,
 // The caller frees the list.
 static char *names_that_fit(const gait_env_spec *spec, const gait_adapter_def *adapter)
 {
-    char *names = NULL;
+    gait_draft draft;
+    FILE *list = gait_draft_open(&draft);
+    int count = 0;
     for (const gait_learner_type *const *type = gait_learners; *type; type++) {
         gait_error ignored;
-        if (!fits(*type, spec, adapter, &ignored))
-            continue;
-        char *longer = gait_format("%s%s%s", names ? names : "", names ? ", " : "", (*type)->name);
-        free(names);
-        names = longer;
+        if (fits(*type, spec, adapter, &ignored))
+            fprintf(list, "%s%s", count++ ? ", " : "", (*type)->name);
     }
-    return names ? names : gait_format("none");
+    fputs(count ? "" : "none", list);
+    return gait_draft_take(&draft);
 }
 
 gait_env *gait_pair_learner(const gait_learner_type *learner, gait_env *env, const char *subject,

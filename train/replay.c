@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "sim/walker.h"
+#include "train/standing.h"
 
 #include <stdlib.h>
 
@@ -60,13 +61,6 @@ void gait_replay_restart(gait_replay *replay)
     replay->ended = true;
 }
 
-static void stand(gait_world *world, const gait_robot *robot)
-{
-    gait_world_reset(world, robot->standing, NULL);
-    for (int i = 0; i < robot->actuator_count; i++)
-        gait_world_aim(world, i, robot->standing[robot->actuators[i].link].value);
-}
-
 static void open_episode(gait_replay *replay)
 {
     if (replay->player)
@@ -74,7 +68,7 @@ static void open_episode(gait_replay *replay)
     else if (replay->cycle->rows)
         gait_world_reset(replay->world, replay->setup->robot->written, NULL);
     else
-        stand(replay->world, replay->setup->robot);
+        gait_stand_up(replay->world);
     if (replay->world)
         gait_reel_add_world(&replay->reel, replay->world, true);
 }

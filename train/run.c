@@ -24,7 +24,7 @@ static void load_history(void *history, gait_archive *archive)
 
 bool gait_run_exists(const char *folder)
 {
-    return gait_manifest_exists(folder);
+    return gait_folder_holds(folder, GAIT_MANIFEST_FILE);
 }
 
 gait_run *gait_run_open(const char *folder, gait_error *error)

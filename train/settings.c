@@ -41,12 +41,6 @@ static const gait_section common_sections[] = {
     {"adapter", GAIT_GROUP_ADAPTER, gait_adapter_params, offsetof(gait_settings, adapter)},
 };
 
-gait_section gait_learner_section(const gait_learner_type *learner)
-{
-    return (gait_section){learner->name, GAIT_GROUP_LEARNER, learner->params,
-                          offsetof(gait_settings, learner_def)};
-}
-
 bool gait_section_at(int index, gait_section *section)
 {
     if (index < GAIT_COUNT(common_sections)) {
@@ -57,7 +51,8 @@ bool gait_section_at(int index, gait_section *section)
     for (int i = GAIT_COUNT(common_sections); i < index && *learner; i++)
         learner++;
     if (*learner)
-        *section = gait_learner_section(*learner);
+        *section = (gait_section){(*learner)->name, GAIT_GROUP_LEARNER, (*learner)->params,
+                                  offsetof(gait_settings, learner_def)};
     return *learner != NULL;
 }
 

@@ -48,7 +48,6 @@ typedef struct {
 
 // False past the last.
 bool gait_section_at(int index, gait_section *section);
-gait_section gait_learner_section(const gait_learner_type *learner);
 gait_group gait_group_of(const char *name); // of a parameter
 
 // Plain data, which copies by assignment.

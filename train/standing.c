@@ -98,15 +98,21 @@ static gait_stand_outcome hold(gait_world *world, gait_stand_result *result)
                                                                      : GAIT_STANDS;
 }
 
+void gait_stand_up(gait_world *world)
+{
+    const gait_robot *robot = gait_world_robot(world);
+    gait_world_reset(world, robot->standing, NULL);
+    for (int i = 0; i < robot->actuator_count; i++)
+        gait_world_aim(world, i, robot->standing[robot->actuators[i].link].value);
+}
+
 bool gait_test_standing(const gait_robot *robot, const gait_world_def *def,
                         gait_stand_result *result, gait_error *error)
 {
     gait_world *world = gait_world_create(robot, def, 0, error);
     if (!world)
         return false;
-    gait_world_reset(world, robot->standing, NULL);
-    for (int i = 0; i < robot->actuator_count; i++)
-        gait_world_aim(world, i, robot->standing[robot->actuators[i].link].value);
+    gait_stand_up(world);
     *result = (gait_stand_result){.seconds = SECONDS * sqrt(robot->scale),
                                   .torques = GAIT_NEW(double, robot->actuator_count)};
     result->outcome = hold(world, result);

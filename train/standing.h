@@ -23,6 +23,9 @@ typedef struct {
     double *torques; // per actuator: its mean need over the last quarter; the caller frees them
 } gait_stand_result;
 
+// Resets a world to the standing pose, with every actuator holding it.
+void gait_stand_up(gait_world *world);
+
 bool gait_test_standing(const gait_robot *robot, const gait_world_def *def,
                         gait_stand_result *result, gait_error *error);
 // What happened and, unless it stands, what to try.

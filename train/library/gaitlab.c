@@ -1,9 +1,8 @@
 #include <gaitlab.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
 #include "train/library/guest.h"
-#include "train/trainer_state.h"
+#include "train/trainer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -85,7 +84,7 @@ bool gaitlab_train(const gaitlab_env *env, const gaitlab_learner *learner, doubl
         return false;
     }
     memcpy(setup->settings.learner_def, learner, sizeof *learner);
-    gait_trainer *trainer = gait_trainer_assemble(setup, NULL, gait_clock_now(), &last_error);
+    gait_trainer *trainer = gait_trainer_create(setup, &last_error);
     const bool trained = trainer && gait_trainer_finish(trainer, &last_error);
     if (trained) {
         gait_guest_restore(learner, &gait_trainer_best(trainer)->archive);

@@ -46,10 +46,7 @@ uint64_t gait_condition_identity(const gait_setup *setup, const gait_options *op
 
 bool gait_study_exists(const char *folder)
 {
-    char *path = gait_format("%s/study.bin", folder);
-    const bool exists = access(path, F_OK) == 0;
-    free(path);
-    return exists;
+    return gait_folder_holds(folder, "study.bin");
 }
 
 static void persist_text(gait_archive *archive, const char *name, char *text, size_t size)
