@@ -1,12 +1,9 @@
 #include "viewer/record.h"
 
-#include "base/memory.h"
 #include "viewer/draw/theme.h"
 #include "viewer/output/movie.h"
 #include "viewer/output/offscreen.h"
 #include "viewer/race/stage.h"
-
-#include <stdlib.h>
 
 enum {
     STAGES = 3, // of --progress

@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <libxml/xmlwriter.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const char HEAD[] =
     "<!doctype html>\n<html lang='en'>\n<meta charset='utf-8'>\n"
