@@ -119,3 +119,12 @@ bool gait_cycle_play(const gait_cycle *cycle, gait_world *world, double seconds,
     travel->displacement = gait_length(level_move(&start, &trunk));
     return true;
 }
+
+bool gait_cycle_try(const gait_cycle *cycle, const gait_robot *robot, const gait_world_def *def,
+                    double seconds, gait_travel *travel, gait_error *error)
+{
+    gait_world *world = gait_cycle_world(cycle, robot, def, error);
+    const bool played = world && gait_cycle_play(cycle, world, seconds, travel, error);
+    gait_world_destroy(world);
+    return played;
+}

@@ -44,5 +44,8 @@ typedef struct {
 // Steps for `seconds` of simulated time. Fails if the solver does.
 bool gait_cycle_play(const gait_cycle *cycle, gait_world *world, double seconds,
                      gait_travel *travel, gait_error *error);
+// The same in a world of its own.
+bool gait_cycle_try(const gait_cycle *cycle, const gait_robot *robot, const gait_world_def *def,
+                    double seconds, gait_travel *travel, gait_error *error);
 
 #endif

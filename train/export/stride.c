@@ -111,15 +111,6 @@ static bool can_be_written(const gait_player *player, const gait_robot *robot, g
     return true;
 }
 
-static bool play(const gait_cycle *cycle, const gait_setup *setup, gait_travel *travel,
-                 gait_error *error)
-{
-    gait_world *world = gait_cycle_world(cycle, setup->robot, &setup->settings.world, error);
-    const bool played = world && gait_cycle_play(cycle, world, GAIT_EPISODE_SECONDS, travel, error);
-    gait_world_destroy(world);
-    return played;
-}
-
 static double reach(const gait_setup *setup, const gait_travel *travel)
 {
     const gait_goal goal = setup->settings.task.goal;
@@ -139,7 +130,8 @@ bool gait_stride_extract(gait_player *player, const gait_setup *setup, gait_cycl
     for (int i = 0; going && i < count; i++) {
         gait_cycle candidate = cut(player, setup->robot, &take, lengths[i]);
         gait_travel tried;
-        going = play(&candidate, setup, &tried, error);
+        going = gait_cycle_try(&candidate, setup->robot, &setup->settings.world,
+                               GAIT_EPISODE_SECONDS, &tried, error);
         if (going && (i == 0 || reach(setup, &tried) > worth_more_rows * reach(setup, travel))) {
             gait_cycle_free(cycle);
             *cycle = candidate;

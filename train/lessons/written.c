@@ -11,11 +11,10 @@ static bool written_speed(const gait_setup *setup, double *speed, gait_error *er
     gait_cycle cycle = {0};
     if (!gait_cycle_read(&cycle, setup->subject, setup->robot, error))
         return false;
-    gait_world *world = gait_cycle_world(&cycle, setup->robot, &setup->settings.world, error);
     gait_travel travel = {0};
-    const bool ok = world && gait_cycle_play(&cycle, world, GAIT_EPISODE_SECONDS, &travel, error);
+    const bool ok = gait_cycle_try(&cycle, setup->robot, &setup->settings.world,
+                                   GAIT_EPISODE_SECONDS, &travel, error);
     *speed = travel.speed;
-    gait_world_destroy(world);
     gait_cycle_free(&cycle);
     return ok;
 }
