@@ -286,7 +286,8 @@ static bool may_replace(const char *folder, const char *name, gait_error *error)
     char line[sizeof MARK] = "";
     // An editor may have changed the line end.
     const bool ours =
-        !file || (fgets(line, sizeof line, file) && strncmp(line, MARK, strlen(MARK) - 1) == 0);
+        file ? fgets(line, sizeof line, file) && strncmp(line, MARK, strlen(MARK) - 1) == 0
+             : access(path, F_OK) != 0;
     if (file)
         (void)fclose(file);
     if (!ours)
