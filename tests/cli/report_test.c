@@ -45,6 +45,12 @@ static void users_names_stay_text(void **state)
     xmlFreeDoc(figure);
 }
 
+static void footfalls_name_the_shape_that_touches(void **state)
+{
+    (void)state;
+    assert_contains(query("page.html", "//h2[.='Footfalls']/following::svg"), "tip");
+}
+
 static void the_page_needs_no_other_file(void **state)
 {
     (void)state;
@@ -93,6 +99,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(users_names_stay_text),
+        cmocka_unit_test(footfalls_name_the_shape_that_touches),
         cmocka_unit_test(the_page_needs_no_other_file),
         cmocka_unit_test(the_command_on_the_page_repeats_the_run),
         cmocka_unit_test(the_curve_is_the_median_of_the_runs_own_metrics),
