@@ -4,6 +4,8 @@
 static const double MOST_TRANSPORT_COST = 2;
 // Commands are gentle, so following them must pay more by the metre to outweigh the costs.
 static const double FOLLOWING_PAY = 4;
+// Radians of drift in one unit of time that leave no doubt of its side.
+static const double PLAIN_DRIFT = 0.03;
 
 gait_steering gait_steering_limits(const gait_robot *robot)
 {
@@ -53,14 +55,16 @@ bool gait_has_fallen(const gait_task_def *task, const gait_robot *robot,
            trunk->height < task->fall_heights.low || trunk->height > task->fall_heights.high;
 }
 
-// With a fixed course, what costs is facing away from it. Otherwise it is the turning itself.
-static double turning(const gait_task_def *task, const gait_stretch *stretch, double time)
+// With a fixed course, what costs is facing away from it, and otherwise the turning itself. A slow
+// drift hides under the trunk's sway, so turning with it costs more and turning against it pays.
+static double turning_cost(const gait_task_def *task, const gait_stretch *stretch, double time)
 {
     if (task->goal >= GAIT_GOAL_TURN_LEFT)
         return 0;
-    if (task->course == GAIT_COURSE_WORLD)
-        return fabs(stretch->off_course);
-    return fabs(stretch->turn) * time / stretch->seconds;
+    const double rate = stretch->turn * time / stretch->seconds;
+    const double astray = task->course == GAIT_COURSE_WORLD ? stretch->off_course : rate;
+    return task->weights.turning * fabs(astray) +
+           task->weights.drift * rate * gait_clamp(stretch->drift * time / PLAIN_DRIFT, -1, 1);
 }
 
 double gait_reward(const gait_task_def *task, const gait_robot *robot, const gait_stretch *stretch)
@@ -75,7 +79,7 @@ double gait_reward(const gait_task_def *task, const gait_robot *robot, const gai
     // Shaking and effort cost at most in step with speed, or a slow robot would never start.
     const double power = stretch->energy / force * per_distance;
     const double effort = 1 / (1 / power + 1 / (MOST_TRANSPORT_COST * fabs(speed)));
-    double cost = weights->turning * turning(task, stretch, time) +
+    double cost = turning_cost(task, stretch, time) +
                   weights->shake * stretch->shake * fabs(speed) +
                   weights->control * stretch->control + weights->effort * effort;
     // A robot that lies on the ground has to drag, bend and touch it.

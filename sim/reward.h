@@ -17,6 +17,7 @@ typedef struct {
     gait_vec3 move; // m along the course, to its left and up
     double turn;    // rad anticlockwise
     double off_course;
+    double drift; // rad/s of turn, averaged over several strides before this one
     gait_steering wanted;
     gait_pace pace;
     double energy, slip; // as in gait_walker_totals

@@ -55,6 +55,7 @@ const gait_param gait_task_params[] = {
     WEIGHT("progress-reward", progress, "1", "reward for speed toward the goal"),
     WEIGHT("alive-reward", alive, "0", "reward for each decision without a fall"),
     WEIGHT("turning-cost", turning, "0", "cost of turning that the goal does not ask for"),
+    WEIGHT("drift-cost", drift, "0", "cost of turning the way that it has lately been turning"),
     WEIGHT("slip-cost", slip, "0", "cost of feet sliding under load"),
     WEIGHT("shake-cost", shake, "0", "cost of actions that jerk from one decision to the next"),
     WEIGHT("effort-cost", effort, "0", "cost of the motors' work"),

@@ -29,7 +29,7 @@ typedef enum {
 // The weight of each reward term. docs/tasks.md defines them.
 typedef struct {
     double progress, alive;
-    double turning, slip, shake, effort, control, tilt, bounce, stumble, fall;
+    double turning, drift, slip, shake, effort, control, tilt, bounce, stumble, fall;
 } gait_reward_weights;
 
 typedef struct {

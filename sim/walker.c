@@ -10,6 +10,7 @@
 #include <string.h>
 
 static const double MARK_SECONDS = 2;
+static const double DRIFT_STRIDES = 8;
 static const gait_range SECONDS_PER_COMMAND = {2, 5};
 // A part that stands higher than this many leg lengths is not a foot.
 static const double FOOT_HEIGHT = 0.3;
@@ -25,6 +26,7 @@ typedef struct {
     gait_steering steering;
     double next_steering; // s
     gait_pace pace;
+    double drift;
     gait_walker_totals totals;
 } episode;
 
@@ -222,6 +224,8 @@ static void add_to_episode(walker *self, const gait_stretch *stretch, double pro
         episode->next_mark += MARK_SECONDS;
     }
     episode->pace = stretch->pace;
+    episode->drift +=
+        (stretch->turn - episode->drift * seconds) / (seconds + DRIFT_STRIDES * self->task.stride);
     totals->speed_error += seconds * fabs(stretch->pace.ahead - stretch->wanted.speed);
     totals->turn_error += seconds * fabs(stretch->pace.turn_rate - stretch->wanted.turn_rate);
 }
@@ -230,7 +234,8 @@ static gait_outcome step(gait_env *env, const float *action, gait_rng *rng, floa
 {
     walker *self = (walker *)env;
     const gait_task_def *task = &self->task;
-    gait_stretch stretch = {.seconds = task->period, .wanted = self->episode.steering};
+    gait_stretch stretch = {
+        .seconds = task->period, .wanted = self->episode.steering, .drift = self->episode.drift};
     command(self, action, &stretch);
     for (int i = 0; i < self->steps_per_decision; i++) {
         if (!gait_world_step(self->world)) {
