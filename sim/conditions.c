@@ -14,7 +14,7 @@ const gait_param gait_world_params[] = {
     {"timestep", GAIT_PARAM_REAL, GAIT_UNIT_TIME, FIELD(timestep), "auto", 5e-5, 0.1,
      "length of a physics step; auto chooses by the robot's size", NULL},
     {"friction", GAIT_PARAM_RANGE, GAIT_UNIT_NONE, FIELD(friction), "auto", 0, 10,
-     "friction coefficient of every part against the ground; auto keeps the file's", NULL},
+     "friction of the grippiest part against the ground, with the others in proportion", NULL},
     {"strength", GAIT_PARAM_RANGE, GAIT_UNIT_NONE, FIELD(strength), "1", 0, 100,
      "torque of every motor, as a multiple of the file's", NULL},
     {"gear-friction", GAIT_PARAM_RANGE, GAIT_UNIT_NONE, FIELD(gear_friction), "1", 0, 100,
@@ -60,7 +60,8 @@ double gait_time_scale(const gait_robot *robot)
 static double default_timestep(const gait_robot *robot)
 {
     static const double steps[] = {0.05, 0.025, 0.0125, 0.01, 0.005, 0.0025, 0.002, 0.001};
-    double longest = 0.12 * gait_time_scale(robot);
+    // A body that drags itself lives on impacts and sliding, and would learn a long step's errors.
+    double longest = (robot->trunk_stands_clear ? 0.12 : 0.05) * gait_time_scale(robot);
     // Speed matters less for a body that learns nothing, and its size says less about its pace.
     if (robot->actuator_count == 0 || !robot->mobile)
         longest = fmin(longest, 0.005);
@@ -157,8 +158,14 @@ static bool parse_terrain(gait_terrain *terrain, const char *text, const gait_ro
             (gait_terrain){(gait_terrain_type)type, 0, kinds[type].spacing * robot->leg_length};
         if (size && robot->floor == GAIT_NO_INDEX)
             return gait_reject(error, "--terrain needs a level floor to lie on; add a plane");
-        return !size || gait_parse_quantity(size, kinds[type].unit, kinds[type].allowed,
-                                            "--terrain", &terrain->size, error);
+        if (size && !gait_parse_quantity(size, kinds[type].unit, kinds[type].allowed, "--terrain",
+                                         &terrain->size, error))
+            return false;
+        return kinds[type].unit != GAIT_UNIT_LENGTH || terrain->size <= 2 * robot->leg_length ||
+               gait_reject(error,
+                           "--terrain: %g m is over twice this robot's leg length of %.3g m; give "
+                           "a unit, as in rough:1cm",
+                           terrain->size, robot->leg_length);
     }
     return gait_reject(error,
                        "--terrain: '%s' is not like flat, slope:10deg, rough:1cm or steps:2cm%s",
@@ -168,6 +175,11 @@ static bool parse_terrain(gait_terrain *terrain, const char *text, const gait_ro
 bool gait_conditions_resolve(gait_conditions *conditions, const gait_world_def *def,
                              const gait_robot *robot, double period, gait_error *error)
 {
+    if (def->payload.high > 20 * robot->mass)
+        return gait_reject(
+            error,
+            "--payload: %g kg is over 20 times this robot's %.3g kg; give a unit, as in 100g",
+            def->payload.high, robot->mass);
     const double longest = isnan(def->timestep) ? default_timestep(robot) : def->timestep;
     *conditions = (gait_conditions){
         .timestep = period > 0 ? period / ceil(period / longest - 1e-9) : longest,

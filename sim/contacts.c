@@ -41,6 +41,7 @@ typedef struct {
 struct gait_contacts {
     const gait_robot *robot;
     double timestep, compliance;
+    double grippiest; // the largest friction of a part against the ground
     gait_ground *ground;
     gait_solids *solids;
     gait_touches touches;
@@ -50,6 +51,16 @@ struct gait_contacts {
     int bearing_count;
 };
 
+double gait_ground_friction(const gait_robot *robot)
+{
+    double largest = 0;
+    for (const gait_pair *pair = robot->pairs; pair < robot->pairs + robot->pair_count; pair++)
+        if (robot->shapes[pair->second].link == GAIT_WORLD &&
+            !robot->links[robot->shapes[pair->first].link].prop)
+            largest = fmax(largest, pair->friction);
+    return largest;
+}
+
 gait_contacts *gait_contacts_create(const gait_robot *robot, const gait_terrain *terrain,
                                     double timestep)
 {
@@ -58,6 +69,7 @@ gait_contacts *gait_contacts_create(const gait_robot *robot, const gait_terrain 
     *contacts = (gait_contacts){
         .robot = robot,
         .timestep = timestep,
+        .grippiest = gait_ground_friction(robot),
         .ground = gait_ground_create(robot, terrain, timestep),
         .solids = gait_solids_create(robot),
         .touches = {GAIT_NEW(gait_touch, capacity), 0, capacity},
@@ -172,7 +184,9 @@ void gait_contacts_find(gait_contacts *contacts, const gait_body *before, double
     for (int i = 0; i < touches->count; i++) {
         gait_touch *touch = &touches->items[i];
         if (touch->other == GAIT_WORLD && !isnan(ground_friction))
-            touch->friction = ground_friction;
+            touch->friction = contacts->grippiest > 0
+                                  ? ground_friction * touch->friction / contacts->grippiest
+                                  : ground_friction;
         // A touch that is bearing force is not skimming, however it has lifted.
         if (touch->skimming && !trail_of(contacts, touch))
             touch->friction = 0;

@@ -10,6 +10,9 @@
 
 typedef struct gait_contacts gait_contacts;
 
+// The friction of the robot's grippiest part against the ground, as its file has it.
+double gait_ground_friction(const gait_robot *robot);
+
 // Borrows the robot and the terrain.
 gait_contacts *gait_contacts_create(const gait_robot *robot, const gait_terrain *terrain,
                                     double timestep);
@@ -22,7 +25,8 @@ double gait_contacts_depth(gait_contacts *contacts, const gait_body *bodies);
 // The contacts that bore force in the last step.
 const gait_contact *gait_contacts_bearing(const gait_contacts *contacts, int *count);
 
-// The stages of a step. `ground_friction` replaces the robot's own unless it is NAN.
+// The stages of a step. Unless it is NAN, `ground_friction` is the grippiest part's, and the others
+// keep their proportion to it.
 void gait_contacts_find(gait_contacts *contacts, const gait_body *before, double ground_friction);
 // `softening` is 1 at first, and more after the solver has failed on these rows.
 void gait_contacts_add_rows(gait_contacts *contacts, gait_engine *engine, double softening);

@@ -29,6 +29,13 @@ gait_pose gait_link_frame(const gait_link *link, const gait_body *body)
                        body->pose.rotation};
 }
 
+gait_pose gait_parent_frame(const gait_robot *robot, int link, const gait_body *bodies)
+{
+    const int parent = robot->links[link].parent;
+    return parent == GAIT_WORLD ? GAIT_ORIGIN
+                                : gait_link_frame(&robot->links[parent], &bodies[parent]);
+}
+
 static joint_axis *add_axis(gait_joints *joints, int link, bool linear)
 {
     const gait_robot *robot = joints->robot;
@@ -127,10 +134,7 @@ void gait_joints_reset(gait_joints *joints, const gait_joint_position *positions
 static gait_pose from_rest(const gait_robot *robot, int index, const gait_body *bodies)
 {
     const gait_link *link = &robot->links[index];
-    const gait_pose parent =
-        link->parent == GAIT_WORLD
-            ? GAIT_ORIGIN
-            : gait_link_frame(&robot->links[link->parent], &bodies[link->parent]);
+    const gait_pose parent = gait_parent_frame(robot, index, bodies);
     return gait_compose(gait_pose_inverse(gait_compose(parent, link->rest)),
                         gait_link_frame(link, &bodies[index]));
 }

@@ -23,5 +23,6 @@ void gait_joints_advance(gait_joints *joints, const gait_body *before, const gai
 
 // The link's own frame, from that of its centre of mass.
 gait_pose gait_link_frame(const gait_link *link, const gait_body *body);
+gait_pose gait_parent_frame(const gait_robot *robot, int link, const gait_body *bodies);
 
 #endif

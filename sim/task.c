@@ -38,7 +38,7 @@ const gait_param gait_task_params[] = {
      "target angles across the joint's range or about the standing pose, or raw controls", ACTIONS},
     {"reach", GAIT_PARAM_REAL, GAIT_UNIT_ANGLE, FIELD(reach), "180deg", 0.001, 100,
      "furthest that a target angle lies from the standing pose", NULL},
-    {"gain", GAIT_PARAM_REAL, GAIT_UNIT_NONE, FIELD(gain), "1", 0.01, 100,
+    {"action-gain", GAIT_PARAM_REAL, GAIT_UNIT_NONE, FIELD(gain), "1", 0.01, 100,
      "how far an action of 1 would go, in half-widths of the joint's band; more explores more "
      "boldly",
      NULL},

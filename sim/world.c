@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "sim/contacts.h"
 #include "sim/joints.h"
+#include "sim/placing.h"
 #include "sim/servo.h"
 
 #include <stdlib.h>
@@ -45,8 +46,7 @@ struct gait_world {
     int64_t steps;
     gait_link_state *links;
     gait_world_state state;
-    gait_joint_position *start; // scratch for a reset, as is `frames`
-    gait_pose *frames;
+    gait_joint_position *start; // scratch for a reset
     gait_world_observer *observer;
     void *observer_context;
 };
@@ -98,7 +98,7 @@ gait_world *gait_world_create(const gait_robot *robot, const gait_world_def *def
         .settings = {NAN, NAN, NAN},
         .links = GAIT_NEW(gait_link_state, robot->link_count),
         .start = GAIT_NEW(gait_joint_position, robot->link_count),
-        .frames = GAIT_NEW(gait_pose, robot->link_count),
+
     };
     world->contacts = gait_contacts_create(robot, &world->conditions.terrain, timestep);
     world->state.links = world->links;
@@ -125,7 +125,7 @@ void gait_world_destroy(gait_world *world)
     free(world->impulses);
     free(world->links);
     free(world->start);
-    free(world->frames);
+
     free(world);
 }
 
@@ -252,46 +252,6 @@ static void draw_episode(gait_world *world, gait_rng *rng)
     }
 }
 
-static void pose_bodies(gait_world *world)
-{
-    gait_robot_poses(world->robot, world->start, world->frames);
-    for (int i = 0; i < world->robot->link_count; i++) {
-        const gait_pose frame = world->frames[i];
-        world->bodies[i] = (gait_body){
-            .pose = {gait_transform(frame, world->robot->links[i].centre), frame.rotation}};
-    }
-}
-
-// Raises the trunk by whichever joint above it can: a free one, or an upright slide.
-static void raise_trunk(gait_world *world, double height)
-{
-    for (int i = world->robot->root; i != GAIT_WORLD; i = world->robot->links[i].parent) {
-        const gait_joint *joint = &world->robot->links[i].joint;
-        const double rise = gait_rotate(world->frames[i].rotation, joint->axis).z;
-        if (joint->type == GAIT_JOINT_FREE)
-            world->start[i].pose.position.z += height;
-        else if (joint->type == GAIT_JOINT_SLIDE && fabs(rise) > 0.9)
-            world->start[i].value += height / rise;
-    }
-}
-
-static void place_on_ground(gait_world *world)
-{
-    const gait_robot *robot = world->robot;
-    const gait_terrain *terrain = &world->conditions.terrain;
-    if (terrain->type == GAIT_TERRAIN_SLOPE &&
-        robot->links[robot->root].joint.type == GAIT_JOINT_FREE) {
-        const gait_pose tilt = {.rotation = gait_quat_about(GAIT_Y_AXIS, -terrain->size)};
-        world->start[robot->root].pose = gait_compose(tilt, world->start[robot->root].pose);
-    }
-    pose_bodies(world);
-    const double depth = gait_contacts_depth(world->contacts, world->bodies);
-    if (depth > 1e-9) {
-        raise_trunk(world, depth);
-        pose_bodies(world);
-    }
-}
-
 void gait_world_reset(gait_world *world, const gait_joint_position *pose, gait_rng *rng)
 {
     const gait_robot *robot = world->robot;
@@ -302,7 +262,8 @@ void gait_world_reset(gait_world *world, const gait_joint_position *pose, gait_r
         if (drivetrain && !isnan(drivetrain->jammed_at))
             world->start[i].value = drivetrain->jammed_at;
     }
-    place_on_ground(world);
+    gait_place_on_ground(robot, &world->conditions.terrain, world->contacts, world->start,
+                         world->bodies);
     gait_engine_place(world->engine, world->bodies);
     gait_joints_reset(world->joints, world->start);
     gait_contacts_reset(world->contacts);
@@ -462,18 +423,15 @@ void gait_world_change(gait_world *world, const gait_change *change)
 
 double gait_world_setting(const gait_world *world, gait_change_type setting)
 {
-    const gait_robot *robot = world->robot;
+    const episode *episode = &world->episode;
     if (setting == GAIT_SET_STRENGTH)
-        return setting_or(world, setting, world->episode.strength);
+        return setting_or(world, setting, episode->strength);
+    if (setting == GAIT_SET_FRICTION)
+        return setting_or(world, setting,
+                          isnan(episode->friction) ? gait_ground_friction(world->robot)
+                                                   : episode->friction);
     double largest = 0;
-    if (setting == GAIT_SET_BACKLASH) {
-        for (int i = 0; i < robot->actuator_count; i++)
-            largest = fmax(largest, drivetrain_of(world, i)->play);
-        return largest;
-    }
-    for (int i = 0; i < robot->pair_count; i++)
-        if (robot->shapes[robot->pairs[i].second].link == GAIT_WORLD)
-            largest = fmax(largest, robot->pairs[i].friction);
-    const double drawn = world->episode.friction;
-    return setting_or(world, setting, isnan(drawn) ? largest : drawn);
+    for (int i = 0; i < world->robot->actuator_count; i++)
+        largest = fmax(largest, drivetrain_of(world, i)->play);
+    return largest;
 }

@@ -93,6 +93,17 @@ static void the_friction_flag_replaces_the_files(void **state)
     rig_free(&block);
 }
 
+static void the_friction_flag_keeps_parts_in_proportion(void **state)
+{
+    (void)state;
+    // The block slides on its smooth body, and its grippy knob is in the air.
+    rig block =
+        loose_body("friction=0.5", 0.2, leaning_gravity(0.3, 0), 0.01,
+                   "type='box' size='.1 .1 .01'/><geom size='.005' pos='0 0 .02' friction='1'");
+    assert_near(rig_at(&block, 1).velocity.x, G * (sin(0.3) - 0.1 * cos(0.3)), 0.02);
+    rig_free(&block);
+}
+
 static void a_block_slides_down_a_slope_of_terrain(void **state)
 {
     (void)state;
@@ -157,6 +168,7 @@ int main(void)
         cmocka_unit_test(a_cylinder_rolls_at_two_thirds_of_a_free_slide),
         cmocka_unit_test(a_dropped_block_lands_on_the_floor_and_not_in_it),
         cmocka_unit_test(the_friction_flag_replaces_the_files),
+        cmocka_unit_test(the_friction_flag_keeps_parts_in_proportion),
         cmocka_unit_test(a_block_slides_down_a_slope_of_terrain),
         cmocka_unit_test(a_riser_stops_a_sliding_block),
         cmocka_unit_test(a_block_rests_on_a_box_of_scenery),

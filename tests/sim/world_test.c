@@ -241,9 +241,14 @@ static void bad_flags_are_refused_with_their_cause(void **state)
 {
     (void)state;
     const char *const cases[][2] = {
-        {"backlash=fl_kne=1deg", "fl_knee"},  {"backlash=2", "deg"},
-        {"delay=0,04s", "decimals"},          {"delay=1h", "--delay"},
-        {"terrain=slop:5deg", "mean 'slope"}, {"terrain=steps", "steps:2cm"},
+        {"backlash=fl_kne=1deg", "fl_knee"},
+        {"backlash=2", "deg"},
+        {"payload=100", "100g"},
+        {"terrain=rough:1", "1cm"},
+        {"delay=0,04s", "decimals"},
+        {"delay=1h", "--delay"},
+        {"terrain=slop:5deg", "mean 'slope"},
+        {"terrain=steps", "steps:2cm"},
     };
     gait_robot *quad = load_robot("quad", "");
     for (int i = 0; i < GAIT_COUNT(cases); i++) {
