@@ -21,7 +21,7 @@ static const struct {
     [GAIT_UNIT_TIME] = {"a time in s, ms, min or h, such as 1.5s",
                         {{"s", 1, 1}, {"ms", 1, 1000}, {"min", 60, 1}, {"h", 3600, 1}}},
     [GAIT_UNIT_ANGLE] = {"an angle in deg or rad, such as 1.5deg",
-                         {{"deg", GAIT_DEGREE, 1}, {"rad", 1, 1}}},
+                         {{"deg", GAIT_DEGREE, 1}, {"°", GAIT_DEGREE, 1}, {"rad", 1, 1}}},
     [GAIT_UNIT_LENGTH] = {"a length in m, cm or mm, such as 1.5cm",
                           {{"m", 1, 1}, {"cm", 1, 100}, {"mm", 1, 1000}}},
     [GAIT_UNIT_MASS] = {"a mass in kg or g, such as 1.5kg", {{"kg", 1, 1}, {"g", 1, 1000}}},

@@ -29,7 +29,7 @@ class Bench:
         self.peers, self.walker, self.robots = options.peers, options.walker, options.robots
         self.ant = options.ant or self.peers and self.ant_of_gymnasium()
         self.names = (scratch / str(number) for number in itertools.count())
-        self.policies = {}
+        self.patience, self.ant_results = options.patience, {}
 
     def ant_of_gymnasium(self):
         return next(self.peers.glob("lib/python*/site-packages/gymnasium/envs/mujoco/assets/ant.xml"))
@@ -68,11 +68,11 @@ class Bench:
     def step(self, robot, task, *flags):
         return json.loads(self.run(BUILD / "bench_step", robot, task, STEP_SECONDS, *flags)[0])
 
-    def ant_runs(self):
-        if "ant" not in self.policies:
-            self.policies["ant"] = [self.train(self.ant, "--task", "gym-ant", "--until-speed", 2, "--time", "120s",
-                                               "--threads", 1, "--seed", seed) for seed in SEEDS]
-        return self.policies["ant"]
+    def ant_runs(self, *flags):
+        if flags not in self.ant_results:
+            self.ant_results[flags] = [self.train(self.ant, "--task", "gym-ant", "--until-speed", 2, "--time", "120s",
+                                                  "--threads", 1, "--seed", seed, *flags) for seed in SEEDS]
+        return self.ant_results[flags]
 
 
 def table(*headings):
@@ -93,10 +93,12 @@ def alternate(*readings):
 def ant(bench):
     """Time until Ant runs at 2 m/s."""
     table("Ant to 2 m/s, one thread", "Median s", "Each seed", "Median decisions", "Ratio")
-    ours = [dict(seconds=run["wall"], steps=run["steps"], reached=run["speed"] >= 2) for run in bench.ant_runs()]
-    stacks = {"gaitlab, whole process": ours}
+    ours, plain = ([dict(seconds=run["wall"], steps=run["steps"], reached=run["speed"] >= 2)
+                    for run in bench.ant_runs(*flags)] for flags in ((), ("--springs", "off")))
+    stacks = {"gaitlab, whole process": ours, "The same with `--springs off`": plain}
     if bench.peers:
-        stacks["Stable-Baselines3, tuned, training only"] = [bench.peer("sb3_ant.py", seed) for seed in SEEDS]
+        stacks["Stable-Baselines3, tuned, training only"] = [bench.peer("sb3_ant.py", seed, bench.patience)
+                                                             for seed in SEEDS]
     for name, runs in stacks.items():
         seconds = median(run["seconds"] for run in runs)
         row(name, seconds, ", ".join(f"{'' if run['reached'] else '>'}{run['seconds']:.1f}" for run in runs),
@@ -255,6 +257,8 @@ def main():
                         help="an MJCF walker with servos and backlash (default: the bundled quad)")
     parser.add_argument("--robot", type=path, action="append", default=[], dest="robots",
                         help="one more robot for `commands`; may be repeated")
+    parser.add_argument("--patience", type=float, default=300, metavar="SECONDS",
+                        help="longest that a peer may train for one seed (default: 300)")
     options = parser.parse_args()
     for name in set(options.parts) - set(PARTS):
         parser.error(f"there is no part '{name}'; choose from {', '.join(PARTS)}")

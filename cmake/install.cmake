@@ -23,7 +23,7 @@ install(FILES ${PROJECT_BINARY_DIR}/generated/gaitlab.1 DESTINATION ${CMAKE_INST
 install(FILES ${PROJECT_BINARY_DIR}/generated/gaitlab.bash RENAME gaitlab
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY docs examples TYPE DOC)
-install(FILES README.md CHANGELOG.md LICENSE TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 if(TARGET gait_mpi)
   install(TARGETS gait_mpi DESTINATION lib/gaitlab)
 endif()

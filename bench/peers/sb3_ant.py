@@ -1,6 +1,6 @@
 """Seconds for tuned Stable-Baselines3 PPO to run Gymnasium's Ant at 2 m/s, on one thread.
 
-Usage: sb3_ant.py SEED. Speed is the mean, over 10 episodes without noise, of x displacement over
+Usage: sb3_ant.py SEED LONGEST_SECONDS. Speed is the mean, over 10 episodes without noise, of x displacement over
 20 s. Imports, set-up and evaluation are left out of the clock.
 """
 import json
@@ -16,7 +16,6 @@ from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 
 TARGET = 2.0  # m/s
 EPISODE = 20.0  # s
-LONGEST = 300  # s of training
 EVALUATE_EVERY = 10240  # decisions
 LANES = 16
 # Chosen for wall time: small initial noise, large minibatches, short horizon.
@@ -43,9 +42,10 @@ def speed_of(model, envs):
 
 
 class UntilItRuns(BaseCallback):
-    def __init__(self):
+    def __init__(self, longest):
         super().__init__()
         self.envs = [make_env() for _ in range(10)]
+        self.longest = longest
         self.due, self.reached, self.start = EVALUATE_EVERY, False, 0.0
 
     def seconds(self):
@@ -62,13 +62,13 @@ class UntilItRuns(BaseCallback):
             self.start += time.perf_counter() - before
 
     def _on_step(self):
-        return not self.reached and self.seconds() < LONGEST
+        return not self.reached and self.seconds() < self.longest
 
 
 def main():
     torch.set_num_threads(1)
     envs = VecNormalize(DummyVecEnv([make_env] * LANES), gamma=TUNED["gamma"])
-    watch = UntilItRuns()
+    watch = UntilItRuns(float(sys.argv[2]))
     PPO("MlpPolicy", envs, seed=int(sys.argv[1]), device="cpu", **TUNED).learn(10**9, callback=watch)
     print(json.dumps(dict(seconds=watch.seconds(), steps=watch.num_timesteps, reached=watch.reached)))
 

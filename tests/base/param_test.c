@@ -33,6 +33,7 @@ static void values_read_as_people_type_them(void **state)
         {"step", " 1.5 MIN ", "90s"},
         {"step", "auto", "auto"},
         {"backlash", "0.5..2deg", "0.5deg..2deg"},
+        {"backlash", "2°", "2deg"},
         {"delay", "0..40ms", "0s..0.04s"},
         {"delay", "10ms..0.5", "0.01s..0.5s"},
         {"seed", "9007199254740993", "9007199254740993"},

@@ -1,7 +1,6 @@
 # Runs the gaitlab commands in the README's code blocks, in order, in an empty folder.
 set -euo pipefail
 
-[[ -f $GAITLAB_SOURCE/README.md ]] || exit 77
 "$GAITLAB" watch --help >/dev/null 2>&1 || exit 77 # the README shows the viewer
 [[ ${CFLAGS:-} != *-fsanitize* ]] || exit 77       # whole trainings are too slow there
 

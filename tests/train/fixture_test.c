@@ -2,15 +2,11 @@
 // stops working, so have users' runs.
 #include "tests/support/training.h"
 
-#include <unistd.h>
-
 #define FIXTURES GAIT_SOURCE_DIR "/tests/fixtures/runs-v1"
 
 static void every_learners_run_opens_plays_and_resumes(void **state)
 {
     (void)state;
-    if (access(FIXTURES, F_OK) != 0)
-        skip();
     assert_int_equal(run_shell("cp -r '" FIXTURES "'/* .").status, 0);
     for (const gait_learner_type *const *learner = gait_learners; *learner; learner++) {
         const char *folder = scratch_path((*learner)->name);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "sim/problems/problem.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +24,7 @@ typedef struct {
 struct gait_roster {
     const gait_options *options;
     char *learners;
+    bool began_on_problem;
     gait_race *race;
     entry shown, broken; // a broken one is loaded as soon as its file is mended
     int bundled;         // the place in the cycle
@@ -81,8 +83,11 @@ static bool swap(gait_roster *roster, entry wanted, const gait_race_def *first, 
     const char *subjects[GAIT_MAX_ACTORS];
     for (int i = 0; i < wanted.count; i++)
         subjects[i] = wanted.subjects[i];
-    const gait_race_def def = {subjects,    wanted.count, roster->options, roster->learners,
-                               wanted.gait, "",           .learns = true};
+    // The learners that were asked for on a robot do not fit a textbook problem, nor the reverse.
+    const bool same_kind = gait_problem_is_meant(wanted.subjects[0]) == roster->began_on_problem;
+    const gait_race_def def = {
+        subjects,    wanted.count, roster->options, same_kind ? roster->learners : "",
+        wanted.gait, "",           .learns = true};
     gait_race *race = gait_race_create(first ? first : &def, error);
     wanted.loaded = wanted.seen = stamp_of(&wanted, race);
     roster->broken = race ? (entry){0} : wanted;
@@ -101,6 +106,7 @@ gait_roster *gait_roster_create(const gait_race_def *def, gait_saved_listener *o
     gait_roster *roster = GAIT_NEW(gait_roster, 1);
     roster->options = def->options;
     roster->learners = gait_format("%s", def->learners);
+    roster->began_on_problem = gait_problem_is_meant(def->subjects[0]);
     roster->bundled = GAIT_NO_INDEX;
     roster->on_saved = on_saved;
     roster->context = context;
