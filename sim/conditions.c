@@ -57,7 +57,7 @@ double gait_time_scale(const gait_robot *robot)
 }
 
 // Steps that divide the usual periods of 50, 100 and 200 ms.
-static double default_timestep(const gait_robot *robot)
+double gait_default_timestep(const gait_robot *robot)
 {
     static const double steps[] = {0.05, 0.025, 0.0125, 0.01, 0.005, 0.0025, 0.002, 0.001};
     // A body that drags itself lives on impacts and sliding, and would learn a long step's errors.
@@ -180,7 +180,7 @@ bool gait_conditions_resolve(gait_conditions *conditions, const gait_world_def *
             error,
             "--payload: %g kg is over 20 times this robot's %.3g kg; give a unit, as in 100g",
             def->payload.high, robot->mass);
-    const double longest = isnan(def->timestep) ? default_timestep(robot) : def->timestep;
+    const double longest = isnan(def->timestep) ? gait_default_timestep(robot) : def->timestep;
     *conditions = (gait_conditions){
         .timestep = period > 0 ? period / ceil(period / longest - 1e-9) : longest,
         .friction = def->friction,

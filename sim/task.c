@@ -32,6 +32,8 @@ const gait_param gait_task_params[] = {
      "time between decisions; auto is the usual period", NULL},
     {"usual-period", GAIT_PARAM_REAL, GAIT_UNIT_TIME, FIELD(usual_period), "auto", 0.001, 10,
      "what an auto period is before any --scale; auto chooses by the robot's size", NULL},
+    {"longest-step", GAIT_PARAM_REAL, GAIT_UNIT_TIME, FIELD(longest_step), "auto", 5e-5, 0.1,
+     "most that an auto time step may be before any --scale; auto sets no limit", NULL},
     {"stride", GAIT_PARAM_REAL, GAIT_UNIT_TIME, FIELD(stride), "auto", 0.002, 100,
      "time that the clock sensor takes to go round; auto chooses by the robot's size", NULL},
     {"action", GAIT_PARAM_CHOICE, GAIT_UNIT_NONE, FIELD(action), "range", 0, 0,

@@ -42,6 +42,7 @@ typedef struct {
     double gain;         // an action of 1 / gain reaches the end of the band
     double period;       // s between decisions; NAN takes the usual one
     double usual_period; // s before any --scale; NAN chooses one for the robot's size
+    double longest_step; // s before any --scale that an automatic time step may be; NAN for any
     double stride;       // s that the clock sensor takes to go round; NAN likewise
     double episode;      // s; 0 never ends
     double jitter;       // rad by which each joint starts out of the standing pose, at most

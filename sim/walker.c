@@ -345,7 +345,11 @@ gait_env *gait_walker_create(const gait_robot *robot, const gait_world_def *worl
     };
     gait_pace_task(&self->task, robot);
     gait_robot_poses(robot, robot->standing, self->standing);
-    self->world = gait_world_create(robot, world, self->task.period, error);
+    gait_world_def stepped = *world;
+    if (isnan(world->timestep))
+        stepped.timestep =
+            fmin(gait_default_timestep(robot), task->longest_step * sqrt(robot->scale));
+    self->world = gait_world_create(robot, &stepped, self->task.period, error);
     if (!self->world || !make_interface(self, error)) {
         destroy(&self->env);
         return NULL;

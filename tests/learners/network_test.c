@@ -120,9 +120,38 @@ static void an_oversized_network_is_refused(void **state)
     assert_contains(error.message, "too large");
 }
 
+static void a_mirrored_network_stays_mirrored_as_it_learns(void **state)
+{
+    (void)state;
+    const gait_reflection input_mirror[INPUTS] = {{1, -1}, {0, -1}, {2, 1}};
+    const gait_reflection output_mirror[OUTPUTS] = {{1, 1}, {0, 1}};
+    const gait_network_def def = {INPUTS,       OUTPUTS,      2, 7, true, ROWS, 1,
+                                  input_mirror, output_mirror};
+    gait_rng rng = gait_rng_seeded(9, 0);
+    gait_error error;
+    gait_network *network = gait_network_create(&def, &rng, &error);
+    assert_ok(network, error);
+    float inputs[ROWS * INPUTS], slopes[ROWS * OUTPUTS];
+    for (int step = 0; step < 20; step++) {
+        draw(inputs, ROWS * INPUTS, &rng);
+        draw(slopes, ROWS * OUTPUTS, &rng);
+        gait_network_forward(network, inputs, ROWS);
+        gait_network_backward(network, inputs, slopes, ROWS);
+        gait_weights_adam(&network->weights, 0.05F, INFINITY);
+    }
+    float output[OUTPUTS], image[OUTPUTS];
+    gait_network_apply(network, (float[]){0.3F, -0.8F, 0.5F}, output);
+    gait_network_apply(network, (float[]){0.8F, -0.3F, 0.5F}, image);
+    assert_true(fabsf(output[0] - output[1]) > 0.01F);
+    assert_near(image[0], output[1], 1e-5);
+    assert_near(image[1], output[0], 1e-5);
+    gait_network_destroy(network);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_mirrored_network_stays_mirrored_as_it_learns),
         cmocka_unit_test(gradients_match_finite_differences),
         cmocka_unit_test(sgd_clips_and_adam_first_moves_by_its_rate),
         cmocka_unit_test(a_gradient_that_is_not_finite_changes_nothing),

@@ -34,6 +34,17 @@ static command_result train_and_export(const char *name, const char *arguments)
     return exported;
 }
 
+static void ppo_matches_the_simulator_with_springs_on_torque_motors(void **state)
+{
+    (void)state;
+    succeed(
+        run_shell("sed -e 's/<position kp[^>]*>/<motor ctrlrange=\"-1 1\"\\/>/' -e 's/<position "
+                  "/<motor /' '" GAIT_SOURCE_DIR "/assets/robots/quad.xml' > motors.xml"));
+    train_and_export("sprung", "motors.xml --action control --steps 4000");
+    assert_contains(file_text(scratch_path("sprung-c/policy_numbers.h")), "reflex_weights");
+    assert_contains(succeed(self_test("sprung-c")), "1000 of 1000 steps match");
+}
+
 // The stated flash must be what a Cortex-M4 build holds besides its code, which is small.
 static void check_on_cortex(const char *folder, double stated_flash)
 {
@@ -150,6 +161,7 @@ int main(void)
     // The later tests use the runs of the first two.
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ac_matches_the_simulator),
+        cmocka_unit_test(ppo_matches_the_simulator_with_springs_on_torque_motors),
         cmocka_unit_test(ps_matches_the_simulator_without_any_sensor),
         cmocka_unit_test(ppo_matches_with_history_clock_and_steering),
         cmocka_unit_test(odd_names_stay_text),
