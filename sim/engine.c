@@ -1,10 +1,8 @@
 #include "sim/engine.h"
 
 #include "base/memory.h"
+#include "sim/stepper.h"
 
-#include <ode/ode.h>
-#include <pthread.h>
-#include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,54 +23,12 @@ struct gait_engine {
     // of this many m and kg. Powers of two convert without rounding.
     double length_unit, mass_unit;
     bool poisoned; // a row or force of this step was not a usable number
-    dWorldID world;
-    dThreadingImplementationID threading; // ODE's default is shared, and unsafe between worlds
+    gait_stepper *stepper;
+    dWorldID world; // the stepper's
     dJointGroupID rows;
     dBodyID *bodies;
     dJointID *joints;
 };
-
-// ODE reports through process-wide handlers, on the thread that is stepping.
-static _Thread_local bool solver_failed;
-static _Thread_local jmp_buf *escape;
-
-static void on_message(int number, const char *format, va_list arguments)
-{
-    (void)format;
-    (void)arguments;
-    solver_failed = solver_failed || number == d_ERR_LCP;
-}
-
-// Returning from here aborts, which is right outside a step, where the fault can only be ours.
-static void on_assertion(int number, const char *format, va_list arguments)
-{
-    (void)number;
-    (void)format;
-    (void)arguments;
-    if (escape)
-        longjmp(*escape, 1);
-}
-
-static void start_ode(void)
-{
-    dInitODE2(0);
-    dSetMessageHandler(on_message);
-    dSetDebugHandler(on_assertion);
-}
-
-void gait_engine_enter(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static _Thread_local bool entered;
-    if (entered)
-        return;
-    pthread_once(&once, start_ode);
-    pthread_mutex_lock(&lock);
-    dAllocateODEDataForThread((unsigned)dAllocateMaskAll);
-    pthread_mutex_unlock(&lock);
-    entered = true;
-}
 
 static dBodyID body_of(const gait_engine *engine, int link)
 {
@@ -174,11 +130,9 @@ static void close_loop(const gait_engine *engine, const gait_loop *loop, const g
 static void build(gait_engine *engine)
 {
     const gait_robot *robot = engine->robot;
-    engine->world = dWorldCreate();
-    engine->threading = dThreadingAllocateSelfThreadedImplementation();
+    engine->stepper = gait_stepper_create();
+    engine->world = gait_stepper_world(engine->stepper);
     engine->rows = dJointGroupCreate(0);
-    dWorldSetStepThreadingImplementation(
-        engine->world, dThreadingImplementationGetFunctions(engine->threading), engine->threading);
     const gait_vec3 gravity = shrunk(engine, robot->gravity);
     dWorldSetGravity(engine->world, gravity.x, gravity.y, gravity.z);
     dWorldSetERP(engine->world, JOINT_ERP);
@@ -204,7 +158,7 @@ static void build(gait_engine *engine)
 
 gait_engine *gait_engine_create(const gait_robot *robot, double timestep)
 {
-    gait_engine_enter();
+
     gait_engine *engine = GAIT_NEW(gait_engine, 1);
     engine->robot = robot;
     engine->timestep = timestep;
@@ -219,7 +173,7 @@ gait_engine *gait_engine_create(const gait_robot *robot, double timestep)
 static void demolish(const gait_engine *engine)
 {
     dJointGroupDestroy(engine->rows);
-    dWorldDestroy(engine->world);
+    gait_stepper_destroy(engine->stepper);
 }
 
 void gait_engine_destroy(gait_engine *engine)
@@ -227,7 +181,7 @@ void gait_engine_destroy(gait_engine *engine)
     if (!engine)
         return;
     demolish(engine);
-    dThreadingFreeImplementation(engine->threading);
+
     free(engine->bodies);
     free(engine->joints);
     free(engine);
@@ -344,27 +298,13 @@ static gait_vec3 vector(const dReal *values)
     return (gait_vec3){values[0], values[1], values[2]};
 }
 
-// False when ODE gave up halfway, as it does on meeting a NaN.
-static bool step_whole(const gait_engine *engine)
-{
-    jmp_buf here;
-    if (setjmp(here)) {
-        escape = NULL;
-        return false;
-    }
-    escape = &here;
-    solver_failed = !dWorldStep(engine->world, engine->timestep) || solver_failed;
-    escape = NULL;
-    return true;
-}
-
 bool gait_engine_solve(gait_engine *engine, gait_body *bodies)
 {
-    gait_engine_enter();
-    solver_failed = engine->poisoned;
+    const gait_step_result result = engine->poisoned
+                                        ? GAIT_STEP_UNSOLVED
+                                        : gait_stepper_step(engine->stepper, engine->timestep);
     engine->poisoned = false;
-    if (!solver_failed && !step_whole(engine)) {
-        // The interrupted threading object is abandoned, because freeing it asserts again.
+    if (result == GAIT_STEP_BROKEN) {
         demolish(engine);
         build(engine);
         return false;
@@ -382,7 +322,7 @@ bool gait_engine_solve(gait_engine *engine, gait_body *bodies)
         drive_joint(engine, i, (gait_row){.bound = 0});
         dBodySetForce(body, 0, 0, 0);
     }
-    return !solver_failed;
+    return result == GAIT_STEP_SOLVED;
 }
 
 static gait_vec3 velocity_at(const gait_body *posed, const gait_body *moving, int link,

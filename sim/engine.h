@@ -35,8 +35,6 @@ typedef struct {
 
 gait_engine *gait_engine_create(const gait_robot *robot, double timestep);
 void gait_engine_destroy(gait_engine *engine); // accepts NULL
-// Readies ODE for the calling thread. The engine's own functions do so themselves.
-void gait_engine_enter(void);
 
 void gait_engine_set_payload(gait_engine *engine, double mass);
 // Takes one body per link, bit for bit.

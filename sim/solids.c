@@ -1,8 +1,8 @@
 #include "sim/solids.h"
 
 #include "base/memory.h"
+#include "sim/stepper.h"
 
-#include <ode/ode.h>
 #include <stdlib.h>
 
 enum {
@@ -102,7 +102,7 @@ static void make_solid(gait_solids *solids, int index)
 
 gait_solids *gait_solids_create(const gait_robot *robot)
 {
-    gait_engine_enter();
+    gait_ode_enter();
     gait_solids *solids = GAIT_NEW(gait_solids, 1);
     solids->robot = robot;
     solids->shapes = GAIT_NEW(solid, robot->shape_count);
@@ -206,7 +206,7 @@ void gait_solids_find(gait_solids *solids, const gait_body *bodies, gait_touches
 {
     if (solids->pair_count == 0)
         return;
-    gait_engine_enter();
+    gait_ode_enter();
     for (int i = 0; i < solids->robot->shape_count; i++) {
         const int link = solids->robot->shapes[i].link;
         if (solids->shapes[i].geom)
