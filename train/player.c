@@ -122,7 +122,7 @@ static double forecast(const trend *line, int further_steps)
 gait_episode gait_player_run(gait_player *player, int steps)
 {
     const int warm_up = steps / 4; // while it gets under way
-    trend progress = {0}, turn = {0};
+    trend progress = {0}, turn = {0}, reward = {0};
     gait_episode episode = {0};
     while (episode.steps < steps && episode.ending == GAIT_RUNNING) {
         const gait_outcome outcome = gait_player_step(player);
@@ -131,12 +131,14 @@ gait_episode gait_player_run(gait_player *player, int steps)
         episode.ending = outcome.ending == GAIT_OUT_OF_TIME ? GAIT_RUNNING : outcome.ending;
         const double weight = fmax(episode.steps - warm_up, 0) * (steps + 1 - episode.steps);
         add_gain(&progress, outcome.progress, weight);
+        add_gain(&reward, outcome.reward, weight);
         if (player->walker)
             add_gain(&turn, gait_walker_totals_now(player->walker).turn - turn.total, weight);
     }
     const gait_env_spec *spec = &player->env->spec;
     const int remaining = episode.ending == GAIT_RUNNING ? spec->episode_steps - steps : 0;
     episode.turn = forecast(&turn, remaining);
+    episode.reward = forecast(&reward, remaining) / spec->episode_steps;
     episode.speed = player->walker
                         ? forecast(&progress, remaining) / (spec->episode_steps * spec->period)
                         : progress.total / episode.steps;

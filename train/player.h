@@ -40,6 +40,7 @@ typedef struct {
     gait_ending ending; // GAIT_RUNNING if it lasted
     double speed;       // as a gait_policy's; after part of an episode, a forecast for the whole
     double turn;        // rad of heading, likewise
+    double reward;      // per decision of a whole episode, likewise
 } gait_episode;
 
 // Goes on from a reset for at most `steps` decisions: env->spec.episode_steps for a whole episode.

@@ -148,11 +148,14 @@ static void run_trial(void *context, int index)
     self->results[index] = gait_player_run(self->players[index], self->trial_length);
 }
 
+// A task with a pace wants a good gait and not just a fast one, so there the reward decides.
 // Where the goal turns with the body, a robot that circles is as fast as one that gets somewhere.
 // So a tight curve is credited by its chord.
 static double worth_of(const gait_selector *self, const gait_episode *trial)
 {
     const gait_task_def *task = &self->setup->settings.task;
+    if (!isnan(task->pace))
+        return trial->reward;
     const double half_turn = fmin(fabs(trial->turn) / 2, MOST_TURN / 2);
     if (task->course != GAIT_COURSE_BODY || task->goal >= GAIT_GOAL_TURN_LEFT || half_turn == 0)
         return trial->speed;
