@@ -54,10 +54,12 @@ struct gait_contacts {
 double gait_ground_friction(const gait_robot *robot)
 {
     double largest = 0;
-    for (const gait_pair *pair = robot->pairs; pair < robot->pairs + robot->pair_count; pair++)
-        if (robot->shapes[pair->second].link == GAIT_WORLD &&
-            !robot->links[robot->shapes[pair->first].link].prop)
+    for (int i = 0; i < robot->pair_count; i++) {
+        const gait_pair *pair = &robot->pairs[i];
+        const gait_link *link = &robot->links[robot->shapes[pair->first].link];
+        if (robot->shapes[pair->second].link == GAIT_WORLD && !link->prop)
             largest = fmax(largest, pair->friction);
+    }
     return largest;
 }
 
