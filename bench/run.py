@@ -60,7 +60,7 @@ class Bench:
         return self.gaitlab("train", robot, "--out", run, *words) | dict(run=run)
 
     def speed(self, run, *words):
-        return self.gaitlab("eval", run, "--episodes", 10, *words)["speed"]
+        return self.gaitlab("eval", run, "--episodes", 10, "--replay", "off", *words)["speed"]
 
     def peer(self, script, *words):
         return json.loads(self.run(self.peers / "bin/python", BENCH / "peers" / script, *words)[0])

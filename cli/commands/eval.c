@@ -9,6 +9,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_REPLAYED = 2
+};
+
 typedef struct {
     int episodes, threads;
     int64_t seed;
@@ -59,10 +63,15 @@ static bool replay_finely(const gait_call *call, const gait_run *run, const gait
         return true; // the step is already near the shortest that is allowed
     gait_setup finer = *run->setup;
     finer.settings = trial;
-    gait_assessment fine;
-    if (!gait_assess(&finer, &run->best, how, &fine, error))
+    // A fine episode costs four ordinary ones, so only the first few are compared.
+    gait_assess_def few = *how;
+    few.episodes = how->episodes < MOST_REPLAYED ? how->episodes : MOST_REPLAYED;
+    gait_assessment coarse = *seen, fine;
+    if ((few.episodes < how->episodes &&
+         !gait_assess(run->setup, &run->best, &few, &coarse, error)) ||
+        !gait_assess(&finer, &run->best, &few, &fine, error))
         return false;
-    gait_report_replay(call->json, seen, &fine);
+    gait_report_replay(call->json, &coarse, &fine);
     return true;
 }
 
