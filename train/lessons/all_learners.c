@@ -2,7 +2,7 @@
 
 #define CASE(learner)                                                                              \
     {                                                                                              \
-        "crawler-a", learner, "learner=" learner, 5000                                             \
+        "crawler-a", learner, "learner=" learner, 3500                                             \
     }
 
 extern const gait_lesson gait_all_learners_lesson;

@@ -51,7 +51,7 @@ const gait_lesson gait_same_learner_lesson = {
     .cases = {{"crawler-a", "crawler-a", "learner=ac", 3000},
               {"crawler-b", "crawler-b", "learner=ac", 3000},
               {"quad", "quad", "learner=ac", 4000},
-              {"caterpillar", "caterpillar", "learner=ac", 4000}},
+              {"caterpillar", "caterpillar", "learner=ac", 2500}},
     .measure = measure,
     .panels = 4,
     .draw = draw,

@@ -48,7 +48,7 @@ const gait_lesson gait_written_lesson = {
     .cases = {{"crawler-a", "crawler-a", "learner=ac", 6000},
               {"crawler-b", "crawler-b", "learner=ac", 6000},
               {"quad", "quad", "learner=ac", 4000},
-              {"caterpillar", "caterpillar", "learner=ac", 4000}},
+              {"caterpillar", "caterpillar", "learner=ac", 2500}},
     .measure = measure,
     .panels = 2,
     .draw = draw,
