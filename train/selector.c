@@ -81,9 +81,9 @@ static void schedule(gait_selector *self, int64_t steps)
     self->due = (steps / gap + 1) * gap;
 }
 
-static void dismiss_players(gait_selector *self)
+static void dismiss_players(gait_selector *self, int kept)
 {
-    for (int i = 0; i < WIDEST; i++) {
+    for (int i = kept; i < WIDEST; i++) {
         gait_player_destroy(self->players[i]);
         self->players[i] = NULL;
     }
@@ -120,7 +120,7 @@ void gait_selector_destroy(gait_selector *selector)
 {
     if (!selector)
         return;
-    dismiss_players(selector);
+    dismiss_players(selector, 0);
     keep_only(selector, 0);
     free(selector);
 }
@@ -355,6 +355,7 @@ bool gait_selector_evaluate(gait_selector *selector, gait_policy *policy, double
                           (target <= 0 || seek_target(selector, steps, target, error));
     policy->speed = entrant->policy.speed;
     rank(selector, target);
+    dismiss_players(selector, width(selector)); // wide waves are rare, so their worlds are not kept
 
     const double best = selector->contenders[0].policy.speed;
     if (best > selector->improved_to * (1 + IMPROVEMENT)) {
@@ -366,7 +367,7 @@ bool gait_selector_evaluate(gait_selector *selector, gait_policy *policy, double
 
 void gait_selector_restart(gait_selector *selector, int64_t steps, const gait_changes *changes)
 {
-    dismiss_players(selector);
+    dismiss_players(selector, 0);
     keep_only(selector, 1);
     contender *best = selector->contenders;
     best->seen = (evidence){.exam = NAN};
