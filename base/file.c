@@ -87,46 +87,54 @@ char *gait_file_read_text(const char *path, size_t limit, gait_error *error)
     return text;
 }
 
-static bool write_stream(const char *path, const void *bytes, size_t size, bool durable)
+static bool sync_path(const char *path)
+{
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    const bool synced = fsync(file) == 0;
+    return close(file) == 0 && synced;
+}
+
+gait_replacement gait_replacement_begin(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) // a pipe or device is not replaced
+        return (gait_replacement){.part = gait_format("%s", path)};
+    char *linked = realpath(path, NULL); // nor is a symbolic link
+    char *target = linked ? linked : gait_format("%s", path);
+    return (gait_replacement){gait_format("%s.part", target), target};
+}
+
+bool gait_replacement_end(gait_replacement file, bool whole)
+{
+    const bool done =
+        whole && (!file.target || (sync_path(file.part) && rename(file.part, file.target) == 0));
+    const int reason = errno;
+    if (file.target && done)
+        sync_path(dirname(file.part)); // so that the rename lasts, on file systems that can
+    else if (file.target)
+        unlink(file.part);
+    free(file.part);
+    free(file.target);
+    errno = reason;
+    return done;
+}
+
+static bool write_stream(const char *path, const void *bytes, size_t size)
 {
     FILE *stream = fopen(path, "wbe");
     if (!stream)
         return false;
-    const bool written = (size == 0 || fwrite(bytes, 1, size, stream) == size) &&
-                         fflush(stream) == 0 && (!durable || fsync(fileno(stream)) == 0);
+    const bool written = size == 0 || fwrite(bytes, 1, size, stream) == size;
     return fclose(stream) == 0 && written;
-}
-
-// Makes a rename last through a power cut, on file systems that can.
-static void sync_folder_of(char *path)
-{
-    const int folder = open(dirname(path), O_RDONLY | O_CLOEXEC);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
 }
 
 bool gait_file_write(const char *path, const void *bytes, size_t size, gait_error *error)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) // a pipe or device is not replaced
-        return write_stream(path, bytes, size, false) ||
-               gait_fail(error, "%s: cannot write it: %m", path);
-
-    char *linked = realpath(path, NULL); // nor is a symbolic link
-    const char *target = linked ? linked : path;
-    char *part = gait_format("%s.part", target);
-    const bool written = write_stream(part, bytes, size, true) && rename(part, target) == 0;
-    if (written) {
-        sync_folder_of(part);
-    } else {
-        gait_error_set(error, GAIT_FAILED, (gait_place){path, 0}, "cannot write it: %m");
-        unlink(part);
-    }
-    free(part);
-    free(linked);
-    return written;
+    const gait_replacement file = gait_replacement_begin(path);
+    return gait_replacement_end(file, write_stream(file.part, bytes, size)) ||
+           gait_fail(error, "%s: cannot write it: %m", path);
 }
 
 FILE *gait_draft_open(gait_draft *draft)

@@ -14,6 +14,15 @@ char *gait_file_read_text(const char *path, size_t limit, gait_error *error);
 // Atomic and durable: whatever happens, `path` holds its old contents or all of the new.
 bool gait_file_write(const char *path, const void *bytes, size_t size, gait_error *error);
 
+// The same for a file that is written bit by bit: begin, write to `part`, close that, and end.
+typedef struct {
+    char *part, *target;
+} gait_replacement;
+
+gait_replacement gait_replacement_begin(const char *path);
+// Puts a `whole` part in place, and discards any other. If it is false, errno keeps the reason.
+bool gait_replacement_end(gait_replacement file, bool whole);
+
 // Text gathered in memory through `out`. It must not move while it is open.
 typedef struct {
     FILE *out;

@@ -176,6 +176,17 @@ static void a_mistake_is_named_and_spares_the_older_file(void **state)
     assert_string_equal(file_text(old), "precious");
 }
 
+static void a_link_is_written_through(void **state)
+{
+    (void)state;
+    scratch_file("slide.png", "old");
+    succeeds(run_shell("ln -s slide.png link.png"));
+    succeeds(run_gaitlab("record quad --start 0 --width 64 -o link.png"));
+    const film slide = decode("slide.png");
+    assert_int_equal(slide.width, 64);
+    release(slide);
+}
+
 static void a_palette_keeps_a_smooth_sky_and_a_speck(void **state)
 {
     (void)state;
@@ -207,6 +218,7 @@ int main(void)
         cmocka_unit_test(progress_puts_three_policies_side_by_side),
         cmocka_unit_test(an_mp4_needs_ffmpeg),
         cmocka_unit_test(a_mistake_is_named_and_spares_the_older_file),
+        cmocka_unit_test(a_link_is_written_through),
         cmocka_unit_test(a_palette_keeps_a_smooth_sky_and_a_speck),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

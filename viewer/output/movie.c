@@ -1,11 +1,11 @@
 #include "viewer/output/movie.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "viewer/output/palette.h"
 
 #include <cgif.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -17,8 +17,9 @@
 
 struct gait_movie {
     gait_movie_format format;
-    char *path, *draft; // the draft takes the path's place at the end
-    FILE *stream;       // to the draft, or to ffmpeg
+    char *path;
+    gait_replacement file;
+    FILE *stream; // to the file, or to ffmpeg
     int frames_per_second, frames;
     CGIF *gif;
     gait_palette *palette;
@@ -51,11 +52,11 @@ static bool start_ffmpeg(gait_movie *movie, int width, int height, gait_error *e
 {
     int ends[2];
     if (pipe(ends) != 0)
-        return gait_fail(error, "cannot start ffmpeg: %s", strerror(errno));
+        return gait_fail(error, "cannot start ffmpeg: %m");
     (void)signal(SIGPIPE, SIG_IGN); // if ffmpeg dies, writing fails and we can say so
     char *size = gait_format("%dx%d", width, height);
     char *rate = gait_format("%d", movie->frames_per_second);
-    char *target = gait_format("file:%s", movie->draft); // never an option or an address
+    char *target = gait_format("file:%s", movie->file.part); // never an option or an address
     // clang-format off
     char *const words[] = {"ffmpeg", "-v", "error", "-y",
         "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", size, "-r", rate, "-i", "-",
@@ -86,11 +87,11 @@ gait_movie *gait_movie_open(const char *path, int width, int height, int frames_
 {
     gait_movie *movie = GAIT_NEW(gait_movie, 1);
     movie->path = gait_format("%s", path);
-    movie->draft = gait_format("%s.%ld.part", path, (long)getpid());
+    movie->file = gait_replacement_begin(path);
     movie->frames_per_second = frames_per_second;
     bool ok = gait_movie_format_of(path, &movie->format, error);
-    if (ok && !(movie->stream = fopen(movie->draft, "wb")))
-        ok = gait_reject(error, "%s: cannot write here: %s", path, strerror(errno));
+    if (ok && !(movie->stream = fopen(movie->file.part, "wb")))
+        ok = gait_reject(error, "%s: cannot write here: %m", path);
     if (ok && (movie->format != GAIT_MOVIE_MP4 || start_ffmpeg(movie, width, height, error)))
         return movie;
     gait_movie_abandon(movie);
@@ -151,7 +152,7 @@ bool gait_movie_add(gait_movie *movie, gait_image frame, gait_error *error)
     return add_frame(movie, frame) || write_failed(movie, error);
 }
 
-static bool close_draft(gait_movie *movie)
+static bool close_stream(gait_movie *movie)
 {
     bool ok = !movie->gif || cgif_close(movie->gif) == CGIF_OK;
     ok = (!movie->stream || fclose(movie->stream) == 0) && ok;
@@ -161,9 +162,7 @@ static bool close_draft(gait_movie *movie)
 
 static void release(gait_movie *movie)
 {
-    (void)remove(movie->draft);
     free(movie->path);
-    free(movie->draft);
     free(movie->palette);
     free(movie->indices);
     free(movie);
@@ -171,8 +170,8 @@ static void release(gait_movie *movie)
 
 bool gait_movie_finish(gait_movie *movie, gait_error *error)
 {
-    const bool ok = (close_draft(movie) && rename(movie->draft, movie->path) == 0) ||
-                    write_failed(movie, error);
+    const bool ok =
+        gait_replacement_end(movie->file, close_stream(movie)) || write_failed(movie, error);
     release(movie);
     return ok;
 }
@@ -181,6 +180,7 @@ void gait_movie_abandon(gait_movie *movie)
 {
     if (!movie)
         return;
-    close_draft(movie);
+    close_stream(movie);
+    gait_replacement_end(movie->file, false);
     release(movie);
 }
