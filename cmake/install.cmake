@@ -48,7 +48,7 @@ set(CPACK_PACKAGE_DESCRIPTION "Trains a robot from an MJCF or URDF file to walk,
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, fonts-droid-fallback")
 # What is opened at run time, which the linker's records do not show. OpenBLAS's serial build is
 # not safe to call from two threads.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libopenblas0-pthread)

@@ -8,6 +8,7 @@
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // A red ball that is dropped from 2 m beside a blue one at rest, which the camera follows.
 static const char BALLS[] =
@@ -187,6 +188,19 @@ static void a_link_is_written_through(void **state)
     release(slide);
 }
 
+// Drawn as boxes, two names of one length would give the same picture.
+static void japanese_names_are_drawn(void **state)
+{
+    (void)state;
+    if (access("/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf", R_OK) != 0)
+        skip();
+    succeeds(
+        run_shell("for name in 犬 猫; do sed \"s/<mujoco/& model='$name'/\" '%s' >named.xml && "
+                  "'" GAIT_PROGRAM "' record named.xml --start 0 --width 200 -o $name.png; done",
+                  scratch_file("balls.xml", BALLS)));
+    assert_int_equal(run_shell("cmp 犬.png 猫.png").status, 1);
+}
+
 static void a_palette_keeps_a_smooth_sky_and_a_speck(void **state)
 {
     (void)state;
@@ -219,6 +233,7 @@ int main(void)
         cmocka_unit_test(an_mp4_needs_ffmpeg),
         cmocka_unit_test(a_mistake_is_named_and_spares_the_older_file),
         cmocka_unit_test(a_link_is_written_through),
+        cmocka_unit_test(japanese_names_are_drawn),
         cmocka_unit_test(a_palette_keeps_a_smooth_sky_and_a_speck),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

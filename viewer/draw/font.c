@@ -26,31 +26,51 @@ typedef struct {
     gait_glyph glyph;
 } slot;
 
+typedef enum {
+    REGULAR,
+    BOLD,
+    EAST_ASIAN, // optional
+    FACE_COUNT
+} face_name;
+
+static const char *const PATHS[FACE_COUNT] = {
+    GAIT_FONT_DIR "/DejaVuSans.ttf",
+    GAIT_FONT_DIR "/DejaVuSans-Bold.ttf",
+    "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf",
+};
+
 struct gait_font {
-    char *files[2]; // regular and bold
-    stbtt_fontinfo faces[2];
+    stbtt_fontinfo faces[FACE_COUNT]; // each owns its `data`, which is NULL if it is missing
     GLuint texture;
     slot slots[SLOTS];
     int used;
     int x, y, row_height; // where the next glyph goes
 };
 
+static bool read_face(gait_font *font, face_name name)
+{
+    gait_error unreadable;
+    size_t size = 0;
+    char *bytes = gait_file_read(PATHS[name], MAX_FILE_SIZE, &size, &unreadable);
+    stbtt_fontinfo face = {0};
+    const bool read = bytes && stbtt_InitFont(&face, (const unsigned char *)bytes, 0);
+    if (read)
+        font->faces[name] = face;
+    else
+        free(bytes);
+    return read;
+}
+
 gait_font *gait_font_create(gait_error *error)
 {
-    static const char *const paths[] = {GAIT_FONT_DIR "/DejaVuSans.ttf",
-                                        GAIT_FONT_DIR "/DejaVuSans-Bold.ttf"};
     gait_font *font = GAIT_NEW(gait_font, 1);
-    for (int i = 0; i < GAIT_COUNT(paths); i++) {
-        size_t size = 0;
-        font->files[i] = gait_file_read(paths[i], MAX_FILE_SIZE, &size, error);
-        if (!font->files[i] ||
-            !stbtt_InitFont(&font->faces[i], (const unsigned char *)font->files[i], 0)) {
-            gait_error_set(error, GAIT_FAILED, (gait_place){paths[i], 0},
-                           "cannot read this font; install fonts-dejavu-core");
-            gait_font_destroy(font);
-            return NULL;
-        }
+    if (!read_face(font, REGULAR) || !read_face(font, BOLD)) {
+        gait_error_set(error, GAIT_FAILED, (gait_place){GAIT_FONT_DIR, 0},
+                       "cannot read DejaVu Sans here; install fonts-dejavu-core");
+        gait_font_destroy(font);
+        return NULL;
     }
+    read_face(font, EAST_ASIAN);
     glGenTextures(1, &font->texture);
     glBindTexture(GL_TEXTURE_2D, font->texture);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, ATLAS_SIZE, ATLAS_SIZE, 0, GL_RED, GL_UNSIGNED_BYTE,
@@ -64,8 +84,8 @@ void gait_font_destroy(gait_font *font)
     if (!font)
         return;
     glDeleteTextures(1, &font->texture);
-    free(font->files[0]);
-    free(font->files[1]);
+    for (int i = 0; i < FACE_COUNT; i++)
+        free(font->faces[i].data);
     free(font);
 }
 
@@ -74,10 +94,19 @@ GLuint gait_font_texture(const gait_font *font)
     return font->texture;
 }
 
+static const stbtt_fontinfo *face_for(const gait_font *font, key wanted)
+{
+    const stbtt_fontinfo *usual = &font->faces[wanted.bold ? BOLD : REGULAR];
+    const stbtt_fontinfo *spare = &font->faces[EAST_ASIAN];
+    if (!spare->data || stbtt_FindGlyphIndex(usual, wanted.character))
+        return usual;
+    return stbtt_FindGlyphIndex(spare, wanted.character) ? spare : usual;
+}
+
 // A glyph that finds no room is blank until the next tidy.
 static gait_glyph rasterize(gait_font *font, key wanted)
 {
-    const stbtt_fontinfo *face = &font->faces[wanted.bold];
+    const stbtt_fontinfo *face = face_for(font, wanted);
     const int character = wanted.character;
     const float shift = (float)wanted.phase / PHASES;
     const float scale = stbtt_ScaleForMappingEmToPixels(face, (float)wanted.pixels);
