@@ -72,7 +72,7 @@ static void steer_when_due(walker *self, gait_rng *rng)
                episode->totals.seconds >= episode->next_steering) {
         // Some commands are exactly 0, since those are the ones that people give most.
         const gait_steering most = gait_steering_limits(self->robot);
-        const double speed = most.speed * gait_rng_uniform(rng, -0.6, 1);
+        const double speed = most.speed * gait_rng_uniform(rng, -GAIT_REVERSE_SHARE, 1);
         const double turn_rate = most.turn_rate * gait_rng_uniform(rng, -1, 1);
         episode->steering.speed = gait_rng_below(rng, 6) == 0 ? 0 : speed;
         episode->steering.turn_rate = gait_rng_below(rng, 3) == 0 ? 0 : turn_rate;

@@ -36,6 +36,8 @@ typedef struct {
     double turn_rate; // rad/s anticlockwise
 } gait_steering;
 
+#define GAIT_REVERSE_SHARE 0.6 // of the top speed, that training asks for backward
+
 gait_steering gait_walker_steering_limits(const gait_env *env); // the most that training asks for
 // Holds a command, in place of the random ones, from now on.
 void gait_walker_steer(gait_env *env, gait_steering steering);

@@ -1,7 +1,6 @@
 #include "train/replay.h"
 
 #include "base/memory.h"
-#include "sim/walker.h"
 #include "train/standing.h"
 
 #include <stdlib.h>
@@ -55,6 +54,12 @@ void gait_replay_destroy(gait_replay *replay)
     free(replay);
 }
 
+void gait_replay_steer(gait_replay *replay, gait_steering steering)
+{
+    gait_walker_steer(replay->player->walker, steering);
+    replay->steered = true;
+}
+
 void gait_replay_restart(gait_replay *replay)
 {
     gait_reel_clear(&replay->reel);
@@ -76,10 +81,11 @@ static void open_episode(gait_replay *replay)
 // False once the episode is over.
 static bool go_on(gait_replay *replay)
 {
-    if (replay->player)
-        return gait_player_step(replay->player).ending == GAIT_RUNNING;
-    return replay->cycle->rows ? gait_cycle_step(replay->cycle, replay->world)
-                               : gait_world_step(replay->world);
+    if (!replay->player)
+        return replay->cycle->rows ? gait_cycle_step(replay->cycle, replay->world)
+                                   : gait_world_step(replay->world);
+    const gait_ending ending = gait_player_step(replay->player).ending;
+    return ending == GAIT_RUNNING || (ending == GAIT_OUT_OF_TIME && replay->steered);
 }
 
 void gait_replay_take(gait_replay *replay, gait_snapshot *snapshot)

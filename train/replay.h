@@ -2,6 +2,7 @@
 #ifndef GAIT_TRAIN_REPLAY_H
 #define GAIT_TRAIN_REPLAY_H
 
+#include "sim/walker.h"
 #include "train/cycle.h"
 #include "train/player.h"
 #include "train/snapshot.h"
@@ -13,7 +14,7 @@ typedef struct {
     gait_world *world;       // NULL for a textbook problem
     gait_reel reel;
     uint64_t episodes;
-    bool ended;
+    bool ended, steered;
 } gait_replay;
 
 // Both borrow the setup. The episodes are those of `gaitlab eval`.
@@ -23,6 +24,8 @@ gait_replay *gait_replay_policy(const gait_setup *setup, const gait_policy *poli
 gait_replay *gait_replay_cycle(const gait_setup *setup, const gait_cycle *cycle, gait_error *error);
 void gait_replay_destroy(gait_replay *replay); // accepts NULL
 
+// Holds a command for a robot's policy. From now on, no episode ends for lack of time.
+void gait_replay_steer(gait_replay *replay, gait_steering steering);
 // Makes the next snapshot the first of a new episode.
 void gait_replay_restart(gait_replay *replay);
 // As gait_reel_take, but there is always one.

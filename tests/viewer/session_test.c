@@ -178,11 +178,12 @@ static void the_arrows_steer_the_display_and_not_the_learner(void **state)
     for (int frame = 0; frame < 10; frame++)
         gait_session_advance(&session, FRAME);
     assert_false(feed->on_trial);
-    assert_true(session.steering.speed > 0 && session.steering.turn_rate < 0);
+    const gait_steering steering = gait_session_steering(&session, gait_session_lane(&session));
+    assert_true(steering.speed > 0 && steering.turn_rate < 0);
 
     const gait_player *player = feed->replay->player;
     const gait_input *inputs = gait_walker_inputs(player->walker);
-    const double asked[] = {session.steering.speed, session.steering.turn_rate};
+    const double asked[] = {steering.speed, steering.turn_rate};
     int commands = 0;
     for (int i = 0; i < player->env->spec.observations && commands < 2; i++)
         if (inputs[i].source == GAIT_INPUT_COMMAND)
@@ -190,6 +191,95 @@ static void the_arrows_steer_the_display_and_not_the_learner(void **state)
                         asked[commands++], 1e-5);
     assert_int_equal(commands, 2);
     assert_int_equal(gait_feed_history(feed)->event_count, 0);
+}
+
+static void press(int key, int times)
+{
+    while (times-- > 0)
+        gait_press_key(&session, key);
+}
+
+static void steering_keeps_to_what_was_trained_and_outlasts_an_episode(void **state)
+{
+    (void)state;
+    begin(make_run("steered", "quad", options_of("goal=follow episode=1s steps=0")), "", "");
+    const gait_lane *lane = gait_session_lane(&session);
+    const gait_env *walker = lane->feed->replay->player->walker;
+    press(GAIT_KEY_DOWN, 9);
+    assert_near(gait_session_steering(&session, lane).speed,
+                -0.6 * gait_walker_steering_limits(walker).speed, 1e-12);
+    press(GAIT_KEY_UP, 3);
+    assert_near(gait_session_steering(&session, lane).speed, 0, 0);
+    for (int frame = 0; frame < 50; frame++)
+        gait_session_advance(&session, FRAME);
+    assert_near(gait_walker_totals_now(walker).seconds, 2, 0.1);
+}
+
+// Makes a run whose later policies learned on ice, with one joint jammed. Returns that joint's
+// link.
+static int make_damaged_run(const char *folder)
+{
+    gait_error error;
+    gait_trainer *trainer = start_trainer("crawler-a", options_of("learner=ps steps=800"));
+    const int link = gait_trainer_setup(trainer)->robot->actuators[0].link;
+    const gait_change ice = {GAIT_SET_FRICTION, .value = 0.1}, jam = {GAIT_JAM_JOINT, .link = link};
+    assert_ok(gait_trainer_attach(trainer, folder, &error), error);
+    train_to(trainer, 10);
+    assert_ok(gait_trainer_change(trainer, &ice, &error), error);
+    assert_ok(gait_trainer_change(trainer, &jam, &error), error);
+    finish_trainer(trainer);
+    return link;
+}
+
+static void a_flag_and_a_mend_outlast_a_rewind(void **state)
+{
+    (void)state;
+    const int link = make_damaged_run("damaged");
+    gait_options_add(&options, "friction", "1.5");
+    begin("damaged", "", "");
+    const gait_lane *lane = gait_session_lane(&session);
+    assert_int_equal(gait_feed_damage(lane->feed, link), GAIT_JAM_JOINT);
+    gait_press_key(&session, 'm');
+    const int kept = gait_feed_history(lane->feed)->kept_count;
+    assert_true(kept > 2);
+    for (int moment = 0; moment <= kept; moment++) {
+        gait_session_rewind(&session, moment);
+        gait_session_advance(&session, FRAME);
+        assert_near(lane->now.settings[GAIT_SET_FRICTION], 1.5, 0);
+        assert_int_equal(gait_feed_damage(lane->feed, link), GAIT_MEND_JOINT);
+    }
+}
+
+// A policy that still records the jam arrives after the mend, from the round that was under way.
+static void a_joint_that_is_mended_during_learning_moves_again(void **state)
+{
+    (void)state;
+    begin("crawler-a", "ppo", "");
+    const gait_lane *lane = gait_session_lane(&session);
+    const gait_feed *feed = lane->feed;
+    gait_press_key(&session, 'f');
+    gait_press_key(&session, 'k');
+    while (feed->news.policy.changes.count == 0)
+        next_frame();
+    gait_press_key(&session, 'm');
+    while (feed->news.policy.changes.count > 0)
+        next_frame();
+    const int link = gait_session_joint(&session);
+    const double jammed_at = lane->now.links[link].angle;
+    gait_world_aim(feed->replay->world, 0, jammed_at + 0.5);
+    for (int step = 0; step < 100; step++)
+        gait_world_step(feed->replay->world);
+    assert_true(gait_world_now(feed->replay->world)->links[link].angle > jammed_at + 0.1);
+}
+
+static void back_from_your_own_robot_is_the_last_bundled_one(void **state)
+{
+    (void)state;
+    run_shell("sed s/crawler-a/mine/ '" GAIT_SOURCE_DIR "/assets/robots/crawler-a.xml' >mine.xml");
+    begin("mine.xml", "ac", "");
+    gait_press_key(&session, 'b');
+    next_frame();
+    assert_string_equal(gait_session_lane(&session)->actor.robot->name, "quad");
 }
 
 static bool overlap(gait_rect a, gait_rect b)
@@ -234,6 +324,10 @@ int main(void)
         cmocka_unit_test_teardown(the_display_keeps_time_and_measures_what_play_does, end),
         cmocka_unit_test(feet_that_share_a_link_have_a_row_each),
         cmocka_unit_test_teardown(the_arrows_steer_the_display_and_not_the_learner, end),
+        cmocka_unit_test_teardown(steering_keeps_to_what_was_trained_and_outlasts_an_episode, end),
+        cmocka_unit_test_teardown(a_flag_and_a_mend_outlast_a_rewind, end),
+        cmocka_unit_test_teardown(a_joint_that_is_mended_during_learning_moves_again, end),
+        cmocka_unit_test_teardown(back_from_your_own_robot_is_the_last_bundled_one, end),
         cmocka_unit_test_teardown(cards_never_overlap_in_a_window_of_any_size, end),
     };
     return chdir(scratch_path("")) || cmocka_run_group_tests(tests, NULL, NULL);

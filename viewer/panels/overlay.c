@@ -127,14 +127,25 @@ static void draw_pill(gait_canvas *canvas, gait_rect *room, const char *text)
     gait_draw_text(canvas, gait_rect_inset(pill, 12, 0), type, "%s", text);
 }
 
+// The caller frees it.
+static char *describe_steering(const gait_session *session)
+{
+    if (!session->steered)
+        return gait_format("Following random commands; steer with the arrow keys");
+    const gait_steering asked = gait_session_steering(session, gait_session_lane(session));
+    const gait_words speed = gait_speed_words(asked.speed);
+    if (asked.turn_rate == 0)
+        return gait_format("Asked for %s, without turning", speed.text);
+    return gait_format("Asked for %s, turning %s at %.0f°/s", speed.text,
+                       asked.turn_rate > 0 ? "left" : "right", fabs(asked.turn_rate) / GAIT_DEGREE);
+}
+
 static void draw_notices(gait_canvas *canvas, const gait_session *session, gait_rect room)
 {
     if (gait_lane_can_be_steered(gait_session_lane(session)) && !session->bare) {
-        char *asked = gait_format("Asked for %s, turning %.0f°/s",
-                                  gait_speed_words(session->steering.speed).text,
-                                  round(session->steering.turn_rate / GAIT_DEGREE) + 0.0);
-        draw_pill(canvas, &room, session->steered ? asked : "Steer with the arrow keys");
-        free(asked);
+        char *steering = describe_steering(session);
+        draw_pill(canvas, &room, steering);
+        free(steering);
     }
     if (gait_clock_now() < session->notice_ends)
         draw_pill(canvas, &room, session->notice);

@@ -24,7 +24,12 @@ static gait_feed *if_ready(gait_feed *feed)
     return NULL;
 }
 
-static const gait_policy *wanted_policy(const gait_feed *feed)
+static bool is_damage(const gait_change *change)
+{
+    return change->type == GAIT_JAM_JOINT || change->type == GAIT_CUT_JOINT;
+}
+
+static const gait_policy *nearest_policy(const gait_feed *feed)
 {
     const gait_history *history = gait_feed_history(feed);
     if (feed->rewound_to == GAIT_LATEST || history->kept_count == 0)
@@ -36,10 +41,18 @@ static const gait_policy *wanted_policy(const gait_feed *feed)
     return nearest;
 }
 
-static void note_policy(gait_feed *feed, const gait_policy *policy)
+// It borrows its weights, and lacks the recorded changes that the user's flags override.
+static gait_policy wanted_policy(const gait_feed *feed)
 {
-    feed->shown_steps = policy->steps;
-    feed->shown_speed = policy->speed;
+    gait_policy policy = *nearest_policy(feed);
+    gait_policy_override(&policy, false, feed->overrides);
+    return policy;
+}
+
+// Brings the world on show to what the policy was trained under, with the user's meddling on top.
+static void fit_world(gait_feed *feed, const gait_policy *policy)
+{
+    const gait_changes before = feed->changes;
     feed->changes = policy->changes;
     for (int i = 0; i < feed->meddling.count; i++) {
         const gait_change *own = &feed->meddling.items[i];
@@ -47,21 +60,34 @@ static void note_policy(gait_feed *feed, const gait_policy *policy)
         if (own->type != GAIT_JAM_JOINT || gait_feed_damage(feed, own->link) != GAIT_JAM_JOINT)
             gait_changes_add(&feed->changes, own);
     }
-    for (int i = 0; feed->replay->world && i < feed->changes.count; i++)
+    for (int i = 0; i < before.count; i++)
+        if (is_damage(&before.items[i]))
+            gait_world_change(feed->replay->world, &(gait_change){.type = GAIT_MEND_JOINT,
+                                                                  .link = before.items[i].link});
+    for (int i = 0; i < feed->changes.count; i++)
         gait_world_change(feed->replay->world, &feed->changes.items[i]);
 }
 
-// A new world forgets the damage that a later policy had to live with.
+static void note_policy(gait_feed *feed, const gait_policy *policy)
+{
+    feed->shown_steps = policy->steps;
+    feed->shown_speed = policy->speed;
+    if (feed->replay->world)
+        fit_world(feed, policy);
+}
+
+// A new world forgets the settings that a later policy had to live with.
 static bool start_replay(gait_feed *feed, gait_error *error)
 {
-    const gait_policy *policy = wanted_policy(feed);
-    gait_replay *replay = gait_replay_policy(feed->setup, policy, error);
+    const gait_policy policy = wanted_policy(feed);
+    gait_replay *replay = gait_replay_policy(feed->setup, &policy, error);
     if (!replay)
         return false;
     gait_replay_destroy(feed->replay);
     feed->replay = replay;
     feed->switched = true;
-    note_policy(feed, policy);
+    feed->changes = policy.changes;
+    note_policy(feed, &policy);
     return true;
 }
 
@@ -98,6 +124,7 @@ gait_feed *gait_feed_run(const char *folder, const gait_options *options, gait_e
 {
     gait_feed *feed = new_feed();
     feed->folder = gait_format("%s", folder);
+    feed->overrides = options;
     feed->run = gait_run_open(folder, error);
     if (feed->run && refresh(feed, error) && gait_run_override(feed->run, NULL, options, error)) {
         feed->setup = feed->run->setup;
@@ -154,8 +181,11 @@ void gait_feed_update(gait_feed *feed, gait_pace pace)
                            ? gait_live_read(feed->live, &feed->news)
                            : gait_clock_now() > feed->next_refresh && refresh(feed, &ignored);
     const bool latest = feed->rewound_to == GAIT_LATEST;
-    if (fresh && latest && gait_player_load(feed->replay->player, wanted_policy(feed), &ignored))
-        note_policy(feed, wanted_policy(feed));
+    if (fresh && latest) {
+        const gait_policy policy = wanted_policy(feed);
+        if (gait_player_load(feed->replay->player, &policy, &ignored))
+            note_policy(feed, &policy);
+    }
     if (!feed->live)
         return;
     gait_live_set_pace(feed->live, pace);
@@ -197,13 +227,17 @@ void gait_feed_rewind(gait_feed *feed, int64_t steps)
 {
     gait_error ignored;
     feed->rewound_to = steps;
-    if (feed->replay->player && wanted_policy(feed)->steps != feed->shown_steps)
+    if (feed->replay->player && nearest_policy(feed)->steps != feed->shown_steps)
         start_replay(feed, &ignored);
 }
 
 void gait_feed_change(gait_feed *feed, const gait_change *change)
 {
-    gait_changes_add(&feed->meddling, change);
+    gait_changes *meddling = &feed->meddling;
+    gait_changes_add(meddling, change);
+    // A mend is kept too, since a policy that comes later may still record the damage.
+    if (change->type == GAIT_MEND_JOINT && meddling->count < GAIT_MAX_CHANGES)
+        meddling->items[meddling->count++] = *change;
     gait_changes_add(&feed->changes, change);
     gait_world_change(feed->replay->world, change);
     if (feed->live)
@@ -214,8 +248,7 @@ gait_change_type gait_feed_damage(const gait_feed *feed, int link)
 {
     for (int i = 0; i < feed->changes.count; i++) {
         const gait_change *change = &feed->changes.items[i];
-        if (change->link == link &&
-            (change->type == GAIT_JAM_JOINT || change->type == GAIT_CUT_JOINT))
+        if (change->link == link && is_damage(change))
             return change->type;
     }
     return GAIT_MEND_JOINT;

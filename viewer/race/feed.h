@@ -17,6 +17,7 @@ typedef struct {
     gait_live *live;
     gait_news news;
     gait_run *run;
+    const gait_options *overrides; // of the run's own settings
     double next_refresh; // on the clock, while another process trains the run; otherwise infinite
     gait_setup *cycle_setup;
     gait_cycle cycle;
@@ -35,7 +36,7 @@ typedef struct {
 gait_feed *gait_feed_learn(gait_trainer *trainer, gait_error *error);
 // Gives it a thread and, if it has none, a run folder: under runs/ if `folder` is NULL.
 bool gait_feed_begin(gait_feed *feed, const char *folder, gait_error *error);
-// The options override the run's own. The folder is only read.
+// Borrows the options, which override the run's own. The folder is only read.
 gait_feed *gait_feed_run(const char *folder, const gait_options *options, gait_error *error);
 // With a NULL gait the robot stands.
 gait_feed *gait_feed_gait(const char *robot, const char *gait, const gait_options *options,

@@ -101,3 +101,9 @@ bool gait_lane_advance(gait_lane *lane, double seconds)
     }
     return lined_up;
 }
+
+bool gait_lane_can_be_steered(const gait_lane *lane)
+{
+    return lane->actor.robot && lane->feed->replay->player &&
+           lane->feed->setup->settings.task.goal == GAIT_GOAL_FOLLOW;
+}

@@ -36,5 +36,6 @@ bool gait_lane_advance(gait_lane *lane, double seconds);
 // Moves the robot's whole world so that it stands on the start line, facing down its lane.
 // The simulation is not touched, so this also serves for a learner's own trials.
 void gait_lane_line_up(gait_lane *lane);
+bool gait_lane_can_be_steered(const gait_lane *lane); // its policy learned to follow commands
 
 #endif

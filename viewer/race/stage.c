@@ -103,6 +103,21 @@ static void paint_trail(gait_canvas *canvas, const gait_view *view, const gait_l
     }
 }
 
+// Many robots look alike from both ends, and whoever steers one must know which way it faces.
+static void paint_heading(gait_canvas *canvas, const gait_view *view, const gait_lane *lane)
+{
+    const gait_actor *actor = &lane->actor;
+    const gait_sphere subject = gait_actor_subject(actor);
+    const gait_vec3 ahead =
+        gait_rotate(lane->poses[actor->robot->root].rotation, actor->robot->forward);
+    const gait_vec3 tail = gait_add_scaled(subject.centre, ahead, 0.5 * subject.radius);
+    const gait_vec3 tip = gait_add_scaled(subject.centre, ahead, 1.2 * subject.radius);
+    gait_point from, to;
+    if (project_ground(view, actor, tail.x, tail.y, &from) &&
+        project_ground(view, actor, tip.x, tip.y, &to))
+        gait_draw_arrow(canvas, from, to, 7, lane->colour);
+}
+
 static void paint_floor(void *context, const gait_view *view)
 {
     const painter *with = context;
@@ -114,8 +129,11 @@ static void paint_floor(void *context, const gait_view *view)
                         (i - race->count / 2.0) * race->lane_width);
     }
     paint_distances(with->canvas, view, race);
-    for (int i = 0; i < race->count; i++)
+    for (int i = 0; i < race->count; i++) {
         paint_trail(with->canvas, view, race->lanes[i]);
+        if (gait_lane_can_be_steered(race->lanes[i]))
+            paint_heading(with->canvas, view, race->lanes[i]);
+    }
     gait_canvas_flush(with->canvas);
 }
 

@@ -27,7 +27,7 @@ struct gait_roster {
     bool began_on_problem;
     gait_race *race;
     entry shown, broken; // a broken one is loaded as soon as its file is mended
-    int bundled;         // the place in the cycle
+    int bundled;         // the place in the cycle; GAIT_NO_INDEX is between its end and its start
     gait_race **leaving;
     int leaving_count;
     double next_look, next_save;
@@ -178,7 +178,8 @@ bool gait_roster_cycle(gait_roster *roster, int direction, gait_error *error)
     for (; bundled_name(robots, count); count++)
         if (!roster->broken.count && strcmp(bundled_name(robots, count), shown) == 0)
             roster->bundled = count;
-    roster->bundled = count ? (roster->bundled + direction + 2 * count) % count : 0;
+    const int from = roster->bundled == GAIT_NO_INDEX && direction < 0 ? 0 : roster->bundled;
+    roster->bundled = count ? (from + direction + count) % count : 0;
     const char *name = count ? bundled_name(robots, roster->bundled) : shown;
     // Each bundled robot has a written gait of the same name.
     const entry wanted = make_entry(&name, 1, *roster->shown.gait ? name : "");

@@ -7,7 +7,7 @@
 
 static const double SLOW_RATE = 0.25;
 static const double NOTICE_SECONDS = 3.5;
-static const double STEERING_STEP = 0.25; // of the most that training asks for
+static const int STEERING_NOTCHES = 5; // up to the most that training asks for
 
 void gait_session_init(gait_session *session, gait_roster *roster)
 {
@@ -45,7 +45,7 @@ static void welcome(gait_session *session, gait_race *race)
     session->race = race;
     session->trouble.status = GAIT_OK;
     session->steered = false;
-    session->steering = (gait_steering){0};
+    session->speed_notch = session->turn_notch = 0;
 }
 
 static gait_pace pace_of(const gait_session *session)
@@ -69,7 +69,7 @@ void gait_session_advance(gait_session *session, double seconds)
         if (was_sound && lane->feed->news.failure.status != GAIT_OK)
             session->trouble = lane->feed->news.failure;
         if (session->steered && gait_lane_can_be_steered(lane))
-            gait_walker_steer(lane->feed->replay->player->walker, session->steering);
+            gait_replay_steer(lane->feed->replay, gait_session_steering(session, lane));
         // What was cut to during a pause is shown at once.
         if (session->paused)
             lane->owed = lane->feed->switched ? lane->now.seconds : 0;
@@ -183,15 +183,16 @@ void gait_session_damage(gait_session *session, int change_type)
                         change_type == GAIT_MEND_JOINT ? "mended" : harm, where_recorded(session));
 }
 
-bool gait_lane_can_be_steered(const gait_lane *lane)
+gait_steering gait_session_steering(const gait_session *session, const gait_lane *lane)
 {
-    return lane->actor.robot && lane->feed->replay->player &&
-           lane->feed->setup->settings.task.goal == GAIT_GOAL_FOLLOW;
+    const gait_steering most = gait_walker_steering_limits(lane->feed->replay->player->walker);
+    return (gait_steering){most.speed * session->speed_notch / STEERING_NOTCHES,
+                           most.turn_rate * session->turn_notch / STEERING_NOTCHES};
 }
 
-static double stepped(double value, int steps, double limit)
+static int held_notch(int notch, double lowest_share)
 {
-    return gait_clamp(value + steps * STEERING_STEP * limit, -limit, limit);
+    return (int)lround(gait_clamp(notch, lowest_share * STEERING_NOTCHES, STEERING_NOTCHES));
 }
 
 void gait_session_steer(gait_session *session, int faster, int leftward)
@@ -201,9 +202,8 @@ void gait_session_steer(gait_session *session, int faster, int leftward)
         gait_session_notify(session, "The arrows steer a policy that learns with --goal follow");
         return;
     }
-    const gait_steering most = gait_walker_steering_limits(lane->feed->replay->player->walker);
-    session->steering.speed = stepped(session->steering.speed, faster, most.speed);
-    session->steering.turn_rate = stepped(session->steering.turn_rate, leftward, most.turn_rate);
+    session->speed_notch = held_notch(session->speed_notch + faster, -GAIT_REVERSE_SHARE);
+    session->turn_notch = held_notch(session->turn_notch + leftward, -1);
     session->steered = true;
     session->flat_out |= lane->feed->on_trial; // the learner's own trials are not ours to steer
 }

@@ -33,9 +33,9 @@ typedef struct {
     bool in_sight[GAIT_PANEL_COUNT];
     bool forces, help, bare; // `bare` hides everything but the scene
 
-    int actuator;           // of the selected lane, whose joint the panels show
-    double actuator_chosen; // on the clock
-    gait_steering steering;
+    int actuator;                // of the selected lane, whose joint the panels show
+    double actuator_chosen;      // on the clock
+    int speed_notch, turn_notch; // of the steering
     bool steered;
 
     char notice[256];
@@ -67,8 +67,9 @@ void gait_session_cycle(gait_session *session, int direction);
 void gait_session_set(gait_session *session, gait_change_type setting, double value);
 // Jams, cuts or mends the selected joint, in each robot that has one of its name.
 void gait_session_damage(gait_session *session, int change_type);
-// Adds steps to the speed and turn rate that are asked of a policy that follows commands.
+// Adds notches to the speed and turn rate that are asked of a policy that follows commands.
 void gait_session_steer(gait_session *session, int faster, int leftward);
-bool gait_lane_can_be_steered(const gait_lane *lane);
+// What is asked of a lane that can be steered, in proportion to what its robot was trained for.
+gait_steering gait_session_steering(const gait_session *session, const gait_lane *lane);
 
 #endif
