@@ -1,6 +1,7 @@
 #include "viewer/record.h"
 
 #include "viewer/draw/theme.h"
+#include "viewer/draw/words.h"
 #include "viewer/output/movie.h"
 #include "viewer/output/offscreen.h"
 #include "viewer/race/stage.h"

@@ -175,12 +175,12 @@ bool gait_watch(const gait_watch_def *def, const char *const *subjects, int coun
     const char *const resumed = def->resume;
     if (*resumed && count > 0)
         return gait_reject(error, "--resume keeps the run's own robot; to change it, use --from");
-    const gait_race_def entrants = {*resumed ? &resumed : subjects,
-                                    *resumed ? 1 : count,
-                                    options,
-                                    def->learner,
-                                    def->gait,
-                                    def->out,
+    const gait_race_def entrants = {.subjects = *resumed ? &resumed : subjects,
+                                    .count = *resumed ? 1 : count,
+                                    .options = options,
+                                    .learners = def->learner,
+                                    .gait = def->gait,
+                                    .folder = def->out,
                                     .learns = true,
                                     .resumes = *resumed};
     if (!check_entrants(&entrants, error))

@@ -1,7 +1,5 @@
 #include "viewer/draw/canvas_state.h"
 
-#include "base/memory.h"
-
 #include <stdlib.h>
 
 static const char VERTEX_SHADER[] =

@@ -32,6 +32,8 @@ void gait_target_free(gait_target *target);
 GLuint gait_program_create(const char *vertex, const char *fragment);
 // A program that runs `fragment` once per pixel, with `vec2 uv` from 0 to 1 over the viewport.
 GLuint gait_filter_create(const char *fragment);
+// Covers the viewport with the filter in use.
+void gait_filter_run(void);
 void gait_uniform_number(GLuint program, const char *name, double value);
 void gait_uniform_vector(GLuint program, const char *name, gait_vec3 value);
 void gait_uniform_colour(GLuint program, const char *name, gait_colour value);
@@ -56,7 +58,5 @@ gait_vertices gait_vertices_create(const int *widths);
 void gait_vertices_free(gait_vertices *vertices);
 // Uploads `count` vertices and draws them as triangles.
 void gait_vertices_stream(const gait_vertices *vertices, const void *data, int count);
-// Covers the viewport with the filter in use.
-void gait_filter_run(void);
 
 #endif

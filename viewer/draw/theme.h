@@ -27,11 +27,4 @@ gait_colour gait_series_colour(int index);
 // From pale at 0 to deep at 1. Dark ink can be read on all of it.
 gait_colour gait_heat_colour(double share);
 
-typedef struct {
-    char text[32];
-} gait_words;
-
-gait_words gait_count_words(int64_t count); // "12,400"
-gait_words gait_speed_words(double speed);  // "0.42 m/s", to two figures at least
-
 #endif

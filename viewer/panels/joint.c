@@ -72,9 +72,8 @@ void gait_draw_joint_panel(gait_ui *ui, gait_session *session, gait_rect heading
     static const char *const names[] = {"target", "motor", "link"};
     const gait_colour colours[] = {GAIT_RGB(0xA3AFBC), GAIT_RGB(0xF7B267), GAIT_RGB(0x0B4F9E)};
     const gait_lane *lane = gait_session_lane(session);
-    const gait_robot *robot = lane->actor.robot;
-    const gait_actuator *actuator = &robot->actuators[session->actuator % robot->actuator_count];
-    const gait_joint *joint = &robot->links[actuator->link].joint;
+    const gait_actuator *actuator = gait_session_actuator(session);
+    const gait_joint *joint = &lane->actor.robot->links[actuator->link].joint;
     const gait_joint_unit unit = gait_unit_of_joint(joint);
     for (int i = LINK; i >= TARGET; i--)
         gait_draw_key(ui->canvas, &heading, colours[i], names[i]);

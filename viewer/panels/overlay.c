@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "viewer/draw/words.h"
 
 #include <stdlib.h>
 

@@ -178,8 +178,8 @@ static void draw_branch(const board *b, const gait_branch *branch)
     if (neck <= 0)
         return;
     read_chances(b, branch->state);
-    const double chance = b->chances[branch->choice],
-                 width = 1 + 1.6 * chance * branch->probability;
+    const double chance = b->chances[branch->choice];
+    const double width = 1 + 1.6 * chance * branch->probability;
     const gait_colour colour = gait_blend(GAIT_RGB(0xAFBBC9), GAIT_INK, chance);
     gait_draw_path(b->canvas, points, neck + 1, width, colour);
     gait_draw_arrow(b->canvas, points[neck], points[count - 1], width, colour);

@@ -1,6 +1,7 @@
 #include "viewer/race/stage.h"
 
 #include "viewer/draw/theme.h"
+#include "viewer/draw/words.h"
 #include "viewer/race/board.h"
 
 #include <stdio.h>
@@ -10,10 +11,8 @@ enum {
     TRAIL_PIECE = 12, // points that are drawn in one shade
 };
 
-static const double MARK_TEXT = 0.085;  // of a lane's width
-static const double MARK_STRETCH = 1.7; // as on a road, since it is seen at a slant
-static const double WEIGHT_ARROW = 1;   // radii of the robot, for a force equal to its weight
-static const double LONGEST_ARROW = 1;  // the same
+static const double MARK_TEXT = 0.085;                 // of a lane's width
+static const double MARK_STRETCH = 1.7;                // as on a road, since it is seen at a slant
 static const double TAG_HEIGHT = 22, WIDEST_TAG = 170; // points
 
 typedef struct {
@@ -48,7 +47,7 @@ static void paint_distance(gait_canvas *canvas, const gait_view *view, const gai
     const double rise = actor->terrain.type == GAIT_TERRAIN_SLOPE ? tan(actor->terrain.size) : 0;
     const gait_vec3 along = gait_add_scaled(spot, (gait_vec3){1, 0, rise}, side * size);
     const gait_vec3 nearer = gait_add_scaled(spot, GAIT_Y_AXIS, -MARK_STRETCH * side * size);
-    const double depth = gait_dot(gait_sub(spot, view->eye), view->ahead);
+    const double depth = gait_view_depth(view, spot);
     const double opacity = fmin(size * view->focal / depth / 8 - 1, 4 * depth / view->distance - 1);
     gait_point at, right, down;
     if (opacity <= 0 || !gait_view_project(view, spot, &at) ||
@@ -137,6 +136,7 @@ static void paint_floor(void *context, const gait_view *view)
     gait_canvas_flush(with->canvas);
 }
 
+// An arrow is the robot's radius long for a force equal to its weight, and never longer.
 static void draw_forces(gait_canvas *canvas, const gait_view *view, const gait_lane *lane)
 {
     const gait_actor *actor = &lane->actor;
@@ -147,8 +147,8 @@ static void draw_forces(gait_canvas *canvas, const gait_view *view, const gait_l
             gait_length(contact->force) / (actor->robot->mass * GAIT_EARTH_GRAVITY);
         const gait_vec3 base = gait_transform(actor->placement, contact->position);
         const gait_vec3 along = gait_rotate(actor->placement.rotation, contact->force);
-        const gait_vec3 tip = gait_add_scaled(base, gait_normalize(along),
-                                              radius * fmin(WEIGHT_ARROW * weights, LONGEST_ARROW));
+        const gait_vec3 tip =
+            gait_add_scaled(base, gait_normalize(along), radius * fmin(weights, 1));
         gait_point from, to;
         if (!gait_view_project(view, base, &from) || !gait_view_project(view, tip, &to))
             continue;
@@ -191,8 +191,7 @@ static void draw_tags(gait_canvas *canvas, const gait_view *view, const gait_rac
         gait_point at;
         if (!gait_view_project(view, subject.centre, &at))
             continue;
-        const double scale =
-            view->focal / gait_dot(gait_sub(subject.centre, view->eye), view->ahead);
+        const double scale = view->focal / gait_view_depth(view, subject.centre);
         const double height =
             subject.centre.z - gait_actor_ground(actor, subject.centre.x, subject.centre.y);
         const double clearance = scale * (height + 0.3 * subject.radius) + 0.7 * TAG_HEIGHT;

@@ -73,10 +73,15 @@ gait_view gait_camera_view(const gait_camera *camera, const gait_screen *screen,
     return view;
 }
 
+double gait_view_depth(const gait_view *view, gait_vec3 point)
+{
+    return gait_dot(gait_sub(point, view->eye), view->ahead);
+}
+
 bool gait_view_project(const gait_view *view, gait_vec3 point, gait_point *projected)
 {
     const gait_vec3 ray = gait_sub(point, view->eye);
-    const double depth = gait_dot(ray, view->ahead);
+    const double depth = gait_view_depth(view, point);
     const double magnification = view->focal / fmax(depth, NEAR * view->distance);
     *projected = (gait_point){view->centre.x + magnification * gait_dot(ray, view->right),
                               view->centre.y - magnification * gait_dot(ray, view->up)};

@@ -37,6 +37,8 @@ typedef struct {
 // The subject is fitted into `frame`, the part of `area` that nothing hides.
 gait_view gait_camera_view(const gait_camera *camera, const gait_screen *screen, gait_rect area,
                            gait_rect frame);
+// How far a point lies ahead of the eye.
+double gait_view_depth(const gait_view *view, gait_vec3 point);
 // False for a point that is too near or behind.
 bool gait_view_project(const gait_view *view, gait_vec3 point, gait_point *projected);
 // The movement across the line of sight, at the target, that appears as `shift`.

@@ -1,5 +1,7 @@
 #include "viewer/window/mouse.h"
 
+#include "viewer/draw/words.h"
+
 static const double ORBIT_RATE = 0.006; // rad per point
 static const double ZOOM_PER_NOTCH = 1.12;
 static const double SHORTEST_PUSH = 8; // points: anything less is a click
@@ -17,7 +19,7 @@ static int lane_at(const gait_race *race, const gait_view *view, gait_point poin
         const gait_actor *actor = &race->lanes[i]->actor;
         for (int link = 0; link < actor->robot->link_count; link++) {
             const gait_sphere bounds = gait_actor_link_bounds(actor, link);
-            const double depth = gait_dot(gait_sub(bounds.centre, view->eye), view->ahead);
+            const double depth = gait_view_depth(view, bounds.centre);
             gait_point at;
             if (depth < nearest && gait_view_project(view, bounds.centre, &at) &&
                 hypot(at.x - pointer.x, at.y - pointer.y) <

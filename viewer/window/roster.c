@@ -85,9 +85,13 @@ static bool swap(gait_roster *roster, entry wanted, const gait_race_def *first, 
         subjects[i] = wanted.subjects[i];
     // The learners that were asked for on a robot do not fit a textbook problem, nor the reverse.
     const bool same_kind = gait_problem_is_meant(wanted.subjects[0]) == roster->began_on_problem;
-    const gait_race_def def = {
-        subjects,    wanted.count, roster->options, same_kind ? roster->learners : "",
-        wanted.gait, "",           .learns = true};
+    const gait_race_def def = {.subjects = subjects,
+                               .count = wanted.count,
+                               .options = roster->options,
+                               .learners = same_kind ? roster->learners : "",
+                               .gait = wanted.gait,
+                               .folder = "",
+                               .learns = true};
     gait_race *race = gait_race_create(first ? first : &def, error);
     wanted.loaded = wanted.seen = stamp_of(&wanted, race);
     roster->broken = race ? (entry){0} : wanted;

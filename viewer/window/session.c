@@ -78,12 +78,18 @@ void gait_session_advance(gait_session *session, double seconds)
     gait_race_follow(session->race, seconds * fmax(session->rate, 1));
 }
 
-int gait_session_joint(const gait_session *session)
+const gait_actuator *gait_session_actuator(const gait_session *session)
 {
     const gait_robot *robot = gait_session_lane(session)->actor.robot;
     if (!robot || !robot->actuator_count)
-        return GAIT_NO_INDEX;
-    return robot->actuators[session->actuator % robot->actuator_count].link;
+        return NULL;
+    return &robot->actuators[session->actuator % robot->actuator_count];
+}
+
+int gait_session_joint(const gait_session *session)
+{
+    const gait_actuator *actuator = gait_session_actuator(session);
+    return actuator ? actuator->link : GAIT_NO_INDEX;
 }
 
 gait_tempo gait_session_tempo(const gait_session *session)

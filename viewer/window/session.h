@@ -50,7 +50,8 @@ void gait_session_advance(gait_session *session, double seconds);
 void gait_session_notify(gait_session *session, const char *format, ...) GAIT_PRINTF(2, 3);
 
 gait_lane *gait_session_lane(const gait_session *session); // the selected one
-// The link whose joint is selected, or GAIT_NO_INDEX if nothing is driven.
+// The selected actuator and the link that it drives; NULL and GAIT_NO_INDEX if nothing is driven.
+const gait_actuator *gait_session_actuator(const gait_session *session);
 int gait_session_joint(const gait_session *session);
 gait_tempo gait_session_tempo(const gait_session *session);
 // The place on the timeline: an index into the selected lane's kept policies, or their count.
