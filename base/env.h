@@ -13,6 +13,12 @@ typedef enum {
     GAIT_DIVERGED,    // the simulator failed: learn nothing from this step
 } gait_ending;
 
+// Whether the robot could go on from here, so that the last observation has a value.
+static inline bool gait_has_future(gait_ending ending)
+{
+    return ending == GAIT_RUNNING || ending == GAIT_OUT_OF_TIME;
+}
+
 // One element of a vector as it is in the left-right mirror image: sign * vector[source].
 typedef struct {
     int source;

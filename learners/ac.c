@@ -15,26 +15,23 @@ typedef struct {
     double rate, critic_rate, discount, trace, sigma, settled_sigma, optimism;
 } ac_def;
 
-#define REAL(flag, field, initial, min, max, help)                                                 \
-    {                                                                                              \
-        flag, GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, field), initial, min, max, help,   \
-            NULL                                                                                   \
-    }
-
 static const gait_param ac_params[] = {
     {"features", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ac_def, features), "32", 0, 512,
      "random features, besides one for each observation", NULL},
-    REAL("rate", rate, "0.085", 0, 1, "the actor's step size"),
-    REAL("critic-rate", critic_rate, "0.12", 0, 1, "the critic's step size"),
-    REAL("discount", discount, "0.87", 0, 0.9999,
-         "worth of a reward that comes one decision later"),
-    REAL("trace", trace, "0.75", 0, 0.99,
-         "share of the actor's eligibility that lasts to the next decision"),
-    REAL("sigma", sigma, "0.55", 0.02, 1.5, "deviation of the exploring noise at the start"),
-    REAL("settled-sigma", settled_sigma, "0.42", 0.02, 1.5,
-         "deviation that the noise drifts to, unless more or less of it pays"),
-    REAL("optimism", optimism, "0.35", 0, 1,
-         "a good surprise counts 1 plus this, and a bad one 1 minus this"),
+    {"rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, rate), "0.085", 0, 1,
+     "the actor's step size", NULL},
+    {"critic-rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, critic_rate), "0.12", 0, 1,
+     "the critic's step size", NULL},
+    {"discount", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, discount), "0.87", 0, 0.9999,
+     "worth of a reward that comes one decision later", NULL},
+    {"trace", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, trace), "0.75", 0, 0.99,
+     "share of the actor's eligibility that lasts to the next decision", NULL},
+    {"sigma", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, sigma), "0.55", 0.02, 1.5,
+     "deviation of the exploring noise at the start", NULL},
+    {"settled-sigma", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, settled_sigma), "0.42",
+     0.02, 1.5, "deviation that the noise drifts to, unless more or less of it pays", NULL},
+    {"optimism", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, optimism), "0.35", 0, 1,
+     "a good surprise counts 1 plus this, and a bad one 1 minus this", NULL},
     {0},
 };
 
@@ -66,9 +63,9 @@ static const double MOST_SURPRISE = 3; // deviations
 typedef struct {
     ac_def def;
     gait_env_spec spec;
-    int width; // features
-    gait_reflection *feature_twins,
-        *actor_twins; // of the weights; NULL unless the spec has mirrors
+    int width; // how many features there are in all
+    // The mirror twin of each weight; NULL unless the spec has mirrors.
+    gait_reflection *feature_twins, *actor_twins;
     gait_moments seen;
     float *mean, *scale;  // that standardise an observation
     gait_layer layers[2]; // to the features, and from them to the mean action
@@ -309,9 +306,8 @@ static void get_used_to(ac *self, const float *observation)
 
 static void learn_step(ac *self, const gait_batch *batch)
 {
-    const gait_ending ending = batch->outcomes->ending;
-    const bool has_future = ending == GAIT_RUNNING || ending == GAIT_OUT_OF_TIME;
-    const double future = has_future ? ac_value(self, batch->next_observations) : 0;
+    const double future =
+        gait_has_future(batch->outcomes->ending) ? ac_value(self, batch->next_observations) : 0;
     float features[GAIT_MAX_WIDTH + 1], means[GAIT_MAX_WIDTH];
     const double error = batch->outcomes->reward + self->def.discount * future -
                          appraise(self, batch->observations, features);

@@ -88,10 +88,9 @@ static void act(const void *learner, const float *observation, gait_manner manne
 static void update(ac_linear_learner *self, const gait_batch *batch)
 {
     const ac_linear_def *def = &self->def;
-    const gait_ending ending = batch->outcomes->ending;
     const double x = *batch->observations;
-    const bool is_terminal = ending == GAIT_FALLEN || ending == GAIT_AT_GOAL;
-    const double future = is_terminal ? 0 : value(self, batch->next_observations);
+    const double future =
+        gait_has_future(batch->outcomes->ending) ? value(self, batch->next_observations) : 0;
     const double surprise =
         batch->outcomes->reward + def->discount * future - value(self, batch->observations);
     if (def->cells > 0)

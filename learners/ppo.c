@@ -301,7 +301,7 @@ static void estimate_advantages(ppo *self, int rows)
         double future = 0;
         if (outcome->ending == GAIT_RUNNING && (row + 1) % self->def.horizon != 0)
             future = self->values[row + 1] + self->def.trace * advantage;
-        else if (outcome->ending == GAIT_RUNNING || outcome->ending == GAIT_OUT_OF_TIME)
+        else if (gait_has_future(outcome->ending))
             future = ppo_value(self, batch->next_observations +
                                          (ptrdiff_t)row * self->policy.observations);
         const double worth = outcome->reward + discount * future;

@@ -16,25 +16,23 @@ typedef struct {
     double width, sigma, share, fade, curiosity, caution;
 } ps_def;
 
-#define REAL(flag, field, initial, min, max, help)                                                 \
-    {                                                                                              \
-        flag, GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, field), initial, min, max, help,   \
-            NULL                                                                                   \
-    }
-
 static const gait_param ps_params[] = {
     {"rules", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ps_def, rules), "48", 1, GAIT_MAX_WIDTH,
      "most rules kept", NULL},
     {"span", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(ps_def, span), "5", 1, 100,
      "decisions that share in one reward or penalty", NULL},
-    REAL("share", share, "0.89", 0.001, 1, "share of a reward passed on to the decision before"),
-    REAL("width", width, "0.33", 0.01, 10,
-         "of a basis function, as a share of how far observations lie from their mean"),
-    REAL("sigma", sigma, "0.2", 0.001, 10, "least deviation of the noise on a rule's action"),
-    REAL("fade", fade, "0.012", 0, 0.5, "share of every weight lost at each decision"),
-    REAL("curiosity", curiosity, "0.03", 0, 1, "share of decisions that try something new"),
-    REAL("caution", caution, "15", 0, 100,
-         "how strongly rules that have led to falls are avoided; 0 ignores falls"),
+    {"share", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, share), "0.89", 0.001, 1,
+     "share of a reward passed on to the decision before", NULL},
+    {"width", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, width), "0.33", 0.01, 10,
+     "of a basis function, as a share of how far observations lie from their mean", NULL},
+    {"sigma", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, sigma), "0.2", 0.001, 10,
+     "least deviation of the noise on a rule's action", NULL},
+    {"fade", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, fade), "0.012", 0, 0.5,
+     "share of every weight lost at each decision", NULL},
+    {"curiosity", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, curiosity), "0.03", 0, 1,
+     "share of decisions that try something new", NULL},
+    {"caution", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, caution), "15", 0, 100,
+     "how strongly rules that have led to falls are avoided; 0 ignores falls", NULL},
     {0},
 };
 

@@ -55,7 +55,7 @@ static double worth(const void *learner, int state, int choice)
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed, (void)error;
-    static const gait_tabular_rules methods = {prefer, observe, NULL};
+    static const gait_tabular_methods methods = {prefer, observe, NULL};
     ac_table_learner *self = gait_tabular_create(sizeof *self, &methods, spec);
     self->def = *(const ac_table_def *)def;
     gait_tabular *table = &self->table;

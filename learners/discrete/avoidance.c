@@ -4,7 +4,7 @@ enum {
     CORNERED_STEPS = 200 // shunning every risk can mean going round in circles for ever
 };
 
-void *gait_avoidance_create(size_t size, const gait_tabular_rules *methods,
+void *gait_avoidance_create(size_t size, const gait_tabular_methods *methods,
                             const gait_env_spec *spec, const gait_credit_def *def)
 {
     gait_avoidance *self = gait_credit_create(size, methods, spec, def);

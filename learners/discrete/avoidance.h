@@ -14,14 +14,14 @@ typedef struct {
 } gait_avoidance;
 
 // A zeroed learner of `size` bytes.
-void *gait_avoidance_create(size_t size, const gait_tabular_rules *methods,
+void *gait_avoidance_create(size_t size, const gait_tabular_methods *methods,
                             const gait_env_spec *spec, const gait_credit_def *def);
 int gait_avoidance_open_rules(const gait_avoidance *self, int state);
 double gait_avoidance_failure_rate(const gait_avoidance *self, int rule);
 // Shares any reward and counts the use. Gives up where avoiding has left no way forward.
 void gait_avoidance_observe(gait_avoidance *self, const gait_move *move, bool failed);
 
-// Methods for gait_tabular_rules and gait_learner_type.
+// Methods for gait_tabular_methods and gait_learner_type.
 void gait_avoidance_prefer(const void *self, int state, gait_manner manner, double *weights);
 void gait_avoidance_close_trial(void *self);
 bool gait_avoidance_avoids(const void *self, int state, int choice);

@@ -15,8 +15,8 @@ static void fill_with_nothing(double *logs, int count)
         logs[i] = -INFINITY;
 }
 
-void *gait_credit_create(size_t size, const gait_tabular_rules *methods, const gait_env_spec *spec,
-                         const gait_credit_def *def)
+void *gait_credit_create(size_t size, const gait_tabular_methods *methods,
+                         const gait_env_spec *spec, const gait_credit_def *def)
 {
     gait_credit *self = gait_tabular_create(size, methods, spec);
     gait_tabular *table = &self->table;

@@ -28,14 +28,14 @@ typedef struct {
 } gait_credit;
 
 // A zeroed learner of `size` bytes.
-void *gait_credit_create(size_t size, const gait_tabular_rules *methods, const gait_env_spec *spec,
-                         const gait_credit_def *def);
+void *gait_credit_create(size_t size, const gait_tabular_methods *methods,
+                         const gait_env_spec *spec, const gait_credit_def *def);
 // Roulette when exploring, and else the heaviest. `barred` has a flag per rule, or is NULL; at
 // least one choice must be open.
 void gait_credit_choose(const gait_credit *self, int state, gait_manner manner, const int *barred,
                         double *weights);
 
-// Methods for gait_tabular_rules and gait_learner_type.
+// Methods for gait_tabular_methods and gait_learner_type.
 void gait_credit_observe(void *self, const gait_move *move);
 void gait_credit_close_trial(void *self);
 double gait_credit_worth(const void *self, int state, int choice);

@@ -1,5 +1,5 @@
 // Dynamic programming on a model that is counted from random choices.
-#include "learners/discrete/experience.h"
+#include "learners/discrete/plan.h"
 
 typedef struct {
     double discount;
@@ -50,7 +50,7 @@ static double worth(const void *learner, int state, int choice)
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed, (void)error;
-    static const gait_tabular_rules methods = {prefer, observe, NULL};
+    static const gait_tabular_methods methods = {prefer, observe, NULL};
     dp_learner *self = gait_tabular_create(sizeof *self, &methods, spec);
     self->def = *(const dp_def *)def;
     self->experience = gait_experience_create(&self->table);

@@ -244,7 +244,7 @@ static void make_tables(dqn_learner *self)
 
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
-    static const gait_tabular_rules methods = {prefer, observe, close_trial};
+    static const gait_tabular_methods methods = {prefer, observe, close_trial};
     assert(spec->states <= MAX_STATES);
     dqn_learner *self = gait_tabular_create(sizeof *self, &methods, spec);
     self->def = *(const dqn_def *)def;

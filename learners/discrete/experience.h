@@ -30,15 +30,4 @@ void gait_experience_spread(const gait_experience *self, const int *barred, doub
 // The least distance among the states that a rule has led to.
 double gait_experience_nearest(const gait_experience *self, int rule, const double *distances);
 
-// The optimum of the model that the counts estimate.
-typedef struct {
-    double *values, *worths; // of states and of rules
-    double age;              // steps since it was solved
-} gait_plan;
-
-void gait_plan_init(gait_plan *plan, gait_tabular *table);
-void gait_plan_solve(gait_plan *plan, const gait_experience *experience, double discount);
-// Counts a step. True once there have been enough to repay solving again.
-bool gait_plan_is_stale(gait_plan *plan, const gait_tabular *table);
-
 #endif

@@ -1,7 +1,7 @@
 // Profit Sharing paired with k-certainty exploration. Each trial goes to the explorer or to the
 // exploiter, which turns from Profit Sharing to planning once every rule has been tried.
 #include "learners/discrete/credit.h"
-#include "learners/discrete/experience.h"
+#include "learners/discrete/plan.h"
 
 #include <math.h>
 
@@ -144,7 +144,7 @@ static double value(const void *learner, const float *observation)
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed, (void)error;
-    static const gait_tabular_rules methods = {prefer, observe, close_trial};
+    static const gait_tabular_methods methods = {prefer, observe, close_trial};
     hybrid_learner *self = gait_credit_create(sizeof *self, &methods, spec, def);
     self->def = *(const hybrid_def *)def;
     gait_tabular *table = &self->credit.table;

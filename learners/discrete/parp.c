@@ -81,8 +81,8 @@ static void observe(void *learner, const gait_move *move)
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed, (void)error;
-    static const gait_tabular_rules methods = {gait_avoidance_prefer, observe,
-                                               gait_avoidance_close_trial};
+    static const gait_tabular_methods methods = {gait_avoidance_prefer, observe,
+                                                 gait_avoidance_close_trial};
     parp_learner *self = gait_avoidance_create(sizeof *self, &methods, spec, def);
     gait_tabular *table = &self->avoidance.credit.table;
     self->experience = gait_experience_create(table);

@@ -46,8 +46,8 @@ static void observe(void *learner, const gait_move *move)
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed, (void)error;
-    static const gait_tabular_rules methods = {gait_avoidance_prefer, observe,
-                                               gait_avoidance_close_trial};
+    static const gait_tabular_methods methods = {gait_avoidance_prefer, observe,
+                                                 gait_avoidance_close_trial};
     parp_prob_learner *self = gait_avoidance_create(sizeof *self, &methods, spec, def);
     self->def = *(const parp_prob_def *)def;
     gait_tabular *table = &self->avoidance.credit.table;

@@ -10,7 +10,7 @@ typedef struct {
 typedef struct {
     gait_tabular table;
     ps_r_def def;
-    int *first;
+    int *latest;      // choice in each state, in this trial
     int *is_rational; // per rule
 } ps_r_learner;
 
@@ -37,30 +37,30 @@ static void prefer(const void *learner, int state, gait_manner manner, double *w
 static void observe(void *learner, const gait_move *move)
 {
     ps_r_learner *self = learner;
-    self->first[move->state] = move->choice;
+    self->latest[move->state] = move->choice;
     if (move->reward <= 0)
         return;
     for (int state = 0; state < self->table.states; state++)
-        if (self->first[state] != GAIT_NO_CHOICE)
-            self->is_rational[state * self->table.choices + self->first[state]] = true;
+        if (self->latest[state] != GAIT_NO_CHOICE)
+            self->is_rational[state * self->table.choices + self->latest[state]] = true;
 }
 
 static void close_trial(void *learner)
 {
     ps_r_learner *self = learner;
-    gait_tabular_forget(&self->table, self->first);
+    gait_tabular_forget(&self->table, self->latest);
 }
 
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed, (void)error;
-    static const gait_tabular_rules methods = {prefer, observe, close_trial};
+    static const gait_tabular_methods methods = {prefer, observe, close_trial};
     ps_r_learner *self = gait_tabular_create(sizeof *self, &methods, spec);
     self->def = *(const ps_r_def *)def;
     gait_tabular *table = &self->table;
     if (isnan(self->def.odds))
-        self->def.odds = fmax(2, pow(table->states, 2)); // a longer route can afford fewer slips;
-    self->first = gait_tabular_memory(table, GAIT_PART_TRAINING, "first memory");
+        self->def.odds = fmax(2, pow(table->states, 2)); // a longer route can afford fewer slips
+    self->latest = gait_tabular_memory(table, GAIT_PART_TRAINING, "first memory");
     self->is_rational = gait_tabular_flags(table, GAIT_PART_POLICY, "rational", table->rules);
     return self;
 }

@@ -55,7 +55,7 @@ static void close_trial(void *learner)
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed, (void)error;
-    static const gait_tabular_rules methods = {prefer, observe, close_trial};
+    static const gait_tabular_methods methods = {prefer, observe, close_trial};
     ps_r_sharp_learner *self = gait_tabular_create(sizeof *self, &methods, spec);
     self->def = *(const ps_r_sharp_def *)def;
     gait_tabular *table = &self->table;

@@ -18,8 +18,8 @@ typedef struct {
 typedef struct {
     gait_tabular table;
     ps_r_star_def def;
-    int *first, *rules;
-    int *is_confused;                     // per state
+    int *latest, *rational; // choices: the last in this trial, and the last before a reward
+    int *is_confused;       // per state
     gait_experience at_random, following; // counts under the two policies
     struct {
         double rewards;    // in the random phase
@@ -45,7 +45,7 @@ static void prefer(const void *learner, int state, gait_manner manner, double *w
     const ps_r_star_learner *self = learner;
     const bool at_random =
         self->is_confused[state] || (manner == GAIT_EXPLORE && is_random_phase(self));
-    gait_prefer_one(&self->table, at_random ? GAIT_NO_CHOICE : self->rules[state], weights);
+    gait_prefer_one(&self->table, at_random ? GAIT_NO_CHOICE : self->rational[state], weights);
 }
 
 static bool depends_on_policy(const ps_r_star_learner *self, int rule)
@@ -67,8 +67,8 @@ static bool depends_on_policy(const ps_r_star_learner *self, int rule)
 static void finish_test(ps_r_star_learner *self)
 {
     for (int state = 0; state < self->table.states; state++) {
-        if (!self->is_confused[state] && self->rules[state] != GAIT_NO_CHOICE &&
-            depends_on_policy(self, state * self->table.choices + self->rules[state])) {
+        if (!self->is_confused[state] && self->rational[state] != GAIT_NO_CHOICE &&
+            depends_on_policy(self, state * self->table.choices + self->rational[state])) {
             self->is_confused[state] = true;
             self->phase.steps_left = self->def.test_steps;
         }
@@ -79,13 +79,11 @@ static void finish_test(ps_r_star_learner *self)
 static void observe_at_random(ps_r_star_learner *self, const gait_move *move)
 {
     gait_experience_add(&self->at_random, move);
-    self->first[move->state] = move->choice;
+    self->latest[move->state] = move->choice;
     if (move->reward <= 0)
         return;
     self->phase.rewards++;
-    for (int state = 0; state < self->table.states; state++)
-        if (self->first[state] != GAIT_NO_CHOICE)
-            self->rules[state] = self->first[state];
+    gait_tabular_copy_choices(&self->table, self->latest, self->rational);
 }
 
 static void observe(void *learner, const gait_move *move)
@@ -103,7 +101,7 @@ static void observe(void *learner, const gait_move *move)
 static void close_trial(void *learner)
 {
     ps_r_star_learner *self = learner;
-    gait_tabular_forget(&self->table, self->first);
+    gait_tabular_forget(&self->table, self->latest);
 }
 
 static char *remark(const void *learner)
@@ -122,13 +120,13 @@ static char *remark(const void *learner)
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed, (void)error;
-    static const gait_tabular_rules methods = {prefer, observe, close_trial};
+    static const gait_tabular_methods methods = {prefer, observe, close_trial};
     ps_r_star_learner *self = gait_tabular_create(sizeof *self, &methods, spec);
     self->def = *(const ps_r_star_def *)def;
     self->phase.steps_left = self->def.test_steps;
     gait_tabular *table = &self->table;
-    self->first = gait_tabular_memory(table, GAIT_PART_TRAINING, "first memory");
-    self->rules = gait_tabular_memory(table, GAIT_PART_POLICY, "rules");
+    self->latest = gait_tabular_memory(table, GAIT_PART_TRAINING, "first memory");
+    self->rational = gait_tabular_memory(table, GAIT_PART_POLICY, "rules");
     self->is_confused = gait_tabular_flags(table, GAIT_PART_POLICY, "confused", table->states);
     self->at_random = gait_experience_create(table);
     self->following = gait_experience_create(table);

@@ -26,8 +26,8 @@ static char *remark(const void *learner)
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed, (void)error;
-    static const gait_tabular_rules methods = {prefer, gait_credit_observe,
-                                               gait_credit_close_trial};
+    static const gait_tabular_methods methods = {prefer, gait_credit_observe,
+                                                 gait_credit_close_trial};
     return gait_credit_create(sizeof(gait_credit), &methods, spec, def);
 }
 

@@ -86,7 +86,7 @@ static double worth(const void *learner, int state, int choice)
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed, (void)error;
-    static const gait_tabular_rules methods = {prefer, observe, NULL};
+    static const gait_tabular_methods methods = {prefer, observe, NULL};
     q_learner *self = gait_tabular_create(sizeof *self, &methods, spec);
     self->def = *(const q_def *)def;
     self->temperature = self->def.temperature;

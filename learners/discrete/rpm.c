@@ -22,6 +22,8 @@ typedef struct {
 typedef struct {
     gait_tabular table;
     rpm_def def;
+    // Memories of a choice per state: the latest in this trial, the last before a reward, and the
+    // second memory of the best start.
     int *first, *second, *best;
     rpm_attempt attempt;
     struct {
@@ -52,19 +54,6 @@ static void restart(rpm_learner *self)
     self->record.starts++;
 }
 
-// True if that changed the second memory.
-static bool copy_first_memory(rpm_learner *self)
-{
-    bool changed = false;
-    for (int state = 0; state < self->table.states; state++) {
-        if (self->first[state] != GAIT_NO_CHOICE && self->first[state] != self->second[state]) {
-            self->second[state] = self->first[state];
-            changed = true;
-        }
-    }
-    return changed;
-}
-
 static void conclude(rpm_learner *self)
 {
     const rpm_attempt *attempt = &self->attempt;
@@ -92,7 +81,7 @@ static void observe(void *learner, const gait_move *move)
     }
     attempt->rewarded_at = attempt->steps;
     attempt->reward += move->reward;
-    if (copy_first_memory(self)) {
+    if (gait_tabular_copy_choices(&self->table, self->first, self->second)) {
         attempt->changed_at = attempt->steps;
         attempt->reward = 0;
     } else if (attempt->steps >= 2 * attempt->changed_at) {
@@ -118,7 +107,7 @@ static char *remark(const void *learner)
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed, (void)error;
-    static const gait_tabular_rules methods = {prefer, observe, close_trial};
+    static const gait_tabular_methods methods = {prefer, observe, close_trial};
     rpm_learner *self = gait_tabular_create(sizeof *self, &methods, spec);
     self->def = *(const rpm_def *)def;
     gait_tabular *table = &self->table;

@@ -6,7 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-void *gait_tabular_create(size_t size, const gait_tabular_rules *methods, const gait_env_spec *spec)
+void *gait_tabular_create(size_t size, const gait_tabular_methods *methods,
+                          const gait_env_spec *spec)
 {
     assert(spec->states > 0 && spec->choices > 0 && spec->choices <= GAIT_MAX_CHOICES);
     gait_tabular *self = gait_alloc(1, size);
@@ -71,6 +72,18 @@ void gait_tabular_forget(const gait_tabular *self, int *memory)
 {
     for (int state = 0; state < self->states; state++)
         memory[state] = GAIT_NO_CHOICE;
+}
+
+bool gait_tabular_copy_choices(const gait_tabular *self, const int *from, int *to)
+{
+    bool changed = false;
+    for (int state = 0; state < self->states; state++) {
+        if (from[state] != GAIT_NO_CHOICE && from[state] != to[state]) {
+            to[state] = from[state];
+            changed = true;
+        }
+    }
+    return changed;
 }
 
 static void check_indices(const gait_field *field, gait_archive *archive)

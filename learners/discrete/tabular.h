@@ -26,7 +26,7 @@ typedef struct {
     void (*observe)(void *self, const gait_move *move);
     // Optional. Called after a reward, an ending or giving up: whatever ends a trial.
     void (*close_trial)(void *self);
-} gait_tabular_rules;
+} gait_tabular_methods;
 
 typedef enum {
     GAIT_PART_POLICY,
@@ -44,7 +44,7 @@ typedef struct {
 
 // The first member of each of these learners.
 typedef struct {
-    const gait_tabular_rules *methods;
+    const gait_tabular_methods *methods;
     int states, choices, rules;
     bool gives_up; // `observe` sets this to ask for a new episode
     gait_field fields[GAIT_MAX_FIELDS];
@@ -52,7 +52,7 @@ typedef struct {
 } gait_tabular;
 
 // A zeroed learner of `size` bytes.
-void *gait_tabular_create(size_t size, const gait_tabular_rules *methods,
+void *gait_tabular_create(size_t size, const gait_tabular_methods *methods,
                           const gait_env_spec *spec);
 // Each makes a table that is saved, loaded and freed with the learner. Entries start at 0, and
 // indices at `low`.
@@ -63,6 +63,8 @@ int *gait_tabular_flags(gait_tabular *self, gait_part part, const char *name, in
 // A choice for each state, or GAIT_NO_CHOICE.
 int *gait_tabular_memory(gait_tabular *self, gait_part part, const char *name);
 void gait_tabular_forget(const gait_tabular *self, int *memory);
+// Copies the choices that `from` has. True if that changed `to`.
+bool gait_tabular_copy_choices(const gait_tabular *self, const int *from, int *to);
 // Saves and loads a member, which must be valid whatever its bits.
 void gait_tabular_keep(gait_tabular *self, gait_part part, const char *name, void *data,
                        size_t size);

@@ -44,7 +44,7 @@ static double value(const void *learner, const float *observation)
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed, (void)error;
-    static const gait_tabular_rules methods = {prefer, observe, NULL};
+    static const gait_tabular_methods methods = {prefer, observe, NULL};
     td_learner *self = gait_tabular_create(sizeof *self, &methods, spec);
     self->def = *(const td_def *)def;
     gait_tabular *table = &self->table;

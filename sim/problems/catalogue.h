@@ -10,9 +10,9 @@ typedef struct {
     int choice;
     const char *to;
     double probability, reward;
-} gait_link;
+} gait_named_branch;
 
-// A problem has a maze, or a picture with links, or else it is the regulator.
+// A problem has a maze, or a picture with branches, or else it is the regulator.
 typedef struct {
     gait_problem_info info;
     const char *maze;
@@ -22,7 +22,7 @@ typedef struct {
     int columns;
     bool starts_anywhere; // otherwise in the first state
     const gait_problem_choice *choices;
-    const gait_link *links; // in the order of the picture, ended by {0}
+    const gait_named_branch *branches; // in the order of the picture, ended by {0}
 } gait_problem_source;
 
 extern const gait_problem_source gait_problem_sources[]; // ended by one with no name

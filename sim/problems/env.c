@@ -1,6 +1,7 @@
 // The textbook problems as environments.
 #include "sim/problems/problem.h"
 
+#include "base/geometry.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -73,7 +74,7 @@ static gait_outcome regulator_step(gait_env *env, const float *action, gait_rng 
     const double x = self->position, push = *action;
     const double reward = -x * x - push * push;
     const double next = x + push + REGULATOR_NOISE * gait_rng_normal(rng);
-    self->position = fmax(-REGULATOR_BOUND, fmin(REGULATOR_BOUND, next));
+    self->position = gait_clamp(next, -REGULATOR_BOUND, REGULATOR_BOUND);
     *observation = (float)self->position;
     return (gait_outcome){(float)reward, GAIT_RUNNING, reward};
 }

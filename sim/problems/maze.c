@@ -122,13 +122,18 @@ static bool read_drawing(drawing *maze, const char *text, gait_error *error)
     return true;
 }
 
+gait_cell_kind gait_cell_kind_of(char symbol)
+{
+    return symbol == '#'   ? GAIT_CELL_WALL
+           : symbol == 'G' ? GAIT_CELL_GOAL
+           : symbol == 'X' ? GAIT_CELL_PIT
+                           : GAIT_CELL_STATE;
+}
+
 static void place_cell(gait_problem *problem, int row, int column, char symbol)
 {
     gait_cell *cell = &problem->cells[row * problem->columns + column];
-    cell->kind = symbol == '#'   ? GAIT_CELL_WALL
-                 : symbol == 'G' ? GAIT_CELL_GOAL
-                 : symbol == 'X' ? GAIT_CELL_PIT
-                                 : GAIT_CELL_STATE;
+    cell->kind = gait_cell_kind_of(symbol);
     if (cell->kind != GAIT_CELL_STATE)
         return;
     cell->state = problem->observations++;

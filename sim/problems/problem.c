@@ -56,10 +56,9 @@ static int observation_for(gait_problem *problem, const char *name)
 
 static gait_cell add_place(gait_problem *problem, const char *name, bool is_start)
 {
-    if (strchr("#GX", name[0]))
-        return (gait_cell){.kind = name[0] == '#'   ? GAIT_CELL_WALL
-                                   : name[0] == 'G' ? GAIT_CELL_GOAL
-                                                    : GAIT_CELL_PIT};
+    const gait_cell_kind kind = gait_cell_kind_of(name[0]);
+    if (kind != GAIT_CELL_STATE)
+        return (gait_cell){.kind = kind};
     gait_problem_state state = {.observation = observation_for(problem, name),
                                 .is_start = is_start};
     (void)snprintf(state.name, sizeof state.name, "%s", name);
@@ -77,11 +76,11 @@ static void build_from_picture(gait_problem *problem, const gait_problem_source 
     problem->columns = source->columns;
     problem->rows = cells / source->columns;
     problem->choices = source->choices;
-    for (const gait_link *link = source->links; link->from; link++) {
+    for (const gait_named_branch *branch = source->branches; branch->from; branch++) {
         *GAIT_APPEND(mdp->branches, mdp->branch_count) =
-            (gait_branch){state_named(problem, link->from), link->choice,
-                          state_named(problem, link->to), link->probability, link->reward};
-        mdp->choices = link->choice + 1;
+            (gait_branch){state_named(problem, branch->from), branch->choice,
+                          state_named(problem, branch->to), branch->probability, branch->reward};
+        mdp->choices = branch->choice + 1;
     }
 }
 

@@ -1,17 +1,12 @@
-// The code that runs a policy is the same for all, and is copied from assets/export. What differs
-// is written here: the interface, the numbers and the test vectors.
-#include "train/export/firmware.h"
+#include "train/export/sources.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "train/export/c_text.h"
 #include "train/export/log.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-static const char MARK[] = "/* Written by gaitlab export, which will replace it. */\n";
-static const size_t LARGEST_TEMPLATE = 1 << 20;
 
 typedef struct {
     gait_player *player;
@@ -270,94 +265,34 @@ static void write_vectors(firmware *self, FILE *out)
     fputs("};\n", out);
 }
 
-// In this order, since the interface states the size of the numbers.
-static const struct {
-    const char *path;
-    void (*write)(firmware *self, FILE *out); // NULL copies the template of the same name
-} FILES[] = {
-    {"policy_numbers.h", write_numbers}, {"policy.h", write_interface}, {"policy.c", NULL},
-    {"test/vectors.h", write_vectors},   {"test/policy_test.c", NULL},
-};
-
-static bool may_replace(const char *folder, const char *name, gait_error *error)
+static char *text_of(firmware *self, void (*write)(firmware *self, FILE *out))
 {
-    char *path = gait_format("%s/%s", folder, name);
-    FILE *file = fopen(path, "r");
-    char line[sizeof MARK] = "";
-    // An editor may have changed the line end.
-    const bool ours =
-        file ? fgets(line, sizeof line, file) && strncmp(line, MARK, strlen(MARK) - 1) == 0
-             : access(path, F_OK) != 0;
-    if (file)
-        (void)fclose(file);
-    if (!ours)
-        gait_error_set(error, GAIT_BAD_INPUT, (gait_place){path, 0},
-                       "gaitlab did not write this file; move it, or export to another folder");
-    free(path);
-    return ours;
-}
-
-static bool save_template(const char *name, const char *heading, const char *path,
-                          gait_error *error)
-{
-    char *source = gait_asset_find((gait_asset_kind){"export", ".in", "template"}, name, error);
-    char *text = source ? gait_file_read_text(source, LARGEST_TEMPLATE, error) : NULL;
-    free(source);
-    if (!text)
-        return false;
     gait_draft draft;
-    fprintf(gait_draft_open(&draft), "%s%s", heading, text);
-    free(text);
-    return gait_draft_save(&draft, path, error);
+    write(self, gait_draft_open(&draft));
+    return gait_draft_take(&draft);
 }
 
-static bool save_file(firmware *self, const char *folder, int index, gait_error *error)
+gait_sources gait_sources_of(gait_player *player)
 {
-    char *path = gait_format("%s/%s", folder, FILES[index].path);
-    bool saved = false;
-    if (FILES[index].write) {
-        gait_draft draft;
-        fputs(MARK, gait_draft_open(&draft));
-        FILES[index].write(self, draft.out);
-        saved = gait_draft_save(&draft, path, error);
-    } else {
-        saved = save_template(strrchr(path, '/') + 1, MARK, path, error);
-    }
-    free(path);
-    return saved;
-}
-
-// The Arduino tools want a sketch named after its folder.
-static bool save_sketch(const char *folder, gait_error *error)
-{
-    char *whole = realpath(folder, NULL);
-    char *path = gait_format("%s%s.ino", folder, whole ? strrchr(whole, '/') : "/sketch");
-    const bool saved = access(path, F_OK) == 0 || save_template("sketch.ino", "", path, error);
-    free(whole);
-    free(path);
-    return saved;
-}
-
-bool gait_firmware_write(gait_player *player, const char *folder, gait_footprint *footprint,
-                         gait_error *error)
-{
-    for (int i = 0; i < GAIT_COUNT(FILES); i++)
-        if (!may_replace(folder, FILES[i].path, error))
-            return false;
     firmware self = {.player = player,
                      .policy = player->type->plain_policy(player->learner),
                      .inputs = gait_walker_inputs(player->walker),
                      .outputs = gait_walker_outputs(player->walker)};
     survey(&self);
-    char *tests = gait_format("%s/test", folder);
-    bool saved = gait_folder_make(tests, error);
-    for (int i = 0; saved && i < GAIT_COUNT(FILES); i++)
-        saved = save_file(&self, folder, i, error);
-    *footprint = self.size;
-
-    free(tests);
+    // The numbers come first, since the interface states their size.
+    gait_sources sources = {.numbers = text_of(&self, write_numbers)};
+    sources.interface = text_of(&self, write_interface);
+    sources.vectors = text_of(&self, write_vectors);
+    sources.size = self.size;
     for (int i = 0; i < self.policy.observations + self.policy.actions; i++)
         free(self.identifiers[i]);
     free(self.identifiers);
-    return saved && save_sketch(folder, error);
+    return sources;
+}
+
+void gait_sources_free(gait_sources *sources)
+{
+    free(sources->numbers);
+    free(sources->interface);
+    free(sources->vectors);
 }

@@ -28,12 +28,11 @@ static bool record(gait_player *player, recording *take, gait_error *error)
     for (uint64_t attempt = 0; attempt < ATTEMPTS; attempt++) {
         gait_player_reset(player, 1, attempt);
         gait_ending ending = GAIT_RUNNING;
-        for (int step = 0; step < episode && ending != GAIT_FALLEN && ending != GAIT_DIVERGED;
-             step++) {
+        for (int step = 0; step < episode && gait_has_future(ending); step++) {
             const int row = step > settling ? step - settling : 0;
             ending = gait_log_step(player, NULL, take->commands + row * take->actions);
         }
-        if (ending != GAIT_FALLEN && ending != GAIT_DIVERGED)
+        if (gait_has_future(ending))
             return true;
     }
     return gait_reject(error,

@@ -44,12 +44,6 @@ static void destroy(void *self)
     free(self);
 }
 
-static gait_round one_step(const void *self)
-{
-    (void)self;
-    return (gait_round){1, 1};
-}
-
 static void act(const void *self, const float *observation, gait_manner manner, gait_rng *rng,
                 float *action)
 {
@@ -96,7 +90,7 @@ const gait_learner_type gait_guest_learner = {
     .def_size = sizeof(gaitlab_learner),
     .create = create,
     .destroy = destroy,
-    .round = one_step,
+    .round = gait_online_round,
     .act = act,
     .learn = learn,
     .persist_policy = persist_policy,

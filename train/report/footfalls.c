@@ -78,7 +78,7 @@ void gait_report_footfalls(const gait_run *run, const char *title, FILE *out)
     if (!player)
         return; // the table has the reason, since scoring failed in the same way
     recording record = {.feet = gait_feet_of(run->setup->robot)};
-    record.down = GAIT_NEW(bool, PLAYED *record.feet.count);
+    record.down = GAIT_NEW(bool, record.feet.count *PLAYED);
     gait_player_reset(player, 0, 0);
     gait_world_observe(gait_walker_world(player->walker), record_contacts, &record);
     while (record.samples < PLAYED && gait_player_step(player).ending == GAIT_RUNNING)

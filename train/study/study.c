@@ -10,8 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static const uint64_t SCORING_SEED = 1000003;
-
 gait_condition gait_condition_of(const gait_setup *setup, const gait_options *options)
 {
     gait_condition condition = {0};
@@ -119,37 +117,6 @@ char *gait_study_run_folder(const gait_study *study, int cell)
     return folder;
 }
 
-static gait_score unmeasured(gait_score_state state, const char *verdict)
-{
-    gait_score score = {.state = state, .speed = NAN, .cost_of_transport = NAN, .fall_rate = NAN};
-    snprintf(score.verdict, sizeof score.verdict, "%s", verdict);
-    return score;
-}
-
-gait_score gait_score_failure(const gait_error *error)
-{
-    return unmeasured(GAIT_SCORE_FAILED, error->message);
-}
-
-gait_score gait_score_policy(const gait_setup *setup, const gait_policy *policy, int64_t steps,
-                             gait_pool *pool)
-{
-    const gait_assess_def def = {
-        .episodes = GAIT_SCORED_EPISODES, .seed = SCORING_SEED, .pool = pool};
-    gait_assessment found;
-    gait_error error;
-    if (!gait_assess(setup, policy, &def, &found, &error))
-        return gait_score_failure(&error);
-    gait_score score =
-        unmeasured(GAIT_SCORE_DONE, setup->robot ? gait_verdict_name(found.verdict) : "");
-    score.steps = steps;
-    score.speed = found.speed;
-    score.fall_rate = (double)found.falls / found.episodes;
-    if (setup->robot)
-        score.cost_of_transport = found.cost_of_transport;
-    return score;
-}
-
 static void persist_score(gait_score *score, gait_archive *archive)
 {
     int state = (int)score->state;
@@ -172,7 +139,7 @@ static char *score_path(const gait_study *study, int cell)
 
 gait_score gait_study_score(const gait_study *study, int cell)
 {
-    gait_score score = unmeasured(GAIT_SCORE_WAITING, "not finished");
+    gait_score score = gait_score_waiting();
     char *path = score_path(study, cell);
     if (access(path, F_OK) == 0) {
         gait_archive archive;

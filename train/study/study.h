@@ -2,14 +2,13 @@
 #ifndef GAIT_TRAIN_STUDY_STUDY_H
 #define GAIT_TRAIN_STUDY_STUDY_H
 
-#include "train/assess.h"
+#include "train/study/score.h"
 
 #include <stdio.h>
 
 enum {
     GAIT_MAX_CONDITIONS = 10000,
     GAIT_MAX_SEEDS = 10000,
-    GAIT_SCORED_EPISODES = 5,
 };
 
 typedef struct {
@@ -41,25 +40,6 @@ int gait_study_cells(const gait_study *study);
 int64_t gait_study_seed(const gait_study *study, int cell);
 char *gait_study_run_folder(const gait_study *study, int cell); // the caller frees it
 
-typedef enum {
-    GAIT_SCORE_WAITING,
-    GAIT_SCORE_DONE,
-    GAIT_SCORE_FAILED,
-} gait_score_state;
-
-// How a run's saved policy does on episodes that played no part in choosing it.
-// Until it is done, the measures are NAN.
-typedef struct {
-    gait_score_state state;
-    int64_t steps;
-    double speed, cost_of_transport;
-    double fall_rate;   // share of episodes
-    char verdict[1024]; // "walks", or why the cell failed
-} gait_score;
-
-gait_score gait_score_failure(const gait_error *error);
-gait_score gait_score_policy(const gait_setup *setup, const gait_policy *policy, int64_t steps,
-                             gait_pool *pool);
 gait_score gait_study_score(const gait_study *study, int cell); // waiting if there is none
 bool gait_study_record(const gait_study *study, int cell, gait_score *score, gait_error *error);
 

@@ -228,7 +228,7 @@ static gait_score train_cell(gait_trainer *trainer, bool (*interrupted)(void))
     if (!gait_trainer_save(trainer, &error))
         return gait_score_failure(&error);
     if (progress->stop == GAIT_STOP_NONE)
-        return (gait_score){.state = GAIT_SCORE_WAITING};
+        return gait_score_waiting();
     return gait_score_policy(gait_trainer_setup(trainer), gait_trainer_best(trainer),
                              progress->steps, NULL);
 }

@@ -1,0 +1,94 @@
+#include "train/export/firmware.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char MARK[] = "/* Written by gaitlab export, which will replace it. */\n";
+static const size_t LARGEST_TEMPLATE = 1 << 20;
+
+typedef struct {
+    const char *name; // within the folder
+    const char *text; // NULL copies the template of the same name
+} source_file;
+
+static bool may_replace(const char *folder, const char *name, gait_error *error)
+{
+    char *path = gait_format("%s/%s", folder, name);
+    FILE *file = fopen(path, "r");
+    char line[sizeof MARK] = "";
+    // An editor may have changed the line end.
+    const bool ours =
+        file ? fgets(line, sizeof line, file) && strncmp(line, MARK, strlen(MARK) - 1) == 0
+             : access(path, F_OK) != 0;
+    if (file)
+        (void)fclose(file);
+    if (!ours)
+        gait_error_set(error, GAIT_BAD_INPUT, (gait_place){path, 0},
+                       "gaitlab did not write this file; move it, or export to another folder");
+    free(path);
+    return ours;
+}
+
+static bool save_text(const char *heading, const char *text, const char *path, gait_error *error)
+{
+    gait_draft draft;
+    fprintf(gait_draft_open(&draft), "%s%s", heading, text);
+    return gait_draft_save(&draft, path, error);
+}
+
+static bool save_template(const char *heading, const char *name, const char *path,
+                          gait_error *error)
+{
+    char *source = gait_asset_find((gait_asset_kind){"export", ".in", "template"}, name, error);
+    char *text = source ? gait_file_read_text(source, LARGEST_TEMPLATE, error) : NULL;
+    const bool saved = text && save_text(heading, text, path, error);
+    free(source);
+    free(text);
+    return saved;
+}
+
+static bool save_file(const char *folder, source_file file, gait_error *error)
+{
+    char *path = gait_format("%s/%s", folder, file.name);
+    const bool saved = file.text ? save_text(MARK, file.text, path, error)
+                                 : save_template(MARK, basename(file.name), path, error);
+    free(path);
+    return saved;
+}
+
+// The Arduino tools want a sketch named after its folder.
+static bool save_sketch(const char *folder, gait_error *error)
+{
+    char *whole = realpath(folder, NULL);
+    char *path = gait_format("%s%s.ino", folder, whole ? strrchr(whole, '/') : "/sketch");
+    const bool saved = access(path, F_OK) == 0 || save_template("", "sketch.ino", path, error);
+    free(whole);
+    free(path);
+    return saved;
+}
+
+bool gait_firmware_write(gait_player *player, const char *folder, gait_footprint *footprint,
+                         gait_error *error)
+{
+    gait_sources sources = gait_sources_of(player);
+    const source_file files[] = {
+        {"policy.h", sources.interface},       {"policy.c", NULL},
+        {"policy_numbers.h", sources.numbers}, {"test/policy_test.c", NULL},
+        {"test/vectors.h", sources.vectors},
+    };
+    char *tests = gait_format("%s/test", folder);
+    bool ok = true;
+    for (int i = 0; ok && i < GAIT_COUNT(files); i++)
+        ok = may_replace(folder, files[i].name, error);
+    ok = ok && gait_folder_make(tests, error);
+    for (int i = 0; ok && i < GAIT_COUNT(files); i++)
+        ok = save_file(folder, files[i], error);
+    *footprint = sources.size;
+    free(tests);
+    gait_sources_free(&sources);
+    return ok && save_sketch(folder, error);
+}

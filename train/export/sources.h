@@ -1,0 +1,26 @@
+// The C that differs from one exported policy to the next. The rest is in assets/export.
+#ifndef GAIT_TRAIN_EXPORT_SOURCES_H
+#define GAIT_TRAIN_EXPORT_SOURCES_H
+
+#include "train/player.h"
+
+enum {
+    GAIT_TEST_VECTORS = 1000
+};
+
+// Bytes on a 32-bit processor, without the code.
+typedef struct {
+    size_t constants;    // in flash
+    size_t state, stack; // in RAM
+} gait_footprint;
+
+typedef struct {
+    char *numbers, *interface, *vectors; // the text of three headers
+    gait_footprint size;
+} gait_sources;
+
+// The player must be a continuous learner's, on a robot. It is played to make the vectors.
+gait_sources gait_sources_of(gait_player *player);
+void gait_sources_free(gait_sources *sources);
+
+#endif

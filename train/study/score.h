@@ -1,0 +1,31 @@
+// How a run's saved policy does on episodes that played no part in choosing it.
+#ifndef GAIT_TRAIN_STUDY_SCORE_H
+#define GAIT_TRAIN_STUDY_SCORE_H
+
+#include "train/assess.h"
+
+enum {
+    GAIT_SCORED_EPISODES = 5
+};
+
+typedef enum {
+    GAIT_SCORE_WAITING,
+    GAIT_SCORE_DONE,
+    GAIT_SCORE_FAILED,
+} gait_score_state;
+
+// Until it is done, the measures are NAN.
+typedef struct {
+    gait_score_state state;
+    int64_t steps;
+    double speed, cost_of_transport;
+    double fall_rate;   // share of episodes
+    char verdict[1024]; // "walks", or why the cell failed
+} gait_score;
+
+gait_score gait_score_waiting(void);
+gait_score gait_score_failure(const gait_error *error);
+gait_score gait_score_policy(const gait_setup *setup, const gait_policy *policy, int64_t steps,
+                             gait_pool *pool);
+
+#endif
