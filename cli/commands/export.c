@@ -5,6 +5,9 @@
 #include "train/export/stride.h"
 #include "train/run.h"
 
+#include <string.h>
+#include <strings.h>
+
 typedef struct {
     char c[GAIT_TEXT_SIZE], gait[GAIT_TEXT_SIZE];
 } export_def;
@@ -115,6 +118,9 @@ static bool run_export(const gait_call *call, gait_error *error)
     const export_def *def = call->def;
     if (!def->c[0] && !def->gait[0])
         return gait_reject(error, "say what to export: --c FOLDER, --gait FILE.csv or both");
+    const char *ending = strrchr(def->gait, '.');
+    if (def->gait[0] && (!ending || strcasecmp(ending, gait_cycle_assets.extension) != 0))
+        return gait_reject(error, "--gait names the file to write; end '%s' in .csv", def->gait);
     gait_run *run = gait_run_open(call->operands[0], error);
     const bool ready =
         run && can_export(run, error) && gait_run_override(run, NULL, &call->shared, error);

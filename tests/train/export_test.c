@@ -133,6 +133,10 @@ static void the_users_own_files_survive(void **state)
     assert_int_equal(refused.status, 2);
     assert_contains(refused.err, "ac-c/policy.c");
     assert_string_equal(file_text(scratch_path("ac-c/policy.c")), "// my own policy\n");
+
+    const char *robot = scratch_file("mine.xml", "<mujoco/>");
+    assert_int_equal(run_gaitlab("export ac --gait mine.xml").status, 2);
+    assert_string_equal(file_text(robot), "<mujoco/>");
 }
 
 static void an_extracted_cycle_walks_blind(void **state)

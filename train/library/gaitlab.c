@@ -34,6 +34,14 @@ static bool read_flags(const char *const *flags, gait_options *options)
            gait_reject(&last_error, "'from' applies only to the gaitlab program");
 }
 
+// A numbered choice is an index, which no action of -1..1 could stand for.
+static bool is_continuous(const gait_env *env)
+{
+    return !env->spec.choices ||
+           gait_reject(&last_error, "the library has no numbered choices; name a robot, and no "
+                                    "learner but ac, ps or ppo");
+}
+
 gaitlab_env *gaitlab_open(const char *robot, const char *const *flags)
 {
     gaitlab_env *env = GAIT_NEW(gaitlab_env, 1);
@@ -42,7 +50,7 @@ gaitlab_env *gaitlab_open(const char *robot, const char *const *flags)
         env->setup = gait_setup_create(robot, &options, &last_error);
     gait_options_free(&options);
     env->env = env->setup ? gait_setup_env(env->setup, &last_error) : NULL;
-    if (!env->env) {
+    if (!env->env || !is_continuous(env->env)) {
         gaitlab_close(env);
         return NULL;
     }
