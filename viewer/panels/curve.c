@@ -2,7 +2,8 @@
 #include "viewer/panels/panels.h"
 
 enum {
-    MOST_POINTS = 200
+    MOST_POINTS = 200,
+    MOST_KEYS = 3, // of a larger race, only the selected lane has one
 };
 
 static void draw_curve(gait_canvas *canvas, const gait_chart *chart, const gait_lane *lane)
@@ -59,7 +60,7 @@ void gait_draw_curve_panel(gait_ui *ui, gait_session *session, gait_rect heading
                        "not yet evaluated");
     for (int i = race->count - 1; i >= 0; i--) {
         draw_curve(ui->canvas, &chart, race->lanes[i]);
-        if (race->count > 1)
+        if (race->count > 1 && (race->count <= MOST_KEYS || i == race->selected))
             gait_draw_key(ui->canvas, &heading, race->lanes[i]->colour, race->lanes[i]->label);
     }
 }

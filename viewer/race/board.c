@@ -143,7 +143,7 @@ static int cell_of(const gait_problem *problem, int state, double reward)
 }
 
 // A curve between two nodes that bows to its left, the more so for a later choice or a longer way.
-// From a node to itself it is a loop on top.
+// A long slant passes between the nodes if it stays straight. From a node to itself it is a loop.
 static gait_point along_arc(const board *b, gait_point from, gait_point to, int choice, double t)
 {
     const double length = hypot(to.x - from.x, to.y - from.y);
@@ -152,8 +152,9 @@ static gait_point along_arc(const board *b, gait_point from, gait_point to, int 
         return (gait_point){from.x - 0.65 * loop * sin(angle),
                             from.y - 1.1 * loop * (1 - cos(angle))};
     }
-    const double bow = (0.14 + 0.28 * choice) * b->size / length + (length > 1.5 * b->size) * 0.24;
-    const double aside = 2 * t * (1 - t) * bow;
+    const bool is_long = length > 1.5 * b->size;
+    const double bow = (0.14 + 0.28 * choice) * b->size / length + (is_long ? 0.24 : 0);
+    const double aside = is_long && from.y != to.y ? 0 : 2 * t * (1 - t) * bow;
     return (gait_point){from.x + t * (to.x - from.x) + aside * (to.y - from.y),
                         from.y + t * (to.y - from.y) - aside * (to.x - from.x)};
 }
