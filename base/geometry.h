@@ -34,6 +34,12 @@ static inline double gait_clamp(double value, double low, double high)
     return raised < high ? raised : high;
 }
 
+// For printing with so many decimals: what would show as -0.000 becomes zero.
+static inline double gait_shown(double value, int decimals)
+{
+    return fabs(value) < 0.5 * pow(10, -decimals) ? 0 : value;
+}
+
 static inline gait_vec3 gait_add(gait_vec3 a, gait_vec3 b)
 {
     return (gait_vec3){a.x + b.x, a.y + b.y, a.z + b.z};

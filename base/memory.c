@@ -38,6 +38,14 @@ char *gait_format(const char *format, ...)
     return or_abort(length < 0 ? NULL : text);
 }
 
+void gait_text_append(char *text, size_t size, const char *more)
+{
+    size_t length = strnlen(more, size - 1 - strlen(text));
+    while (length > 0 && (more[length] & 0xc0) == 0x80)
+        length--;
+    strncat(text, more, length);
+}
+
 void *gait_grow(void *items, size_t count, size_t size)
 {
     // The capacity is the next power of two, so it need not be stored.

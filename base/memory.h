@@ -12,6 +12,9 @@ void *gait_copy(const void *items, size_t count, size_t size) __attribute__((ret
 void *gait_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 char *gait_format(const char *format, ...) GAIT_PRINTF(1, 2) __attribute__((returns_nonnull));
 
+// Adds as much of `more` as fits in a buffer of `size` bytes, and never part of a UTF-8 character.
+void gait_text_append(char *text, size_t size, const char *more);
+
 // Makes room for a zeroed item at index `count`. The array must be NULL or come from this call.
 void *gait_grow(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 

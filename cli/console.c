@@ -25,11 +25,6 @@ void gait_print_notes(const gait_robot *robot)
         fprintf(stderr, "note: %s\n", robot->notes[i]);
 }
 
-double gait_shown(double value, int decimals)
-{
-    return fabs(value) < 0.5 * pow(10, -decimals) ? 0 : value;
-}
-
 static void on_interrupt(int number)
 {
     const double now = gait_clock_now();

@@ -7,9 +7,6 @@
 
 void gait_print_notes(const gait_robot *robot); // accepts NULL
 
-// For printing with so many decimals: what would show as -0.000 becomes zero.
-double gait_shown(double value, int decimals);
-
 // From now on Ctrl-C or SIGTERM only sets a flag; a second one ends the process.
 void gait_catch_interrupts(void);
 bool gait_interrupted(void);

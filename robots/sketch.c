@@ -32,12 +32,11 @@ void gait_sketch_free(gait_sketch *sketch)
 
 void gait_name_set(char name[GAIT_NAME_SIZE], const char *text)
 {
-    size_t length = strnlen(text, GAIT_NAME_SIZE - 1);
-    while (length > 0 && (text[length] & 0xc0) == 0x80)
-        length--;
-    for (size_t i = 0; i < length; i++)
-        name[i] = (char)((unsigned char)text[i] < ' ' ? ' ' : text[i]);
-    name[length] = '\0';
+    name[0] = '\0';
+    gait_text_append(name, GAIT_NAME_SIZE, text);
+    for (char *c = name; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = ' ';
 }
 
 void gait_name_list_add(gait_name_list *list, const char *name)

@@ -88,6 +88,28 @@ static void loose_runs_are_pooled_like_a_study_but_a_repeated_seed_is_not(void *
                         query("page.html", "//tbody/tr/td[3]"));
 }
 
+static void a_long_name_is_cut_between_its_characters(void **state)
+{
+    (void)state;
+    assert_int_equal(run_shell("cp '" ODD_NAME "' \"$(printf '脚%%.0s' $(seq 50)).xml\"").status,
+                     0);
+    assert_int_equal(run_gaitlab("train 脚*.xml --steps 0 --out long").status, 0);
+    assert_int_equal(run_gaitlab("report long -o long.svg").status, 0);
+    xmlDoc *figure = xmlReadFile(scratch_path("long.svg"), NULL, 0);
+    assert_non_null(figure);
+    xmlFreeDoc(figure);
+}
+
+static void the_runs_of_one_robot_are_shown_together(void **state)
+{
+    (void)state;
+    assert_int_equal(run_gaitlab("train crawler-a --steps 0 --out untrained").status, 0);
+    assert_int_equal(run_gaitlab("report study/1-*/seed-1 untrained study -o mixed.html").status,
+                     0);
+    assert_string_equal(query("mixed.html", "//tbody/tr[3]/td[1]"), "crawler-a");
+    assert_string_equal(query("mixed.html", "//tbody/tr[3]/td[3]"), "0.000");
+}
+
 static void a_wrong_folder_or_kind_of_file_is_refused(void **state)
 {
     (void)state;
@@ -104,6 +126,8 @@ int main(void)
         cmocka_unit_test(the_command_on_the_page_repeats_the_run),
         cmocka_unit_test(the_curve_is_the_median_of_the_runs_own_metrics),
         cmocka_unit_test(loose_runs_are_pooled_like_a_study_but_a_repeated_seed_is_not),
+        cmocka_unit_test(a_long_name_is_cut_between_its_characters),
+        cmocka_unit_test(the_runs_of_one_robot_are_shown_together),
         cmocka_unit_test(a_wrong_folder_or_kind_of_file_is_refused),
     };
     return cmocka_run_group_tests(tests, make_runs, NULL);

@@ -7,7 +7,7 @@ enum {
     MOST_CURVES = 7 // in one panel
 };
 
-// How many groups from `first` on share a panel: neighbours with one subject, and so one scale.
+// How many groups from `first` on share a panel: those of one subject, and so one scale.
 static int panel_size(const gait_report *report, int first)
 {
     const gait_report_group *groups = report->groups + first;
@@ -18,6 +18,16 @@ static int panel_size(const gait_report *report, int first)
     return count;
 }
 
+// A robot that stands still creeps by micrometres, which must not fill the chart.
+static gait_estimate bar_of(const gait_report_group *group)
+{
+    const gait_estimate speed = group->speed;
+    if (!group->is_robot)
+        return speed;
+    return (gait_estimate){gait_shown(speed.median, 3), gait_shown(speed.low, 3),
+                           gait_shown(speed.high, 3)};
+}
+
 static void plot_groups(gait_figure *figure, const gait_report_group *groups, int count)
 {
     gait_curve curves[MOST_CURVES];
@@ -26,7 +36,7 @@ static void plot_groups(gait_figure *figure, const gait_report_group *groups, in
         const gait_report_group *group = &groups[i];
         const char *name = group->condition.label[0] ? group->condition.label : "defaults";
         curves[i] = (gait_curve){name, group->point_count, group->steps, group->speeds};
-        bars[i] = (gait_plot_bar){NULL, name, group->speed};
+        bars[i] = (gait_plot_bar){NULL, name, bar_of(group)};
     }
     const char *measure = groups->is_robot ? "speed (m/s)" : "reward per decision";
     char title[160];

@@ -84,11 +84,17 @@ static void summarise(void *report, int index)
     free(histories);
 }
 
+// It goes after the last group of the same subject, with which it will share a chart.
 static gait_report_group *add_group(gait_report *report, gait_condition condition)
 {
-    gait_report_group *group = GAIT_APPEND(report->groups, report->count);
-    group->condition = condition;
-    group->is_robot = true;
+    int place = report->count;
+    for (int i = 0; i < report->count; i++)
+        if (strcmp(report->groups[i].condition.subject, condition.subject) == 0)
+            place = i + 1;
+    report->groups = gait_grow(report->groups, (size_t)report->count, sizeof *report->groups);
+    gait_report_group *group = &report->groups[place];
+    memmove(group + 1, group, (size_t)(report->count++ - place) * sizeof *group);
+    *group = (gait_report_group){.condition = condition, .is_robot = true};
     return group;
 }
 

@@ -14,7 +14,7 @@ static const char HEAD[] =
     " margin: 2em auto; padding: 0 1em }\n"
     "h2 { margin: 1.6em 0 0.2em } p, figcaption { color: #555 } .failed { color: #b00020 }\n"
     "body > svg, .tiles > svg, img { max-width: 100%; height: auto }\n"
-    ".tiles { display: flex; flex-wrap: wrap } figure { margin: 0 1em 1em 0 }\n"
+    ".tiles { display: flex; flex-wrap: wrap } figure { margin: 0 1em 1em 0; width: 280px }\n"
     "table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }\n"
     "th, td { padding: 0.3em 0.7em; border-bottom: 1px solid #e4e4e4; text-align: left }\n"
     "th button { all: unset; cursor: pointer } th button:focus-visible { outline: auto }\n"
@@ -55,7 +55,7 @@ static void number_cell(FILE *out, double value, int decimals)
 {
     fputs("<td>", out);
     if (isfinite(value))
-        fprintf(out, "%.*f", decimals, value);
+        fprintf(out, "%.*f", decimals, gait_shown(value, decimals));
 }
 
 static void begin_row(FILE *out, const gait_condition *condition, bool failed)

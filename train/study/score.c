@@ -1,13 +1,13 @@
 #include "train/study/score.h"
 
-#include <stdio.h>
+#include "base/memory.h"
 
 static const uint64_t SCORING_SEED = 1000003;
 
 static gait_score unmeasured(gait_score_state state, const char *verdict)
 {
     gait_score score = {.state = state, .speed = NAN, .cost_of_transport = NAN, .fall_rate = NAN};
-    snprintf(score.verdict, sizeof score.verdict, "%s", verdict);
+    gait_text_append(score.verdict, sizeof score.verdict, verdict);
     return score;
 }
 

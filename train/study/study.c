@@ -13,13 +13,14 @@
 gait_condition gait_condition_of(const gait_setup *setup, const gait_options *options)
 {
     gait_condition condition = {0};
-    snprintf(condition.subject, sizeof condition.subject, "%s", basename(setup->subject));
+    gait_text_append(condition.subject, sizeof condition.subject, basename(setup->subject));
     for (int i = 0; i < options->count; i++) {
         const gait_option *option = &options->items[i];
         const bool named = strcmp(option->name, "learner") != 0; // "ac" speaks for itself
-        const size_t used = strlen(condition.label);
-        snprintf(condition.label + used, sizeof condition.label - used, "%s%s%s%s", i ? ", " : "",
-                 named ? option->name : "", named ? " " : "", option->value);
+        char *words = gait_format("%s%s%s%s", i ? ", " : "", named ? option->name : "",
+                                  named ? " " : "", option->value);
+        gait_text_append(condition.label, sizeof condition.label, words);
+        free(words);
     }
     return condition;
 }

@@ -83,8 +83,10 @@ static bool plan_subject(gait_sweep *sweep, int subject, gait_archive *identity,
         add_varied(sweep, condition, &varied);
         gait_condition *named = &sweep->study.conditions[condition];
         *named = gait_condition_of(setup, &varied);
-        if (has_namesake(sweep, subject))
-            snprintf(named->subject, sizeof named->subject, "%s", setup->subject);
+        if (has_namesake(sweep, subject)) {
+            named->subject[0] = '\0';
+            gait_text_append(named->subject, sizeof named->subject, setup->subject);
+        }
         gait_options_free(&varied);
     }
     gait_setup_destroy(setup);
