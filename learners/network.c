@@ -8,10 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Ends the threads that OpenBLAS starts when it loads, which poll for a tenth of a second on cores
+// that the lanes need. Only its threaded builds have this.
+int blas_thread_shutdown_(void) __attribute__((weak));
+
 // Products this small gain nothing from threads, and their sums must not depend on a core count.
 static void hold_blas_to_one_thread(void)
 {
     openblas_set_num_threads(1);
+    if (blas_thread_shutdown_)
+        blas_thread_shutdown_();
 }
 
 static bool prepare_blas(gait_error *error)
