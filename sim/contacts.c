@@ -26,7 +26,6 @@ static const double FOOT_MASS = 0.15;
 typedef struct {
     int64_t feature;
     gait_vec3 drag; // the way that friction is expected to act
-
 } trail;
 
 // A touch as rows.
@@ -35,7 +34,6 @@ typedef struct {
     int edge_count;
     double approach; // m/s that the touch may close at
     double slip;     // m/s expected
-
 } cone;
 
 struct gait_contacts {
@@ -154,8 +152,8 @@ static void set_edges(cone *cone, const gait_touch *touch, gait_vec3 drag)
     const gait_vec3 first =
         gait_length(flat) > 1e-9 ? gait_normalize(flat) : gait_perpendicular(normal);
     const gait_vec3 second = gait_cross(normal, first);
-    const gait_vec3 tangents[MOST_EDGES] = {first, second, gait_scale(second, -1),
-                                            gait_scale(first, -1)};
+    const gait_vec3 tangents[MOST_EDGES] = {first, gait_scale(first, -1), second,
+                                            gait_scale(second, -1)};
     cone->edge_count = MOST_EDGES;
     for (int i = 0; i < MOST_EDGES; i++)
         cone->edges[i] = gait_add_scaled(normal, tangents[i], touch->friction);
@@ -203,18 +201,22 @@ static double edge_speed(const gait_touch *touch, const cone *cone)
     return -cone->approach - touch->friction * cone->slip;
 }
 
+// ODE brings in a link's rows newest first, and pivots least when those that will bear force come
+// early. So the first edge of every touch is added last, and the deepest touch after the others.
 void gait_contacts_add_rows(gait_contacts *contacts, gait_engine *engine, double softening)
 {
     contacts->compliance = softening * SOFTNESS * contacts->timestep / contacts->robot->mass;
-    for (int i = 0; i < contacts->touches.count; i++) {
-        const gait_touch *touch = &contacts->touches.items[i];
-        const cone *cone = &contacts->cones[i];
-        const gait_row row = {GAIT_ROW_AT_LEAST, edge_speed(touch, cone), contacts->compliance, 0};
-
-        for (int k = 0; k < cone->edge_count; k++) {
+    for (int k = MOST_EDGES - 1; k >= 0; k--) {
+        for (int i = contacts->touches.count - 1; i >= 0; i--) {
+            const gait_touch *touch = &contacts->touches.items[i];
+            const cone *cone = &contacts->cones[i];
+            if (k >= cone->edge_count)
+                continue;
             const gait_freedom edge = {touch->link, touch->other, true, cone->edges[k],
                                        touch->position};
-            gait_engine_add_row(engine, &edge, row);
+            gait_engine_add_row(
+                engine, &edge,
+                (gait_row){GAIT_ROW_AT_LEAST, edge_speed(touch, cone), contacts->compliance, 0});
         }
     }
 }

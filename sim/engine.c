@@ -158,7 +158,6 @@ static void build(gait_engine *engine)
 
 gait_engine *gait_engine_create(const gait_robot *robot, double timestep)
 {
-
     gait_engine *engine = GAIT_NEW(gait_engine, 1);
     engine->robot = robot;
     engine->timestep = timestep;
@@ -181,7 +180,6 @@ void gait_engine_destroy(gait_engine *engine)
     if (!engine)
         return;
     demolish(engine);
-
     free(engine->bodies);
     free(engine->joints);
     free(engine);

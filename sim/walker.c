@@ -4,7 +4,6 @@
 #include "sim/actions.h"
 #include "sim/reward.h"
 #include "sim/sensors.h"
-
 #include "sim/symmetry.h"
 
 #include <stdlib.h>

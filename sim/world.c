@@ -98,7 +98,6 @@ gait_world *gait_world_create(const gait_robot *robot, const gait_world_def *def
         .settings = {NAN, NAN, NAN},
         .links = GAIT_NEW(gait_link_state, robot->link_count),
         .start = GAIT_NEW(gait_joint_position, robot->link_count),
-
     };
     world->contacts = gait_contacts_create(robot, &world->conditions.terrain, timestep);
     world->state.links = world->links;
@@ -125,7 +124,6 @@ void gait_world_destroy(gait_world *world)
     free(world->impulses);
     free(world->links);
     free(world->start);
-
     free(world);
 }
 
@@ -318,7 +316,6 @@ static void push_when_due(gait_world *world)
 
 static bool solve_once(gait_world *world, double softening)
 {
-
     for (int i = 0; i < world->robot->link_count; i++)
         gait_engine_add_force(world->engine, i,
                               gait_scale(world->impulses[i], 1 / world->conditions.timestep));
