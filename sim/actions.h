@@ -1,11 +1,9 @@
-// Fits a task's actions to a robot: how often they come, what they set, and their mirror image.
+// Fits a task's actions to a robot: what they set, and their mirror image.
 #ifndef GAIT_SIM_ACTIONS_H
 #define GAIT_SIM_ACTIONS_H
 
 #include "sim/walker.h"
 
-// Chooses the period and the stride where the task leaves them open.
-void gait_pace_task(gait_task_def *task, const gait_robot *robot);
 gait_output gait_output_for(const gait_robot *robot, const gait_task_def *task, int index);
 // One per action, from one twin per link. NULL without twins, or where the goal or a joint's own
 // flags tell left from right. Free the result.

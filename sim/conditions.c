@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "sim/timing.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,31 +51,6 @@ static const servo_flag DELAY = {"--delay", GAIT_UNIT_TIME, 2,
                                  offsetof(gait_servo_conditions, delay)};
 static const servo_flag RESOLUTION = {"--resolution", GAIT_UNIT_ANGLE, 45 * GAIT_DEGREE,
                                       offsetof(gait_servo_conditions, resolution)};
-
-double gait_time_scale(const gait_robot *robot)
-{
-    return sqrt(robot->leg_length / GAIT_EARTH_GRAVITY);
-}
-
-// Steps that divide the usual periods of 50, 100 and 200 ms.
-double gait_default_timestep(const gait_robot *robot)
-{
-    static const double steps[] = {0.05, 0.025, 0.0125, 0.01, 0.005, 0.0025, 0.002, 0.001};
-    // A body that drags itself lives on impacts and sliding, and would learn a long step's errors.
-    double longest = (robot->trunk_stands_clear ? 0.12 : 0.05) * gait_time_scale(robot);
-    // Speed matters less for a body that learns nothing, and its size says less about its pace.
-    if (robot->actuator_count == 0 || !robot->mobile)
-        longest = fmin(longest, 0.005);
-    bool coupled = robot->loop_count > 0;
-    for (int i = 0; i < robot->link_count; i++)
-        coupled = coupled || robot->links[i].joint.leader != GAIT_NO_INDEX;
-    if (coupled)
-        longest /= 3;
-    int index = 0;
-    while (steps[index] > longest && index + 1 < GAIT_COUNT(steps))
-        index++;
-    return steps[index];
-}
 
 // Applies "VALUE" or "JOINT=VALUE". An angle leaves slides alone.
 static bool apply_item(gait_conditions *conditions, const gait_robot *robot, const servo_flag *flag,

@@ -39,8 +39,4 @@ typedef struct {
 bool gait_conditions_resolve(gait_conditions *conditions, const gait_world_def *def,
                              const gait_robot *robot, double period, gait_error *error);
 
-double gait_default_timestep(const gait_robot *robot);
-// The robot's own unit of time, sqrt(leg / g). Robots of any size move alike when measured in it.
-double gait_time_scale(const gait_robot *robot);
-
 #endif

@@ -1,13 +1,12 @@
 #include "sim/ground.h"
 
 #include "base/memory.h"
+#include "sim/probes.h"
 
 #include <stdlib.h>
 
 enum {
-    MOST_TOUCHES = 4,
-    RIM_POINTS = 6,
-    MOST_BETWEEN = 8
+    MOST_TOUCHES = 4
 };
 
 // A probe will touch if it is heading for a gap that gravity closes within the step. Up to this
@@ -16,21 +15,12 @@ static const double MAY_TOUCH = 2;
 // A cylinder is standing on end when its axis and the normal agree this well.
 static const double ON_END = 0.9;
 
-// A shape meets the ground at its probes: balls, corners, or the lowest point of a rim.
-typedef struct {
-    gait_vec3 centre; // from the link's centre of mass, along its axes
-    double radius;
-    gait_vec3 rim_axis; // zero for a ball; with no radius, the point counts only on end
-    double friction;
-} probe;
-
 // One link against one plane.
 typedef struct {
     int link, plane;
     gait_vec3 origin, normal;
-    probe *probes;
-    int probe_count, first_feature;
-    double radius; // about the centre of mass, holding every probe
+    gait_probes probes;
+    int first_feature;
 } patch;
 
 typedef struct {
@@ -51,95 +41,6 @@ struct gait_ground {
 static bool is_terrain(const gait_ground *ground, const patch *patch)
 {
     return patch->plane == ground->robot->floor && ground->terrain->type != GAIT_TERRAIN_FLAT;
-}
-
-// Gathers the probes of one shape.
-typedef struct {
-    patch *patch;
-    gait_pose pose; // of the shape, from the link's centre of mass
-    double friction;
-    double spacing; // m between extra probes along an edge, which a bump could lie under
-} outline;
-
-static void add_probe(const outline *shape, gait_vec3 point, double radius, gait_vec3 rim_axis)
-{
-    patch *patch = shape->patch;
-    const gait_vec3 centre = gait_transform(shape->pose, point);
-    *GAIT_APPEND(patch->probes, patch->probe_count) =
-        (probe){centre, radius, gait_rotate(shape->pose.rotation, rim_axis), shape->friction};
-    patch->radius = fmax(patch->radius, gait_length(centre) + radius);
-}
-
-static void add_ball(const outline *shape, gait_vec3 point, double radius)
-{
-    add_probe(shape, point, radius, (gait_vec3){0});
-}
-
-// The number of parts into which probes cut an edge.
-static int parts(const outline *shape, double half_length)
-{
-    return 1 + (int)fmin(2 * half_length / shape->spacing, MOST_BETWEEN);
-}
-
-static double along(double half_length, int index, int part_count)
-{
-    return half_length * (2.0 * index / part_count - 1);
-}
-
-static void add_box(const outline *shape, gait_vec3 size)
-{
-    const int nx = parts(shape, size.x);
-    const int ny = parts(shape, size.y);
-    const int nz = parts(shape, size.z);
-    for (int i = 0; i <= nx; i++)
-        for (int j = 0; j <= ny; j++)
-            for (int k = 0; k <= nz; k++)
-                if ((i % nx == 0) + (j % ny == 0) + (k % nz == 0) >= 2) // on an edge
-                    add_ball(shape,
-                             (gait_vec3){along(size.x, i, nx), along(size.y, j, ny),
-                                         along(size.z, k, nz)},
-                             0);
-}
-
-// The rims carry it on its side, and fixed points on them when it stands on end.
-static void add_cylinder(const outline *shape, gait_vec3 size)
-{
-    const int count = parts(shape, size.z);
-    for (int i = 0; i <= count; i++)
-        add_probe(shape, (gait_vec3){0, 0, along(size.z, i, count)}, size.x, GAIT_Z_AXIS);
-    for (int i = 0; i < 2 * RIM_POINTS; i++) {
-        const double angle = 2 * GAIT_PI * i / RIM_POINTS;
-        const double end = i < RIM_POINTS ? size.z : -size.z;
-        add_probe(shape, (gait_vec3){size.x * cos(angle), size.x * sin(angle), end}, 0,
-                  GAIT_Z_AXIS);
-    }
-}
-
-static void add_shape(const outline *outline, const gait_robot *robot, const gait_shape *shape)
-{
-    const gait_vec3 size = shape->size;
-    switch (shape->type) {
-    case GAIT_SHAPE_SPHERE:
-        add_ball(outline, (gait_vec3){0}, size.x);
-        break;
-    case GAIT_SHAPE_CAPSULE:
-        for (int i = 0, count = parts(outline, size.z); i <= count; i++)
-            add_ball(outline, (gait_vec3){0, 0, along(size.z, i, count)}, size.x);
-        break;
-    case GAIT_SHAPE_CYLINDER:
-        add_cylinder(outline, size);
-        break;
-    case GAIT_SHAPE_BOX:
-        add_box(outline, size);
-        break;
-    case GAIT_SHAPE_ELLIPSOID:
-    case GAIT_SHAPE_MESH:
-        for (int i = 0; i < robot->meshes[shape->hull].vertex_count; i++)
-            add_ball(outline, robot->meshes[shape->hull].vertices[i], 0);
-        break;
-    case GAIT_SHAPE_PLANE:
-        break;
-    }
 }
 
 static patch *patch_for(gait_ground *ground, int link, int plane)
@@ -171,17 +72,12 @@ gait_ground *gait_ground_create(const gait_robot *robot, const gait_terrain *ter
             continue;
         patch *patch = patch_for(ground, shape->link, pair->second);
         const bool bumpy = is_terrain(ground, patch) && terrain->type != GAIT_TERRAIN_SLOPE;
-        const outline outline = {
-            patch,
-            {gait_sub(shape->pose.position, link->centre), shape->pose.rotation},
-            pair->friction,
-            bumpy ? robot->leg_length / 5 : INFINITY};
-        add_shape(&outline, robot, shape);
+        gait_probes_add(&patch->probes, robot, pair, bumpy ? robot->leg_length / 5 : INFINITY);
     }
     int features = 0;
     for (int i = 0; i < ground->patch_count; i++) {
         ground->patches[i].first_feature = features;
-        features += ground->patches[i].probe_count * GAIT_TERRAIN_SURFACES;
+        features += ground->patches[i].probes.count * GAIT_TERRAIN_SURFACES;
     }
     ground->candidates = GAIT_NEW(candidate, features);
     return ground;
@@ -192,7 +88,7 @@ void gait_ground_destroy(gait_ground *ground)
     if (!ground)
         return;
     for (int i = 0; i < ground->patch_count; i++)
-        free(ground->patches[i].probes);
+        free(ground->patches[i].probes.items);
     free(ground->patches);
     free(ground->candidates);
     free(ground);
@@ -213,8 +109,8 @@ static int surfaces_near(const gait_ground *ground, const patch *patch, gait_vec
 static int gather(gait_ground *ground, const patch *patch, const gait_body *body, double reach)
 {
     int count = 0;
-    for (int i = 0; i < patch->probe_count; i++) {
-        const probe *probe = &patch->probes[i];
+    for (int i = 0; i < patch->probes.count; i++) {
+        const gait_probe *probe = &patch->probes.items[i];
         const gait_vec3 centre = gait_transform(body->pose, probe->centre);
         gait_surface surfaces[GAIT_TERRAIN_SURFACES];
         const int surface_count = surfaces_near(ground, patch, centre, surfaces);
@@ -245,9 +141,10 @@ static bool is_far(const gait_ground *ground, const patch *patch, const gait_bod
 {
     const double height = gait_dot(patch->normal, gait_sub(body->pose.position, patch->origin));
     const double sinking =
-        gait_length(body->spin) * patch->radius - gait_dot(patch->normal, body->velocity);
+        gait_length(body->spin) * patch->probes.radius - gait_dot(patch->normal, body->velocity);
     return !is_terrain(ground, patch) &&
-           height - patch->radius - ground->timestep * fmax(sinking, 0) > MAY_TOUCH * ground->fall;
+           height - patch->probes.radius - ground->timestep * fmax(sinking, 0) >
+               MAY_TOUCH * ground->fall;
 }
 
 // How far a touch lies beside another. One that is only behind it adds nothing, and one against

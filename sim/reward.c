@@ -1,5 +1,7 @@
 #include "sim/reward.h"
 
+#include "sim/timing.h"
+
 // Work per weight and distance. Heavy rotors can take ten times this for any gait at all.
 static const double MOST_TRANSPORT_COST = 2;
 // Commands are gentle, so following them must pay more by the metre to outweigh the costs.

@@ -34,7 +34,7 @@ double gait_servo_round(const gait_servo *servo, double angle)
 }
 
 // A command that is not a number becomes such a torque, on which the step then fails.
-static void command(gait_servo *servo, double given, gait_command command)
+static void send(gait_servo *servo, double given, gait_command command)
 {
     servo->latest = isnan(given) ? (gait_command){NAN, NAN} : command;
 }
@@ -43,10 +43,10 @@ void gait_servo_control(gait_servo *servo, double control)
 {
     const gait_actuator *actuator = servo->actuator;
     const double allowed = gait_clamp(control, actuator->control_low, actuator->control_high);
-    command(servo, control,
-            actuator->type == GAIT_ACTUATOR_SERVO
-                ? (gait_command){gait_servo_round(servo, allowed / actuator->gear), 0}
-                : (gait_command){NAN, allowed * actuator->gear});
+    send(servo, control,
+         actuator->type == GAIT_ACTUATOR_SERVO
+             ? (gait_command){gait_servo_round(servo, allowed / actuator->gear), 0}
+             : (gait_command){NAN, allowed * actuator->gear});
 }
 
 void gait_servo_aim(gait_servo *servo, double angle)
@@ -54,7 +54,7 @@ void gait_servo_aim(gait_servo *servo, double angle)
     if (servo->actuator->type == GAIT_ACTUATOR_SERVO)
         gait_servo_control(servo, angle * servo->actuator->gear);
     else
-        command(servo, angle, (gait_command){gait_servo_round(servo, angle), 0});
+        send(servo, angle, (gait_command){gait_servo_round(servo, angle), 0});
 }
 
 // A delay that ends between two steps blends their commands.

@@ -191,7 +191,6 @@ static void collide(const gait_solids *solids, int index, gait_touches *touches)
         const gait_touch touch = {.link = link,
                                   .other = other,
                                   .feature = -1 - (index * MOST_TOUCHES + i),
-
                                   .position = {at[0], at[1], at[2]},
                                   .normal = {normal[0], normal[1], normal[2]},
                                   .gap = -found[i].depth,

@@ -2,38 +2,16 @@
 
 #include "base/memory.h"
 #include "sim/actions.h"
-#include "sim/reward.h"
+#include "sim/meter.h"
 #include "sim/sensors.h"
+#include "sim/springs.h"
 #include "sim/symmetry.h"
+#include "sim/timing.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const double MARK_SECONDS = 2;
-static const double DRIFT_STRIDES = 8;
 static const gait_range SECONDS_PER_COMMAND = {2, 5};
-// A part that stands higher than this many leg lengths is not a foot.
-static const double FOOT_HEIGHT = 0.3;
-// A joint has reversed once it has gone back by this many rad.
-static const double REVERSAL = 0.02;
-
-// What an episode has come to. It has no padding, so it is saved whole.
-typedef struct {
-    int64_t decisions;
-    gait_trunk trunk;
-    gait_vec3 start, mark;
-    double marked_path, next_mark;
-    gait_steering steering;
-    double next_steering; // s
-    gait_pace pace;
-    double drift;
-    gait_walker_totals totals;
-} episode;
-
-// Where a joint last got to in the direction that it is going.
-typedef struct {
-    double furthest, direction;
-} swing;
 
 typedef struct {
     gait_env env;
@@ -41,41 +19,39 @@ typedef struct {
     gait_task_def task;
     gait_world *world;
     int steps_per_decision;
-    gait_sensors *sensors;
+    gait_inputs inputs;
+    float *springs;
     gait_output *outputs;
     gait_reflection *action_mirror;
-    gait_pose *standing; // per link
-    gait_trunk standing_trunk;
     gait_joint_position *start; // scratch for a reset
-    episode episode;
+    gait_meter meter;
     gait_steering held; // NAN until someone steers
     float *past_actions;
     int past_count;
-    swing *swings;
 } walker;
 
 static void observe(const walker *self, gait_rng *rng, float *observation)
 {
-    const episode *episode = &self->episode;
-    const gait_sensor_view view = {self->world,        &episode->trunk,      self->past_actions,
-                                   episode->decisions, episode->totals.turn, episode->steering};
-    gait_sensors_read(self->sensors, &view, rng, observation);
+    const gait_journey *journey = &self->meter.journey;
+    const gait_sensor_view view = {self->world,        &journey->trunk,      self->past_actions,
+                                   journey->decisions, journey->totals.turn, journey->steering};
+    gait_sensors_read(&self->inputs, self->task.noise, &view, rng, observation);
 }
 
 static void steer_when_due(walker *self, gait_rng *rng)
 {
-    episode *episode = &self->episode;
+    gait_journey *journey = &self->meter.journey;
     if (!isnan(self->held.speed)) {
-        episode->steering = self->held;
+        journey->steering = self->held;
     } else if (self->task.goal == GAIT_GOAL_FOLLOW &&
-               episode->totals.seconds >= episode->next_steering) {
+               journey->totals.seconds >= journey->next_steering) {
         // Some commands are exactly 0, since those are the ones that people give most.
         const gait_steering most = gait_steering_limits(self->robot);
         const double speed = most.speed * gait_rng_uniform(rng, -GAIT_REVERSE_SHARE, 1);
         const double turn_rate = most.turn_rate * gait_rng_uniform(rng, -1, 1);
-        episode->steering.speed = gait_rng_below(rng, 6) == 0 ? 0 : speed;
-        episode->steering.turn_rate = gait_rng_below(rng, 3) == 0 ? 0 : turn_rate;
-        episode->next_steering +=
+        journey->steering.speed = gait_rng_below(rng, 6) == 0 ? 0 : speed;
+        journey->steering.turn_rate = gait_rng_below(rng, 3) == 0 ? 0 : turn_rate;
+        journey->next_steering +=
             gait_rng_uniform(rng, SECONDS_PER_COMMAND.low, SECONDS_PER_COMMAND.high);
     }
 }
@@ -92,7 +68,6 @@ static void reset(gait_env *env, gait_rng *rng, float *observation)
         const double most = jitter * (joint->type == GAIT_JOINT_SLIDE ? robot->leg_length : 1);
         double *value = &self->start[robot->actuators[i].link].value;
         *value = gait_clamp(*value + most * gait_rng_uniform(rng, -1, 1), joint->low, joint->high);
-        self->swings[i] = (swing){*value, 0};
     }
     gait_world_reset(self->world, self->start, rng);
     if (robot->loop_count > 0) {
@@ -104,9 +79,7 @@ static void reset(gait_env *env, gait_rng *rng, float *observation)
                                                       .impulse = gait_scale(way, nudge)});
     }
     memset(self->past_actions, 0, (size_t)self->past_count * sizeof *self->past_actions);
-    const gait_trunk trunk = gait_trunk_now(self->world);
-    self->episode = (episode){
-        .trunk = trunk, .start = trunk.position, .mark = trunk.position, .next_mark = MARK_SECONDS};
+    gait_meter_reset(&self->meter);
     steer_when_due(self, rng);
     observe(self, rng, observation);
 }
@@ -129,129 +102,29 @@ static void command(walker *self, const float *action, gait_stretch *stretch)
     }
 }
 
-static bool is_foot(const walker *self, const gait_contact *contact)
-{
-    const gait_pose now = gait_world_now(self->world)->links[contact->link].pose;
-    const gait_vec3 on_link = gait_transform(gait_pose_inverse(now), contact->position);
-    const double floor = self->standing_trunk.position.z - self->standing_trunk.height;
-    return gait_transform(self->standing[contact->link], on_link).z - floor <
-           FOOT_HEIGHT * self->robot->leg_length;
-}
-
-static void tally_contacts(const walker *self, gait_stretch *stretch)
-{
-    const gait_robot *robot = self->robot;
-    const gait_world_state *now = gait_world_now(self->world);
-    const double h = gait_world_timestep(self->world);
-    bool stumbling = false;
-    bool trunk_down = false;
-    for (int i = 0; i < now->contact_count; i++) {
-        const gait_contact *contact = &now->contacts[i];
-        if (contact->other != GAIT_WORLD || robot->links[contact->link].prop)
-            continue;
-        const double share =
-            gait_dot(contact->force, contact->normal) / (robot->mass * GAIT_EARTH_GRAVITY);
-        stretch->slip += h * contact->slip * share;
-        stumbling = stumbling || !is_foot(self, contact);
-        trunk_down = trunk_down || contact->link == robot->root;
-    }
-    stretch->stumbling += stumbling ? h : 0;
-    stretch->trunk_down += trunk_down ? h : 0;
-}
-
-static void tally_joints(walker *self, gait_stretch *stretch)
-{
-    const gait_robot *robot = self->robot;
-    const gait_link_state *links = gait_world_now(self->world)->links;
-    const double h = gait_world_timestep(self->world);
-    for (int i = 0; i < robot->actuator_count; i++) {
-        const gait_link_state *link = &links[robot->actuators[i].link];
-        stretch->energy += h * fmax(link->motor_torque * link->rotor_rate, 0);
-        swing *swing = &self->swings[i];
-        const double moved = link->angle - swing->furthest;
-        if (moved * swing->direction <= 0 && fabs(moved) < REVERSAL)
-            continue;
-        if (moved * swing->direction < 0)
-            self->episode.totals.reversals += 1.0 / robot->actuator_count;
-        swing->furthest = link->angle;
-        swing->direction = moved;
-    }
-}
-
-static void measure_motion(const walker *self, gait_stretch *stretch)
-{
-    const gait_trunk *before = &self->episode.trunk;
-    stretch->trunk = gait_trunk_now(self->world);
-    stretch->turn = remainder(stretch->trunk.heading - before->heading, 2 * GAIT_PI);
-    stretch->off_course = remainder(self->episode.totals.turn + stretch->turn, 2 * GAIT_PI);
-    const bool fixed =
-        self->task.course == GAIT_COURSE_WORLD && self->task.goal != GAIT_GOAL_FOLLOW;
-    const double course =
-        fixed ? self->standing_trunk.heading : before->heading + stretch->turn / 2;
-    stretch->move = gait_unrotate(gait_quat_about(GAIT_Z_AXIS, course),
-                                  gait_sub(stretch->trunk.position, before->position));
-    const gait_pace *pace = &self->episode.pace;
-    const double smoothing = self->task.stride / 2;
-    const double span = smoothing + stretch->seconds;
-    stretch->pace = (gait_pace){(pace->ahead * smoothing + stretch->move.x) / span,
-                                (pace->aside * smoothing + stretch->move.y) / span,
-                                (pace->turn_rate * smoothing + stretch->turn) / span};
-    stretch->sag = self->standing_trunk.height - stretch->trunk.height;
-}
-
-static double level_distance(gait_vec3 a, gait_vec3 b)
-{
-    return gait_length(gait_across(gait_sub(a, b), GAIT_Z_AXIS));
-}
-
-static void add_to_episode(walker *self, const gait_stretch *stretch, double progress)
-{
-    episode *episode = &self->episode;
-    gait_walker_totals *totals = &episode->totals;
-    const gait_vec3 position = stretch->trunk.position;
-    const double seconds = stretch->seconds;
-    episode->trunk = stretch->trunk;
-    totals->seconds = (double)++episode->decisions * seconds;
-    totals->progress += progress;
-    totals->turn += stretch->turn;
-    totals->energy += stretch->energy;
-    totals->slip += stretch->slip;
-    totals->displacement = level_distance(position, episode->start);
-    totals->path = episode->marked_path + level_distance(position, episode->mark);
-    if (totals->seconds + seconds / 2 > episode->next_mark) {
-        episode->mark = position;
-        episode->marked_path = totals->path;
-        episode->next_mark += MARK_SECONDS;
-    }
-    episode->pace = stretch->pace;
-    episode->drift +=
-        (stretch->turn - episode->drift * seconds) / (seconds + DRIFT_STRIDES * self->task.stride);
-    totals->speed_error += seconds * fabs(stretch->pace.ahead - stretch->wanted.speed);
-    totals->turn_error += seconds * fabs(stretch->pace.turn_rate - stretch->wanted.turn_rate);
-}
-
 static gait_outcome step(gait_env *env, const float *action, gait_rng *rng, float *observation)
 {
     walker *self = (walker *)env;
     const gait_task_def *task = &self->task;
-    gait_stretch stretch = {
-        .seconds = task->period, .wanted = self->episode.steering, .drift = self->episode.drift};
+    gait_stretch stretch = {.seconds = task->period,
+                            .wanted = self->meter.journey.steering,
+                            .drift = self->meter.journey.drift};
     command(self, action, &stretch);
     for (int i = 0; i < self->steps_per_decision; i++) {
         if (!gait_world_step(self->world)) {
             observe(self, rng, observation);
             return (gait_outcome){.ending = GAIT_DIVERGED};
         }
-        tally_contacts(self, &stretch);
-        tally_joints(self, &stretch);
+        gait_meter_tally(&self->meter, &stretch);
     }
-    measure_motion(self, &stretch);
+    gait_meter_measure(&self->meter, &stretch);
     gait_outcome outcome = {.reward = (float)gait_reward(task, self->robot, &stretch),
                             .progress = gait_progress(task, self->robot, &stretch)};
-    add_to_episode(self, &stretch, outcome.progress);
+    gait_meter_add(&self->meter, &stretch, outcome.progress);
     if (gait_has_fallen(task, self->robot, &stretch))
         outcome.ending = GAIT_FALLEN;
-    else if (task->episode > 0 && self->episode.totals.seconds + task->period / 2 > task->episode)
+    else if (task->episode > 0 &&
+             self->meter.journey.totals.seconds + task->period / 2 > task->episode)
         outcome.ending = GAIT_OUT_OF_TIME;
     steer_when_due(self, rng);
     observe(self, rng, observation);
@@ -262,24 +135,40 @@ static void persist(gait_env *env, gait_archive *archive)
 {
     walker *self = (walker *)env;
     gait_world_persist(self->world, archive);
-    GAIT_PERSIST(archive, "walk", self->episode);
+    GAIT_PERSIST(archive, "walk", self->meter.journey);
     GAIT_PERSIST(archive, "held steering", self->held);
     GAIT_PERSIST_ARRAY(archive, "past actions", self->past_actions, self->past_count);
-    GAIT_PERSIST_ARRAY(archive, "swings", self->swings, env->spec.actions);
+    GAIT_PERSIST_ARRAY(archive, "swings", self->meter.swings, env->spec.actions);
 }
 
 static void destroy(gait_env *env)
 {
     walker *self = (walker *)env;
     gait_world_destroy(self->world);
-    gait_sensors_destroy(self->sensors);
+    gait_inputs_free(&self->inputs);
+    free(self->springs);
     free(self->outputs);
     free(self->action_mirror);
-    free(self->standing);
+    gait_meter_free(&self->meter);
     free(self->start);
     free(self->past_actions);
-    free(self->swings);
     free(self);
+}
+
+static void fill_spec(walker *self)
+{
+    const gait_quantity first = self->inputs.readings[0].quantity;
+    self->env.spec = (gait_env_spec){
+        .observations = self->inputs.count,
+        .actions = self->robot->actuator_count,
+        .episode_steps = (int)ceil(GAIT_EPISODE_SECONDS / self->task.period - 1e-9),
+        .period = self->task.period,
+        .observes_actions = self->outputs[0].is_angle &&
+                            (first == GAIT_READ_SERVO_ANGLE || first == GAIT_READ_PAST_ACTION),
+        .observation_mirror = self->action_mirror ? self->inputs.mirror : NULL,
+        .action_mirror = self->action_mirror,
+        .springs = self->springs,
+    };
 }
 
 static bool make_interface(walker *self, gait_error *error)
@@ -289,22 +178,37 @@ static bool make_interface(walker *self, gait_error *error)
         self->outputs[i] = gait_output_for(robot, &self->task, i);
     gait_reflection *twins = gait_find_twins(robot);
     self->action_mirror = gait_mirror_actions(self->world, self->task.goal, twins);
-    self->env.spec = (gait_env_spec){
-        .actions = robot->actuator_count,
-        .episode_steps = (int)ceil(GAIT_EPISODE_SECONDS / self->task.period - 1e-9),
-        .period = self->task.period,
+    const gait_input_plan plan = {
+        .robot = robot,
+        .task = &self->task,
+        .standing = self->meter.standing,
+        .outputs = self->outputs,
+        .twins = self->action_mirror ? twins : NULL,
         .action_mirror = self->action_mirror,
+        .steering_limits = gait_steering_limits(robot),
     };
-    const gait_sensor_plan plan = {robot,
-                                   &self->task,
-                                   self->standing,
-                                   self->outputs,
-                                   self->action_mirror ? twins : NULL,
-                                   self->action_mirror,
-                                   gait_steering_limits(robot)};
-    self->sensors = gait_sensors_create(&plan, &self->env.spec, error);
+    const bool made = gait_inputs_lay_out(&self->inputs, &plan, error);
+    if (made) {
+        self->springs = gait_design_springs(&self->inputs, &plan);
+        fill_spec(self);
+    }
     free(twins);
-    return self->sensors != NULL;
+    return made;
+}
+
+static bool make_world(walker *self, gait_world_def def, gait_error *error)
+{
+    const gait_robot *robot = self->robot;
+    if (isnan(def.timestep))
+        def.timestep =
+            fmin(gait_default_timestep(robot), self->task.longest_step * sqrt(robot->scale));
+    self->world = gait_world_create(robot, &def, self->task.period, error);
+    if (!self->world)
+        return false;
+    self->steps_per_decision = (int)lround(self->task.period / gait_world_timestep(self->world));
+    gait_world_reset(self->world, robot->standing, NULL);
+    self->meter = gait_meter_make(self->world, &self->task);
+    return true;
 }
 
 static bool can_walk(const gait_robot *robot, gait_goal goal, gait_error *error)
@@ -335,29 +239,16 @@ gait_env *gait_walker_create(const gait_robot *robot, const gait_world_def *worl
         .robot = robot,
         .task = *task,
         .outputs = GAIT_NEW(gait_output, robot->actuator_count),
-        .standing = GAIT_NEW(gait_pose, robot->link_count),
         .start = GAIT_NEW(gait_joint_position, robot->link_count),
         .held = {NAN, NAN},
         .past_actions = GAIT_NEW(float, past_count),
         .past_count = past_count,
-        .swings = GAIT_NEW(swing, robot->actuator_count),
     };
-    gait_pace_task(&self->task, robot);
-    gait_robot_poses(robot, robot->standing, self->standing);
-    gait_world_def stepped = *world;
-    if (isnan(world->timestep))
-        stepped.timestep =
-            fmin(gait_default_timestep(robot), task->longest_step * sqrt(robot->scale));
-    self->world = gait_world_create(robot, &stepped, self->task.period, error);
-    if (!self->world || !make_interface(self, error)) {
-        destroy(&self->env);
-        return NULL;
-    }
-    self->steps_per_decision = (int)lround(self->task.period / gait_world_timestep(self->world));
-
-    gait_world_reset(self->world, robot->standing, NULL);
-    self->standing_trunk = gait_trunk_now(self->world);
-    return &self->env;
+    gait_choose_timing(&self->task, robot);
+    if (make_world(self, *world, error) && make_interface(self, error))
+        return &self->env;
+    destroy(&self->env);
+    return NULL;
 }
 
 gait_world *gait_walker_world(const gait_env *env)
@@ -367,7 +258,7 @@ gait_world *gait_walker_world(const gait_env *env)
 
 gait_walker_totals gait_walker_totals_now(const gait_env *env)
 {
-    return ((const walker *)env)->episode.totals;
+    return ((const walker *)env)->meter.journey.totals;
 }
 
 gait_steering gait_walker_steering_limits(const gait_env *env)
@@ -382,7 +273,7 @@ void gait_walker_steer(gait_env *env, gait_steering steering)
 
 const gait_input *gait_walker_inputs(const gait_env *env)
 {
-    return gait_sensors_inputs(((const walker *)env)->sensors);
+    return ((const walker *)env)->inputs.items;
 }
 
 const gait_output *gait_walker_outputs(const gait_env *env)

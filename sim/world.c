@@ -1,10 +1,7 @@
-#include "sim/world.h"
+#include "sim/world_parts.h"
 
 #include "base/memory.h"
-#include "sim/contacts.h"
-#include "sim/joints.h"
 #include "sim/placing.h"
-#include "sim/servo.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,43 +15,6 @@ enum {
 static const double SOFTENING = 7;
 // Beyond this many rad, or hundreds of leg lengths, in one step, the state means nothing.
 static const double WILDEST_STEP = 30;
-static const gait_range SECONDS_BETWEEN_PUSHES = {2, 4};
-
-// The settings of the GAIT_SET_ changes, by their type. NAN leaves one as it was drawn.
-enum {
-    SETTING_COUNT = GAIT_SET_STRENGTH + 1
-};
-
-// What was drawn for this episode.
-typedef struct {
-    double friction, strength, payload;
-    double next_push; // s
-    gait_rng rng;
-} episode;
-
-struct gait_world {
-    const gait_robot *robot;
-    gait_conditions conditions;
-    gait_engine *engine;
-    gait_joints *joints;
-    gait_contacts *contacts;
-    gait_servo *servos;
-    gait_body *bodies, *next_bodies;
-    gait_vec3 *impulses; // per link, for the next step
-    episode episode;
-    double settings[SETTING_COUNT];
-    int64_t steps;
-    gait_link_state *links;
-    gait_world_state state;
-    gait_joint_position *start; // scratch for a reset
-    gait_world_observer *observer;
-    void *observer_context;
-};
-
-static gait_drivetrain *drivetrain_of(const gait_world *world, int actuator)
-{
-    return gait_joints_drivetrain(world->joints, world->robot->actuators[actuator].link);
-}
 
 static void publish(gait_world *world)
 {
@@ -148,7 +108,7 @@ void gait_world_persist(gait_world *world, gait_archive *archive)
     const gait_robot *robot = world->robot;
     GAIT_PERSIST_ARRAY(archive, "bodies", world->bodies, robot->link_count);
     GAIT_PERSIST_ARRAY(archive, "impulses", world->impulses, robot->link_count);
-    GAIT_PERSIST(archive, "episode", world->episode);
+    GAIT_PERSIST(archive, "episode", world->drawn);
     GAIT_PERSIST(archive, "settings", world->settings);
     GAIT_PERSIST(archive, "steps", world->steps);
     GAIT_PERSIST(archive, "retries", world->state.retries);
@@ -159,7 +119,7 @@ void gait_world_persist(gait_world *world, gait_archive *archive)
         gait_servo_persist(&world->servos[i], archive);
     if (!archive->loading)
         return;
-    const double payload = world->episode.payload;
+    const double payload = world->drawn.payload;
     archive->broken |= !is_sane(world, world->bodies) || !(payload >= 0 && payload < 1e9);
     if (archive->broken)
         return;
@@ -201,55 +161,6 @@ double gait_world_height_of(const gait_world *world, gait_vec3 point)
     return point.z - floor - gait_terrain_height(&world->conditions.terrain, point.x, point.y);
 }
 
-static double within(gait_range range, double share)
-{
-    return range.low + share * (range.high - range.low);
-}
-
-static double draw(gait_range range, gait_rng *rng)
-{
-    return within(range, rng ? gait_rng_uniform(rng, 0, 1) : 0.5);
-}
-
-static double setting_or(const gait_world *world, gait_change_type type, double drawn)
-{
-    return isnan(world->settings[type]) ? drawn : world->settings[type];
-}
-
-static void set_play(const gait_world *world, int actuator, double play)
-{
-    gait_drivetrain *drivetrain = drivetrain_of(world, actuator);
-    const bool hinge = drivetrain->joint->type == GAIT_JOINT_HINGE;
-    drivetrain->play = hinge ? setting_or(world, GAIT_SET_BACKLASH, play) : play;
-    drivetrain->gear.gap =
-        gait_clamp(drivetrain->gear.gap, -drivetrain->play / 2, drivetrain->play / 2);
-}
-
-static void draw_episode(gait_world *world, gait_rng *rng)
-{
-    const gait_conditions *conditions = &world->conditions;
-    episode *episode = &world->episode;
-    episode->friction = draw(conditions->friction, rng);
-    episode->strength = draw(conditions->strength, rng);
-    episode->payload = draw(conditions->payload, rng);
-    episode->rng = gait_rng_seeded(rng ? gait_rng_bits(rng) : 0, 0);
-    episode->next_push = draw(SECONDS_BETWEEN_PUSHES, &episode->rng);
-    gait_engine_set_payload(world->engine, episode->payload);
-    // All servos share a bus and a make, so one draw places each of them within its own range.
-    const gait_range unit = {0, 1};
-    const double wear = draw(unit, rng);
-    const double roughness = draw(conditions->gear_friction, rng);
-    const double lag = draw(unit, rng);
-    const double coarseness = draw(unit, rng);
-    for (int i = 0; i < world->robot->actuator_count; i++) {
-        const gait_servo_conditions *ranges = &conditions->servos[i];
-        set_play(world, i, within(ranges->backlash, wear));
-        drivetrain_of(world, i)->friction = roughness * drivetrain_of(world, i)->joint->friction;
-        world->servos[i].delay = within(ranges->delay, lag) / conditions->timestep;
-        world->servos[i].resolution = within(ranges->resolution, coarseness);
-    }
-}
-
 void gait_world_reset(gait_world *world, const gait_joint_position *pose, gait_rng *rng)
 {
     const gait_robot *robot = world->robot;
@@ -265,10 +176,10 @@ void gait_world_reset(gait_world *world, const gait_joint_position *pose, gait_r
     gait_engine_place(world->engine, world->bodies);
     gait_joints_reset(world->joints, world->start);
     gait_contacts_reset(world->contacts);
-    draw_episode(world, rng);
+    gait_world_draw(world, rng);
     for (int i = 0; i < robot->actuator_count; i++) {
-        gait_servo_reset(&world->servos[i], drivetrain_of(world, i)->gear.angle);
-        drivetrain_of(world, i)->motor = (gait_motor){0};
+        gait_servo_reset(&world->servos[i], gait_world_drivetrain(world, i)->gear.angle);
+        gait_world_drivetrain(world, i)->motor = (gait_motor){0};
     }
     world->steps = 0;
     publish(world);
@@ -286,32 +197,21 @@ void gait_world_aim(gait_world *world, int actuator, double angle)
 
 double gait_world_read_angle(const gait_world *world, int actuator)
 {
-    return gait_servo_round(&world->servos[actuator], drivetrain_of(world, actuator)->gear.angle);
+    return gait_servo_round(&world->servos[actuator],
+                            gait_world_drivetrain(world, actuator)->gear.angle);
 }
 
 // False if a command is not a finite number.
 static bool power_motors(gait_world *world)
 {
-    const double strength = setting_or(world, GAIT_SET_STRENGTH, world->episode.strength);
+    const double strength = gait_world_setting_or(world, GAIT_SET_STRENGTH, world->drawn.strength);
     bool finite = true;
     for (int i = 0; i < world->robot->actuator_count; i++) {
         const gait_motor motor = gait_servo_tick(&world->servos[i], strength);
-        drivetrain_of(world, i)->motor = motor;
+        gait_world_drivetrain(world, i)->motor = motor;
         finite = finite && isfinite(motor.bias + motor.target);
     }
     return finite;
-}
-
-static void push_when_due(gait_world *world)
-{
-    episode *episode = &world->episode;
-    if (world->conditions.push.high == 0 || world->state.time < episode->next_push)
-        return;
-    const double impulse = world->robot->mass * draw(world->conditions.push, &episode->rng);
-    const double heading = gait_rng_uniform(&episode->rng, 0, 2 * GAIT_PI);
-    gait_vec3 *on_trunk = &world->impulses[world->robot->root];
-    *on_trunk = gait_add_scaled(*on_trunk, (gait_vec3){cos(heading), sin(heading), 0}, impulse);
-    episode->next_push += draw(SECONDS_BETWEEN_PUSHES, &episode->rng);
 }
 
 static bool solve_once(gait_world *world, double softening)
@@ -364,10 +264,10 @@ static void advance(gait_world *world)
 bool gait_world_step(gait_world *world)
 {
     const bool commanded = power_motors(world);
-    push_when_due(world);
+    gait_world_push_when_due(world);
     gait_joints_guess(world->joints, world->bodies);
     gait_contacts_find(world->contacts, world->bodies,
-                       setting_or(world, GAIT_SET_FRICTION, world->episode.friction));
+                       gait_world_setting_or(world, GAIT_SET_FRICTION, world->drawn.friction));
     if (!commanded || !solve(world)) {
         world->state.divergences++;
         return false;
@@ -383,52 +283,4 @@ void gait_world_observe(gait_world *world, gait_world_observer *observer, void *
 {
     world->observer = observer;
     world->observer_context = context;
-}
-
-static void break_joint(gait_world *world, const gait_change *fault)
-{
-    gait_drivetrain *drivetrain = gait_joints_drivetrain(world->joints, fault->link);
-    if (!drivetrain)
-        return;
-    const double angle = isnan(fault->value) ? drivetrain->gear.angle : fault->value;
-    drivetrain->jammed_at = fault->type == GAIT_JAM_JOINT ? angle : NAN;
-    for (int i = 0; i < world->robot->actuator_count; i++)
-        if (world->robot->actuators[i].link == fault->link)
-            world->servos[i].cut = fault->type == GAIT_CUT_JOINT;
-}
-
-void gait_world_change(gait_world *world, const gait_change *change)
-{
-    switch (change->type) {
-    case GAIT_SET_FRICTION:
-    case GAIT_SET_BACKLASH:
-    case GAIT_SET_STRENGTH:
-        world->settings[change->type] = change->value;
-        for (int i = 0; i < world->robot->actuator_count; i++)
-            set_play(world, i, drivetrain_of(world, i)->play);
-        break;
-    case GAIT_JAM_JOINT:
-    case GAIT_CUT_JOINT:
-    case GAIT_MEND_JOINT:
-        break_joint(world, change);
-        break;
-    case GAIT_PUSH_LINK:
-        world->impulses[change->link] = gait_add(world->impulses[change->link], change->impulse);
-        break;
-    }
-}
-
-double gait_world_setting(const gait_world *world, gait_change_type setting)
-{
-    const episode *episode = &world->episode;
-    if (setting == GAIT_SET_STRENGTH)
-        return setting_or(world, setting, episode->strength);
-    if (setting == GAIT_SET_FRICTION)
-        return setting_or(world, setting,
-                          isnan(episode->friction) ? gait_ground_friction(world->robot)
-                                                   : episode->friction);
-    double largest = 0;
-    for (int i = 0; i < world->robot->actuator_count; i++)
-        largest = fmax(largest, drivetrain_of(world, i)->play);
-    return largest;
 }

@@ -1,6 +1,7 @@
 #include "train/assess.h"
 
 #include "base/memory.h"
+#include "sim/timing.h"
 #include "sim/walker.h"
 #include "train/player.h"
 

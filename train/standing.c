@@ -1,6 +1,7 @@
 #include "train/standing.h"
 
 #include "base/memory.h"
+#include "sim/timing.h"
 
 #define SECONDS 2
 #define MOST_TILT (20 * GAIT_DEGREE)

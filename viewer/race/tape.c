@@ -1,6 +1,7 @@
 #include "viewer/race/tape.h"
 
 #include "base/memory.h"
+#include "sim/timing.h"
 #include "train/ticks.h"
 
 #include <stdlib.h>
