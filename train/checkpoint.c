@@ -85,17 +85,15 @@ static bool write_results(gait_trainer *trainer, const char *folder, gait_error 
     return true;
 }
 
-// A textbook problem keeps its latest policy, with the score of the last evaluation.
-static void adopt_latest(gait_trainer *trainer)
+// A textbook problem keeps its latest policy, with the score of the last evaluation. So does a
+// robot until one has been tried. The selector is not told, so that saving changes no choice.
+static void keep_latest(gait_trainer *trainer)
 {
-    const gait_policy *best = gait_trainer_best(trainer);
-    if (!trainer->setup->problem || best->steps == trainer->progress.steps)
+    const gait_policy *best = gait_selector_best(trainer->selector);
+    if (!trainer->setup->problem && best->steps > 0)
         return;
-    gait_policy latest = {0};
-    gait_trainer_current(trainer, &latest);
-    latest.speed = best->speed;
-    gait_selector_adopt(trainer->selector, &latest);
-    gait_policy_free(&latest);
+    gait_trainer_current(trainer, &trainer->latest);
+    trainer->latest.speed = best->speed;
 }
 
 bool gait_trainer_save(gait_trainer *trainer, gait_error *error)
@@ -106,7 +104,7 @@ bool gait_trainer_save(gait_trainer *trainer, gait_error *error)
             write_policy(trainer, folder, error);
         return false;
     }
-    adopt_latest(trainer);
+    keep_latest(trainer);
     if (folder && trainer->unsaved)
         trainer->unsaved = !write_results(trainer, folder, error);
     return !folder || !trainer->unsaved;

@@ -330,8 +330,8 @@ static void rank(gait_selector *self, double target)
 // On a textbook problem the latest policy is the one that people want to see.
 static bool measure_latest(gait_selector *self, gait_policy *policy, gait_error *error)
 {
-    gait_selector_adopt(self, policy);
-    contender *latest = self->contenders;
+    keep_only(self, 0);
+    contender *latest = enter(self, policy);
     while (latest->seen.trials < EXAM_EPISODES &&
            savings(self, policy->steps, BUDGET) >= self->episode)
         if (!run_wave(self, latest, 1, self->episode, error))
@@ -376,12 +376,6 @@ void gait_selector_restart(gait_selector *selector, int64_t steps, const gait_ch
     selector->epoch = selector->improved_at = steps;
     selector->improved_to = 0;
     schedule(selector, steps);
-}
-
-void gait_selector_adopt(gait_selector *selector, const gait_policy *policy)
-{
-    keep_only(selector, 0);
-    enter(selector, policy);
 }
 
 bool gait_selector_is_due(const gait_selector *selector, int64_t steps)

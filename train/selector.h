@@ -21,8 +21,6 @@ bool gait_selector_evaluate(gait_selector *selector, gait_policy *policy, double
                             gait_error *error);
 // The world has changed, so every measurement so far is void.
 void gait_selector_restart(gait_selector *selector, int64_t steps, const gait_changes *changes);
-// Makes a policy the best without measuring it.
-void gait_selector_adopt(gait_selector *selector, const gait_policy *policy);
 
 const gait_policy *gait_selector_best(const gait_selector *selector);
 int64_t gait_selector_spent(const gait_selector *selector); // decisions

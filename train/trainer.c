@@ -106,6 +106,7 @@ void gait_trainer_destroy(gait_trainer *trainer)
     gait_folder_release(&trainer->folder);
     gait_history_free(&trainer->history);
     gait_selector_destroy(trainer->selector);
+    gait_policy_free(&trainer->latest);
     gait_pool_destroy(trainer->pool);
     if (trainer->learner)
         trainer->type->destroy(trainer->learner);
@@ -197,6 +198,7 @@ static void tally_round(gait_trainer *trainer)
 
 static bool evaluate(gait_trainer *trainer, gait_error *error)
 {
+    trainer->latest.steps = 0;
     gait_policy policy = {0};
     gait_trainer_current(trainer, &policy);
     const bool evaluated = gait_selector_evaluate(trainer->selector, &policy,
@@ -306,7 +308,8 @@ const gait_history *gait_trainer_history(const gait_trainer *trainer)
 
 const gait_policy *gait_trainer_best(const gait_trainer *trainer)
 {
-    return gait_selector_best(trainer->selector);
+    const gait_policy *best = gait_selector_best(trainer->selector);
+    return trainer->latest.steps > best->steps ? &trainer->latest : best;
 }
 
 const gait_batch *gait_trainer_batch(const gait_trainer *trainer)

@@ -20,6 +20,7 @@ struct gait_trainer {
     void *learner;
     gait_lanes lanes;
     gait_selector *selector;
+    gait_policy latest; // saved in place of the selector's best, until the next evaluation
     gait_pool *pool;
     gait_failures failures;
 

@@ -1,5 +1,7 @@
 // Runs in format version 1, as tests/fixtures/make-runs.sh made them. Never make them anew: if one
 // stops working, so have users' runs.
+#include "base/memory.h"
+#include "sim/walker.h"
 #include "tests/support/training.h"
 
 #define FIXTURES GAIT_SOURCE_DIR "/tests/fixtures/runs-v1"
@@ -23,9 +25,34 @@ static void every_learners_run_opens_plays_and_resumes(void **state)
     }
 }
 
+// A run stores `auto`, so its policy means what it did only while the rules give these again.
+static void automatic_timing_is_what_the_runs_were_made_with(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *folder;
+        double period, timestep; // s
+        int stride;              // decisions to a turn of the clock sensor; 0 without one
+    } runs[] = {{FIXTURES "/ac", 0.2, 0.005, 0}, {FIXTURES "/ppo", 0.04, 0.01, 7}};
+    for (int i = 0; i < GAIT_COUNT(runs); i++) {
+        gait_error error;
+        gait_run *run = open_run(runs[i].folder);
+        gait_env *env = gait_setup_env(run->setup, &error);
+        assert_ok(env, error);
+        const gait_input *last = &gait_walker_inputs(env)[env->spec.observations - 1];
+        assert_near(env->spec.period, runs[i].period, 1e-12);
+        assert_near(gait_world_timestep(gait_walker_world(env)), runs[i].timestep, 1e-12);
+        assert_int_equal(last->age, runs[i].stride);
+        env->type->destroy(env);
+        gait_run_close(run);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_learners_run_opens_plays_and_resumes)};
+        cmocka_unit_test(every_learners_run_opens_plays_and_resumes),
+        cmocka_unit_test(automatic_timing_is_what_the_runs_were_made_with),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,6 +64,15 @@ static void evaluation_is_cheap_and_picks_a_walker(void **state)
     gait_trainer_destroy(trainer);
 }
 
+static void a_run_too_short_to_be_tried_keeps_its_latest_policy(void **state)
+{
+    (void)state;
+    gait_run *run = open_run(make_run("short", "crawler-a", options_of("learner=ps steps=100")));
+    assert_int_equal(run->best.steps, 100);
+    assert_true(isnan(run->best.speed));
+    gait_run_close(run);
+}
+
 static void a_target_speed_stops_without_changing_what_is_learned(void **state)
 {
     (void)state;
@@ -234,6 +243,7 @@ int main(void)
         cmocka_unit_test(threads_change_nothing_but_the_seed_does),
         cmocka_unit_test(a_paused_run_ends_as_the_same_bytes),
         cmocka_unit_test(evaluation_is_cheap_and_picks_a_walker),
+        cmocka_unit_test(a_run_too_short_to_be_tried_keeps_its_latest_policy),
         cmocka_unit_test(a_target_speed_stops_without_changing_what_is_learned),
         cmocka_unit_test(a_long_run_keeps_a_short_history),
         cmocka_unit_test(a_jam_holds_in_training_and_in_the_saved_policy),
