@@ -40,6 +40,12 @@ static inline double gait_shown(double value, int decimals)
     return fabs(value) < 0.5 * pow(10, -decimals) ? 0 : value;
 }
 
+// Along x, -x, y, -y, z and -z, for 0 to 5. The first four are level.
+static inline gait_vec3 gait_axis_direction(int i)
+{
+    return (gait_vec3){(i == 0) - (i == 1), (i == 2) - (i == 3), (i == 4) - (i == 5)};
+}
+
 static inline gait_vec3 gait_add(gait_vec3 a, gait_vec3 b)
 {
     return (gait_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
@@ -53,6 +59,11 @@ static inline gait_vec3 gait_sub(gait_vec3 a, gait_vec3 b)
 static inline gait_vec3 gait_scale(gait_vec3 v, double factor)
 {
     return (gait_vec3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+static inline gait_vec3 gait_scale_axes(gait_vec3 v, gait_vec3 factors)
+{
+    return (gait_vec3){v.x * factors.x, v.y * factors.y, v.z * factors.z};
 }
 
 static inline gait_vec3 gait_add_scaled(gait_vec3 a, gait_vec3 b, double factor)

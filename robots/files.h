@@ -3,7 +3,8 @@
 #define GAIT_ROBOTS_FILES_H
 
 #include "base/archive.h"
-#include "robots/mesh.h"
+#include "robots/import.h"
+#include "robots/paths.h"
 
 typedef struct {
     char *name, *path; // as it was asked for, and as it was found
@@ -17,9 +18,6 @@ typedef struct {
     size_t size;
     bool sealed; // the disk is out of bounds
 } gait_files;
-
-// The part of a path after its last slash.
-const char *gait_base_name(const char *path);
 
 void gait_files_free(gait_files *files);
 void gait_files_persist(gait_files *files, gait_archive *archive);

@@ -131,7 +131,7 @@ static gait_mass solid(double volume, gait_vec3 spread)
 gait_mass gait_shape_mass(const gait_robot *robot, const gait_shape *shape)
 {
     const gait_vec3 size = shape->size;
-    const gait_vec3 square = {size.x * size.x, size.y * size.y, size.z * size.z};
+    const gait_vec3 square = gait_scale_axes(size, size);
     const double ball = 4 * GAIT_PI / 3 * square.x * size.x, rod = 2 * GAIT_PI * square.x * size.z;
     switch (shape->type) {
     case GAIT_SHAPE_SPHERE:

@@ -1,4 +1,4 @@
-// Triangle meshes: importing them through assimp, and their convex hulls through qhull.
+// Triangle meshes, and their convex hulls through qhull.
 #ifndef GAIT_ROBOTS_MESH_H
 #define GAIT_ROBOTS_MESH_H
 
@@ -9,20 +9,6 @@ enum {
     GAIT_HULL_VERTICES = 40,      // in a hull that collides
 };
 
-typedef struct {
-    gait_mesh mesh;
-    float colour[4]; // of its largest part; transparent if the format has none
-} gait_mesh_file;
-
-static inline gait_vec3 gait_stretch(gait_vec3 v, gait_vec3 factors)
-{
-    return (gait_vec3){v.x * factors.x, v.y * factors.y, v.z * factors.z};
-}
-
-// Reads the contents of an STL, OBJ or DAE file, and opens no other file. The mesh is empty only
-// for an STL that is just a header, which CAD exporters write for a link with no parts.
-bool gait_mesh_import(const char *path, const void *bytes, size_t size, gait_mesh_file *file,
-                      gait_error *error);
 void gait_mesh_free(gait_mesh *mesh);
 
 // A copy that is moved and then stretched. A mirror image still winds anticlockwise.

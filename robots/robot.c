@@ -101,7 +101,7 @@ gait_vec3 gait_shape_support(const gait_robot *robot, const gait_shape *shape, g
         return (gait_vec3){sign(direction.x) * size.x, sign(direction.y) * size.y, end.z};
     case GAIT_SHAPE_ELLIPSOID:
         if (shape->hull == GAIT_NO_INDEX)
-            return gait_stretch(gait_normalize(gait_stretch(direction, size)), size);
+            return gait_scale_axes(gait_normalize(gait_scale_axes(direction, size)), size);
         return gait_mesh_support(outline(robot, shape), direction);
     case GAIT_SHAPE_MESH:
         return gait_mesh_support(outline(robot, shape), direction);

@@ -3,6 +3,7 @@
 #include "robots/mjcf/reader.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum {
     MAX_CONTACT_RULES = 4096
@@ -16,7 +17,7 @@ static bool find_both(gait_mjcf *reader, const xmlNode *node, const char *kind,
         char attribute[16];
         snprintf(attribute, sizeof attribute, "%s%d", kind, i + 1);
         const char *name = gait_xml_text(node, attribute);
-        if (!name && gait_word_index("body2", attribute) == GAIT_NO_INDEX)
+        if (!name && strcmp(attribute, "body2") != 0)
             return gait_xml_reject(reader->error, node, "<%s> needs %s=\"NAME\"",
                                    gait_xml_name(node), attribute);
         items[i] = gait_mjcf_lookup(reader, kind, name ? name : "world", node);

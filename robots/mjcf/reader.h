@@ -2,9 +2,9 @@
 #ifndef GAIT_ROBOTS_MJCF_READER_H
 #define GAIT_ROBOTS_MJCF_READER_H
 
+#include "robots/attributes.h"
 #include "robots/mass.h"
 #include "robots/sketch.h"
-#include "robots/xml.h"
 
 #define GAIT_MJCF_ACTUATORS "motor position general"
 #define GAIT_MJCF_ORIENTATIONS "quat euler axisangle xyaxes zaxis"
@@ -137,6 +137,12 @@ bool gait_mjcf_overlay_actuator(gait_mjcf *reader, const xmlNode *node,
                                 gait_mjcf_actuator *actuator);
 
 bool gait_mjcf_read_assets(gait_mjcf *reader);
+// Gives a shape its mesh, or the size that fits it, and fills `volume` unless that is NULL.
+// A missing mesh that is only drawn leaves a mesh shape without an index.
+bool gait_mjcf_use_mesh(gait_mjcf *reader, const xmlNode *node, const gait_mjcf_geom *geom,
+                        gait_shape *shape, gait_mass *volume);
+bool gait_mjcf_paint(gait_mjcf *reader, const gait_mjcf_geom *geom, gait_shape *shape);
+
 bool gait_mjcf_read_world(gait_mjcf *reader);
 bool gait_mjcf_read_geom(gait_mjcf *reader, xmlNode *node, const gait_mjcf_scope *scope);
 // Adds a link for each of a body's joints, the first at `scope->frame`, and moves the scope there.

@@ -1,6 +1,6 @@
 // What a file leaves unsaid about its motors, sized from the robot's weight and leg length.
 #include "robots/mass.h"
-#include "robots/prepare/legs.h"
+#include "robots/prepare/ranges.h"
 #include "robots/prepare/stages.h"
 
 #include <stdlib.h>

@@ -100,7 +100,7 @@ static bool is_twig(const gait_robot *robot, const gait_pose *poses, const gait_
         if (robot->links[limbs->items[i].first].parent == fork &&
             limb->length < 0.7 * limbs->items[i].length)
             return true;
-    const gait_vec3 trunk = gait_transform(poses[robot->root], robot->links[robot->root].centre);
+    const gait_vec3 trunk = gait_trunk_centre_at(robot, poses);
     return limb->length < 0.3 * distance(trunk, gait_anchor_at(robot, poses, limb->first));
 }
 
@@ -177,7 +177,7 @@ static gait_vec3 find_sole(const gait_robot *robot, const gait_pose *poses, int 
 {
     gait_vec3 sole = {0, 0, gait_lowest_point(robot, poses, foot)};
     for (int i = 0; i < 4; i++) {
-        const gait_vec3 side = {(i == 0) - (i == 1), (i == 2) - (i == 3), 0};
+        const gait_vec3 side = gait_axis_direction(i);
         sole = gait_add_scaled(sole, side, reach_along(robot, foot, poses[foot], side) / 2);
     }
     return gait_transform(gait_pose_inverse(poses[foot]), sole);
@@ -186,7 +186,7 @@ static gait_vec3 find_sole(const gait_robot *robot, const gait_pose *poses, int 
 void gait_keep_legs(const gait_robot *robot, const gait_pose *poses, gait_limbs *limbs)
 {
     // Legs come in pairs, and could reach about as far below the trunk as any pair.
-    const double trunk = gait_transform(poses[robot->root], robot->links[robot->root].centre).z;
+    const double trunk = gait_trunk_centre_at(robot, poses).z;
     double depths[GAIT_MAX_LINKS] = {0}, deepest = 0;
     for (int i = 0; i < limbs->count; i++) {
         const gait_limb *limb = &limbs->items[i];
@@ -199,71 +199,12 @@ void gait_keep_legs(const gait_robot *robot, const gait_pose *poses, gait_limbs 
         if (depths[i] > 0.7 * deepest)
             limbs->items[count++] = limbs->items[i];
     limbs->count = count;
-    for (gait_limb *leg = limbs->items; count > 0 && leg < limbs->items + count; leg++) {
+    for (int i = 0; i < count; i++) {
+        gait_limb *leg = &limbs->items[i];
         find_knee(robot, poses, leg);
         if (count > 2)
             leg->ankle = GAIT_NO_INDEX; // only a biped needs its feet flat
         if (leg->ankle != GAIT_NO_INDEX && isfinite(gait_lowest_point(robot, poses, leg->last)))
             leg->tip = find_sole(robot, poses, leg->last);
     }
-}
-
-gait_vec3 gait_guess_up(const gait_robot *robot, const gait_pose *poses, const gait_limbs *limbs)
-{
-    gait_vec3 hang = {0};
-    double length = 0;
-    for (int i = 0; i < limbs->count; i++) {
-        const gait_limb *limb = &limbs->items[i];
-        hang = gait_add(
-            hang, gait_sub(gait_tip_at(limb, poses), gait_anchor_at(robot, poses, limb->first)));
-        length += limb->length;
-    }
-    const bool along_y =
-        limbs->count >= 2 && fabs(hang.y) > fmax(length / 4, fmax(fabs(hang.x), 2 * fabs(hang.z)));
-    return along_y ? (gait_vec3){0, -copysign(1, hang.y), 0} : GAIT_Z_AXIS;
-}
-
-// Toes point ahead of an ankle, and a quadruped's knees point back.
-static gait_vec3 lean_ahead(const gait_robot *robot, const gait_pose *poses, const gait_limb *leg,
-                            bool biped)
-{
-    const gait_vec3 tip = gait_tip_at(leg, poses);
-    if (leg->ankle != GAIT_NO_INDEX)
-        return gait_sub(tip, gait_anchor_at(robot, poses, leg->ankle));
-    if (biped || leg->knee == GAIT_NO_INDEX)
-        return (gait_vec3){0};
-    const gait_vec3 middle = gait_scale(gait_add(gait_anchor_at(robot, poses, leg->hip), tip), 0.5);
-    return gait_sub(middle, gait_anchor_at(robot, poses, leg->knee));
-}
-
-gait_vec3 gait_guess_forward(const gait_robot *robot, const gait_pose *poses,
-                             const gait_limbs *legs)
-{
-    if (legs->count < 2)
-        return GAIT_X_AXIS;
-    // Sums of squares: how the hips are spread, and how far the joints can swing the feet.
-    gait_vec3 spread = {0}, swing = {0};
-    double ahead = 0;
-    for (int i = 0; i < legs->count; i++) {
-        const gait_limb *leg = &legs->items[i];
-        const gait_vec3 tip = gait_tip_at(leg, poses);
-        for (int k = 0; k < i; k++) {
-            const gait_vec3 apart = gait_sub(gait_anchor_at(robot, poses, leg->first),
-                                             gait_anchor_at(robot, poses, legs->items[k].first));
-            spread = gait_add(spread, gait_stretch(apart, apart));
-        }
-        for (int link = leg->last; link >= leg->first; link = robot->links[link].parent) {
-            const gait_vec3 motion = gait_cross(gait_axis_at(robot, poses, link),
-                                                gait_sub(tip, gait_anchor_at(robot, poses, link)));
-            swing = gait_add(swing, gait_stretch(motion, motion));
-        }
-        ahead += lean_ahead(robot, poses, leg, legs->count == 2).y / leg->length;
-    }
-    const bool kneed = legs->items[0].knee != GAIT_NO_INDEX;
-    const bool biped_across =
-        legs->count == 2 && kneed && spread.x > 4 * spread.y && swing.y > swing.x + swing.z;
-    const bool long_across = spread.y > 1.5 * spread.x && swing.y > swing.x;
-    if (biped_across || (legs->count > 2 && (long_across || swing.y > 10 * swing.x)))
-        return (gait_vec3){0, ahead < -0.02 ? -1 : 1, 0};
-    return GAIT_X_AXIS;
 }

@@ -31,6 +31,11 @@ static inline gait_vec3 gait_axis_at(const gait_robot *robot, const gait_pose *p
     return gait_rotate(poses[link].rotation, robot->links[link].joint.axis);
 }
 
+static inline gait_vec3 gait_trunk_centre_at(const gait_robot *robot, const gait_pose *poses)
+{
+    return gait_transform(poses[robot->root], robot->links[robot->root].centre);
+}
+
 static inline gait_vec3 gait_tip_at(const gait_limb *limb, const gait_pose *poses)
 {
     return gait_transform(poses[limb->last], limb->tip);
@@ -44,16 +49,6 @@ gait_limbs gait_find_limbs(const gait_robot *robot, const gait_pose *poses);
 // Drops arms, heads and tails, and finds the hips, knees and ankles of the rest.
 void gait_keep_legs(const gait_robot *robot, const gait_pose *poses, gait_limbs *limbs);
 
-// The world's axis that the limbs show to be up: z unless they clearly hang along y.
-gait_vec3 gait_guess_up(const gait_robot *robot, const gait_pose *poses, const gait_limbs *limbs);
-// Likewise ahead: x unless the legs are clearly built to walk along y.
-gait_vec3 gait_guess_forward(const gait_robot *robot, const gait_pose *poses,
-                             const gait_limbs *legs);
-
-// The values that a link's joint can take and be driven to.
-void gait_legal_range(const gait_robot *robot, int link, double *low, double *high);
-// Brings every joint into that range, and followers into step with their leaders.
-void gait_make_legal(const gait_robot *robot, gait_joint_position *positions);
 // Changes the leg joints of `positions` to a sound stance: feet level and around the centre of
 // mass, knees bent and off the ground, joints off their limits. Failing that it takes one that
 // is only stable, and failing that it is false and changes nothing.

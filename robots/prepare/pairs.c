@@ -1,6 +1,6 @@
 // Who collides with whom, by MJCF's rules.
 #include "base/memory.h"
-#include "robots/prepare/legs.h"
+#include "robots/prepare/ranges.h"
 #include "robots/prepare/stages.h"
 
 #include <stdlib.h>

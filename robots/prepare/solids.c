@@ -161,7 +161,7 @@ static bool wrap_ellipsoid(gait_sketch *sketch, int index)
     for (int i = 0; i < 27; i++) {
         const int x = i % 3 - 1, y = i / 3 % 3 - 1, z = i / 9 - 1;
         if (x || y || z)
-            points[count++] = gait_stretch(gait_normalize((gait_vec3){x, y, z}), shape->size);
+            points[count++] = gait_scale_axes(gait_normalize((gait_vec3){x, y, z}), shape->size);
     }
     gait_vec3 middle;
     shape->hull = add_hull(sketch, &(gait_mesh){.vertices = points, .vertex_count = count},
@@ -172,10 +172,9 @@ static bool wrap_ellipsoid(gait_sketch *sketch, int index)
 static bool is_buried(const gait_robot *robot, const gait_shape *inner, const gait_shape *outer)
 {
     for (int i = 0; i < DIRECTIONS; i++) {
-        const gait_vec3 spread = direction_at(i, DIRECTIONS);
         // A box is left through one of its faces, which a spread of directions would miss.
-        const gait_vec3 face = {(i == 0) - (i == 1), (i == 2) - (i == 3), (i == 4) - (i == 5)};
-        const gait_vec3 d = gait_rotate(outer->pose.rotation, i < 6 ? face : spread);
+        const gait_vec3 local = i < 6 ? gait_axis_direction(i) : direction_at(i, DIRECTIONS);
+        const gait_vec3 d = gait_rotate(outer->pose.rotation, local);
         if (gait_dot(d, gait_sub(gait_shape_reach(robot, inner, GAIT_ORIGIN, d),
                                  gait_shape_reach(robot, outer, GAIT_ORIGIN, d))) > 1e-9)
             return false;

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "robots/mass.h"
 #include "robots/prepare/legs.h"
+#include "robots/prepare/ranges.h"
 #include "robots/sketch.h"
 
 #include <stdlib.h>
@@ -18,40 +19,6 @@ enum {
     AIMS = 6,
     MAX_ERRORS = AIMS + MAX_JOINTS,
 };
-
-void gait_legal_range(const gait_robot *robot, int link, double *low, double *high)
-{
-    *low = robot->links[link].joint.low;
-    *high = robot->links[link].joint.high;
-    const int index = gait_link_actuator(robot, link);
-    if (index == GAIT_NO_INDEX || robot->actuators[index].type != GAIT_ACTUATOR_SERVO)
-        return;
-    const gait_actuator *servo = &robot->actuators[index];
-    const double a = servo->control_low / servo->gear, b = servo->control_high / servo->gear;
-    if (fmin(a, b) < *high && fmax(a, b) > *low) {
-        *low = fmax(*low, fmin(a, b));
-        *high = fmin(*high, fmax(a, b));
-    }
-}
-
-static void follow(const gait_robot *robot, gait_joint_position *positions, int link)
-{
-    const gait_joint *joint = &robot->links[link].joint;
-    if (joint->leader != GAIT_NO_INDEX)
-        positions[link].value = joint->ratio * positions[joint->leader].value + joint->offset;
-}
-
-void gait_make_legal(const gait_robot *robot, gait_joint_position *positions)
-{
-    for (int i = 0; i < robot->link_count; i++) {
-        double low = 0, high = 0;
-        gait_legal_range(robot, i, &low, &high);
-        if (gait_joint_has_value(&robot->links[i].joint))
-            positions[i].value = gait_clamp(positions[i].value, low, high);
-    }
-    for (int i = 0; i < robot->link_count; i++)
-        follow(robot, positions, i);
-}
 
 static void roomy_range(const gait_robot *robot, int link, double *low, double *high)
 {
@@ -208,8 +175,7 @@ static leg_fit begin_fit(const stance *self, const gait_limb *leg)
         fit.sprawls |= link < leg->hip && fabs(own.z) > 0.9;
     }
     fit.sprawls &= self->legs->count > 2;
-    const gait_vec3 trunk =
-        gait_transform(self->poses[robot->root], robot->links[robot->root].centre);
+    const gait_vec3 trunk = gait_trunk_centre_at(robot, self->poses);
     const gait_vec3 wanted = fit.sprawls ? gait_sub(anchor(self, leg->hip), trunk) : GAIT_X_AXIS;
     fit.step = gait_cross(fit.side, GAIT_Z_AXIS);
     fit.step = gait_scale(fit.step, copysign(1, gait_dot(fit.step, wanted)));
@@ -226,7 +192,7 @@ static double measure(const stance *self, const leg_fit *fit, const double *valu
         const int index = fit->links[i];
         const gait_link *link = &self->robot->links[index];
         self->positions[index].value = values[i];
-        follow(self->robot, self->positions, index);
+        gait_follow_leader(self->robot, self->positions, index);
         self->poses[index] =
             gait_link_pose(link, self->poses[link->parent], &self->positions[index]);
         errors[AIMS + i] = fit->firmness[i] * (values[i] - fit->home[i]);

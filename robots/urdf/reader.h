@@ -2,8 +2,8 @@
 #ifndef GAIT_ROBOTS_URDF_READER_H
 #define GAIT_ROBOTS_URDF_READER_H
 
+#include "robots/attributes.h"
 #include "robots/sketch.h"
-#include "robots/xml.h"
 
 // A <link>, which fixed joints may merge with others into one of the robot's links.
 typedef struct {

@@ -1,0 +1,170 @@
+// The meshes and materials that geoms use.
+#include "base/memory.h"
+#include "robots/mjcf/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LAST_VISIBLE_GROUP = 2
+};
+
+// In the order of the choices for a mesh's `inertia`.
+enum {
+    INERTIA_LEGACY,
+    INERTIA_EXACT,
+    INERTIA_CONVEX,
+    INERTIA_SHELL,
+};
+
+static bool declare_asset(gait_mjcf *reader, xmlNode *node)
+{
+    const char *name = gait_xml_text(node, "name"), *file = gait_xml_text(node, "file");
+    char stem[GAIT_NAME_SIZE] = "";
+    if (file) {
+        gait_name_set(stem, gait_base_name(file));
+        if (strrchr(stem, '.'))
+            *strrchr(stem, '.') = '\0';
+    }
+    const char *kind = gait_xml_is(node, "mesh") ? "mesh" : "material";
+    gait_mjcf_item *item = gait_mjcf_declare(reader, kind, name ? name : stem, node);
+    if (item)
+        item->index = GAIT_NO_INDEX; // until a geom uses it
+    return item;
+}
+
+bool gait_mjcf_read_assets(gait_mjcf *reader)
+{
+    GAIT_XML_EACH (section, reader->root, "asset")
+        if (!gait_xml_check_children(section, "mesh material texture hfield skin", "model",
+                                     reader->error))
+            return false;
+    return gait_mjcf_visit(reader, "asset", "mesh material", declare_asset);
+}
+
+static const gait_mesh_file *fetch_mesh(gait_mjcf *reader, const char *file)
+{
+    if (reader->strip_paths)
+        file = gait_base_name(file);
+    const bool in_folder = reader->mesh_folder[0] && file[0] != '/' && !strstr(file, "://");
+    char *name = gait_format("%s/%s", reader->mesh_folder, file);
+    const gait_mesh_file *found = gait_files_mesh(reader->sketch->files, reader->sketch->place.file,
+                                                  in_folder ? name : file, reader->error);
+    free(name);
+    if (!found || found->mesh.triangle_count > 0)
+        return found;
+    (void)gait_reject(reader->error, "mesh '%s' is empty; export it again", file);
+    return NULL;
+}
+
+// A mesh written out in the file is the hull of its vertices.
+static bool read_vertices(gait_mjcf *reader, const xmlNode *node, gait_mesh *mesh)
+{
+    double *numbers = NULL;
+    int count = 0;
+    const bool read = gait_xml_numbers(node, "vertex", &numbers, &count, reader->error);
+    if (read && count % 3 == 0)
+        *mesh = gait_mesh_hull((const gait_vec3 *)numbers, count / 3, count / 3);
+    free(numbers);
+    return read && (mesh->triangle_count > 0 ||
+                    gait_xml_reject(reader->error, node,
+                                    "<mesh> needs a file, or x y z for four or more vertices"));
+}
+
+// Leaves the asset without an index, and the reason in the error, if its file cannot be read.
+static bool load_mesh(gait_mjcf *reader, gait_mjcf_item *asset, const gait_mjcf_mesh *values)
+{
+    const xmlNode *node = asset->node;
+    gait_pose reference = GAIT_ORIGIN;
+    double q[4] = {1, 0, 0, 0};
+    const gait_xml_field fields[] = {{.names = "refpos", .vector = &reference.position},
+                                     {.names = "refquat", .numbers = q, .most = 4}};
+    const char *file = gait_xml_text(node, "file");
+    gait_mesh written = {0};
+    if (!gait_xml_read_one(node, &fields[0], reader->error) ||
+        !gait_xml_read_one(node, &fields[1], reader->error) ||
+        (!file && !read_vertices(reader, node, &written)))
+        return false;
+    const gait_mesh_file *found = file ? fetch_mesh(reader, file) : NULL;
+    if (file && !found) {
+        gait_error_locate(reader->error, gait_xml_place(node));
+        return true;
+    }
+    reference.rotation = gait_quat_normalize((gait_quat){q[0], q[1], q[2], q[3]});
+    const gait_mesh placed = gait_mesh_placed(found ? &found->mesh : &written,
+                                              gait_pose_inverse(reference), values->scale);
+    gait_mesh_free(&written);
+    asset->index = gait_sketch_add_mesh(reader->sketch, placed, gait_xml_place(node));
+    return asset->index != GAIT_NO_INDEX;
+}
+
+static gait_mass mesh_mass(const gait_mesh *mesh, int method)
+{
+    if (method != INERTIA_CONVEX)
+        return gait_mesh_mass(mesh, method == INERTIA_EXACT);
+    gait_mesh hull = gait_mesh_hull(mesh->vertices, mesh->vertex_count, mesh->vertex_count);
+    const gait_mass mass = gait_mesh_mass(&hull, true);
+    gait_mesh_free(&hull);
+    return mass;
+}
+
+// Sizes and places a primitive by the box that has a mesh's inertia.
+static void fit_primitive(gait_shape *shape, const gait_mass *mass, double scale)
+{
+    double m[3], half[3];
+    const gait_quat axes = gait_mass_principal(mass, m);
+    for (int i = 0; i < 3; i++)
+        half[i] = scale * sqrt(1.5 * (m[0] + m[1] + m[2] - 2 * m[i]) / mass->mass);
+    const double radius = (half[0] + half[1]) / 2;
+    shape->size = (gait_vec3){half[0], half[1], half[2]};
+    if (shape->type == GAIT_SHAPE_SPHERE)
+        shape->size = (gait_vec3){(half[0] + half[1] + half[2]) / 3, 0, 0};
+    else if (shape->type == GAIT_SHAPE_CYLINDER)
+        shape->size = (gait_vec3){radius, 0, half[2]};
+    else if (shape->type == GAIT_SHAPE_CAPSULE)
+        shape->size = (gait_vec3){radius, 0, fmax(0, half[2] - radius / 2)};
+    shape->pose = gait_compose(shape->pose, (gait_pose){mass->centre, axes});
+    shape->mesh = GAIT_NO_INDEX;
+}
+
+bool gait_mjcf_paint(gait_mjcf *reader, const gait_mjcf_geom *geom, gait_shape *shape)
+{
+    gait_mjcf_class material;
+    const gait_mjcf_item *item = geom->material && !geom->coloured
+                                     ? gait_mjcf_find(reader, "material", geom->material)
+                                     : NULL;
+    if (item && !gait_mjcf_resolve(reader, item->node, 0, &material))
+        return false;
+    for (int i = 0; i < 4; i++)
+        shape->colour[i] = (float)gait_clamp(item ? material.rgba[i] : geom->rgba[i], 0, 1);
+    shape->visible = geom->group <= LAST_VISIBLE_GROUP && shape->colour[3] > 0;
+    return true;
+}
+
+bool gait_mjcf_use_mesh(gait_mjcf *reader, const xmlNode *node, const gait_mjcf_geom *geom,
+                        gait_shape *shape, gait_mass *volume)
+{
+    gait_mjcf_item *asset = gait_mjcf_lookup(reader, "mesh", geom->mesh, node);
+    gait_mjcf_class values;
+    if (!asset || !gait_mjcf_resolve(reader, asset->node, 0, &values) ||
+        (asset->index == GAIT_NO_INDEX && !load_mesh(reader, asset, &values.mesh)))
+        return false;
+    shape->mesh = asset->index;
+    if (shape->mesh == GAIT_NO_INDEX) {
+        shape->type = GAIT_SHAPE_MESH;
+        gait_sketch_miss_mesh(reader->sketch, shape->link, gait_xml_text(asset->node, "file"));
+        return !shape->solid && !volume;
+    }
+    if (!volume && shape->type == GAIT_SHAPE_MESH)
+        return true;
+    if (values.mesh.inertia == INERTIA_SHELL)
+        return gait_xml_reject(reader->error, node,
+                               "the mass of a shell is not modelled; give the body an <inertial>");
+    const gait_mass mass =
+        mesh_mass(&reader->sketch->robot->meshes[shape->mesh], values.mesh.inertia);
+    if (shape->type != GAIT_SHAPE_MESH)
+        fit_primitive(shape, &mass, geom->fit_scale);
+    else if (volume)
+        *volume = mass;
+    return true;
+}

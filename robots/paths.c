@@ -1,0 +1,92 @@
+#include "robots/paths.h"
+
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    PACKAGE_DEPTH = 6 // folders above a robot file in which its other files are looked for
+};
+
+const char *gait_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+// The path of `tail` within `folder`, or NULL. Files made on Windows mind neither letter case nor
+// the way a slash leans.
+static char *find_within(const char *folder, const char *tail)
+{
+    char *exact = gait_format("%s%s", folder, tail);
+    if (is_file(exact))
+        return exact;
+    free(exact);
+    char *pattern = GAIT_NEW(char, 4 * (strlen(folder) + strlen(tail)) + 1), *end = pattern;
+    for (const char *c = folder; *c; c++)
+        end += sprintf(end, strchr("*?[\\", *c) ? "\\%c" : "%c", *c);
+    for (const unsigned char *c = (const unsigned char *)tail; *c; c++) {
+        if (isalpha(*c) || strchr("*?[", *c))
+            end += sprintf(end, "[%c%c]", tolower(*c), toupper(*c));
+        else
+            *end++ = (char)(*c == '\\' ? '/' : *c);
+    }
+    glob_t matches;
+    const bool found = glob(pattern, 0, NULL, &matches) == 0 && is_file(matches.gl_pathv[0]);
+    char *path = found ? gait_format("%s", matches.gl_pathv[0]) : NULL;
+    globfree(&matches);
+    free(pattern);
+    return path;
+}
+
+static char *find_above(const char *folder, const char *tail)
+{
+    static const char ups[] = "../../../../../../";
+    char *path = NULL;
+    for (int depth = 0; !path && depth <= PACKAGE_DEPTH; depth++) {
+        char *above = gait_format("%s%.*s", folder, 3 * depth, ups);
+        path = find_within(above, tail);
+        free(above);
+    }
+    return path;
+}
+
+// A package is a folder above the robot file, perhaps renamed since. A path from another machine
+// is treated alike: leading folders are dropped until the rest is found.
+static char *find_packaged(const char *folder, const char *address)
+{
+    char *path = NULL;
+    for (int dropped = 0; address && !path && dropped < 16; dropped++) {
+        address += strspn(address, "/\\");
+        path = find_above(folder, address);
+        address = strpbrk(address, "/\\");
+    }
+    return path;
+}
+
+char *gait_path_find(const char *folder, const char *name, bool is_mesh, gait_error *error)
+{
+    const char *scheme_end = strstr(name, "://"), *rest = scheme_end ? scheme_end + 3 : name;
+    if (scheme_end && strncmp(name, "package:", 8) != 0 && strncmp(name, "model:", 6) != 0 &&
+        strncmp(name, "file:", 5) != 0) {
+        (void)gait_reject(error, "'%s' is not a local file; download it and give its path", name);
+        return NULL;
+    }
+    char *path = find_within(rest[0] == '/' ? "" : folder, rest);
+    if (!path && (scheme_end || strchr("/$", name[0]) || strchr(name, ':')))
+        path = find_packaged(folder, rest);
+    else if (!path && is_mesh)
+        path = find_above(folder, rest);
+    return path;
+}
