@@ -1,5 +1,6 @@
 #include "robots/attributes.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -92,6 +93,8 @@ static bool read_choice(const attribute_reading *reading, const gait_xml_field *
     *field->choice = gait_word_index(field->choices, reading->value);
     if (*field->choice != GAIT_NO_INDEX)
         return true;
+    if (!strchr(field->choices, ' ')) // the format has others
+        return refuse_value(reading, "is not modelled; remove the attribute");
     gait_suggestion suggestion = {.typed = reading->value};
     gait_words_suggest(field->choices, &suggestion);
     char cause[512];
@@ -114,6 +117,22 @@ static bool read_field(const attribute_reading *reading, const gait_xml_field *f
     return !(field->numbers || field->vector) || read_numbers(reading, field);
 }
 
+// With nothing near it, the name is likely another format's, so the right ones are listed.
+static bool refuse_name(const attribute_reading *reading, const gait_xml_field *fields,
+                        const char *hint)
+{
+    gait_draft draft;
+    fputs(hint[0] ? hint : "; remove it, or use one of:", gait_draft_open(&draft));
+    for (const gait_xml_field *field = fields; field->names && !hint[0]; field++)
+        if (!field->unmodelled)
+            fprintf(draft.out, " %s", field->names);
+    char *remedy = gait_draft_take(&draft);
+    (void)gait_xml_reject(reading->error, reading->node, "<%s> has no attribute '%s'%s",
+                          gait_xml_name(reading->node), reading->name, remedy);
+    free(remedy);
+    return false;
+}
+
 static bool read_attribute(const attribute_reading *reading, const gait_xml_field *fields)
 {
     for (const gait_xml_field *field = fields; field->names; field++)
@@ -125,9 +144,7 @@ static bool read_attribute(const attribute_reading *reading, const gait_xml_fiel
             gait_words_suggest(field->names, &suggestion);
     if (reading->open && (!suggestion.hint[0] || suggestion.distance > 2))
         return true;
-    return gait_xml_reject(reading->error, reading->node, "<%s> has no attribute '%s'%s",
-                           gait_xml_name(reading->node), reading->name,
-                           suggestion.hint[0] ? suggestion.hint : "; remove it");
+    return refuse_name(reading, fields, suggestion.hint);
 }
 
 static bool read_attributes(const xmlNode *node, const gait_xml_field *fields, bool open,

@@ -43,12 +43,14 @@ static double longest_bone(const gait_robot *robot)
 static double examine_shapes(const examination *exam, int link, double bone)
 {
     const gait_robot *robot = exam->robot;
-    double volume = 0, largest_mesh = 0;
+    double volume = 0, largest_mesh = 0, largest = 0;
     for (int i = 0; i < robot->shape_count; i++) {
         const gait_shape *shape = &robot->shapes[i];
-        if (shape->link == link && shape->solid)
-            volume += gait_shape_mass(robot, shape).mass;
-        if (shape->link == link && shape->type == GAIT_SHAPE_MESH)
+        if (shape->link != link)
+            continue;
+        volume += shape->solid ? gait_shape_mass(robot, shape).mass : 0;
+        largest = fmax(largest, gait_shape_radius(robot, shape));
+        if (shape->type == GAIT_SHAPE_MESH)
             largest_mesh = fmax(largest_mesh, gait_shape_radius(robot, shape));
     }
     const char *name = robot->links[link].name;
@@ -57,6 +59,11 @@ static double examine_shapes(const examination *exam, int link, double bone)
                 "link '%s' has a mesh %.3g m across, on joints at most %.3g m apart; if the mesh "
                 "is in millimetres, give it scale=\"0.001 0.001 0.001\"",
                 name, 2 * largest_mesh, bone);
+    else if (bone > 0 && largest > 50 * bone)
+        suspect(exam,
+                "link '%s' has a shape %.3g m across, on joints at most %.3g m apart; if that is "
+                "millimetres, divide by 1000",
+                name, 2 * largest, bone);
     else if (largest_mesh > 0 && largest_mesh < bone / 200)
         suspect(exam,
                 "link '%s' has a mesh only %.3g m across; if the mesh is in metres, remove its "
@@ -91,8 +98,11 @@ static void examine_mass(const examination *exam, int index, double volume)
 static void examine_joint(const examination *exam, int link)
 {
     const gait_joint *joint = &exam->robot->links[link].joint;
-    if (joint->type != GAIT_JOINT_HINGE || gait_link_actuator(exam->robot, link) == GAIT_NO_INDEX)
+    const int actuator = gait_link_actuator(exam->robot, link);
+    if (joint->type != GAIT_JOINT_HINGE || actuator == GAIT_NO_INDEX)
         return;
+    const gait_actuator *drive = &exam->robot->actuators[actuator];
+    const double commanded = (drive->control_high - drive->control_low) / fabs(drive->gear);
     const double width = joint->high - joint->low;
     if (width < 2 * GAIT_PI * GAIT_DEGREE)
         suspect(exam,
@@ -102,6 +112,12 @@ static void examine_joint(const examination *exam, int link)
     else if (width >= 30 && width <= 720)
         suspect(exam, "joint '%s' can turn %.3g radians; if its range is in degrees, convert it",
                 joint->name, width);
+    else if (drive->type == GAIT_ACTUATOR_SERVO && isfinite(commanded) &&
+             commanded >= fmax(30, 2 * width))
+        suspect(exam,
+                "the ctrlrange of '%s' spans %.4g radians; write it in radians, whatever "
+                "<compiler> says",
+                drive->name, commanded);
 }
 
 void gait_robot_examine(const gait_robot *robot, gait_suspicion_handler *handle, void *context)
@@ -128,6 +144,9 @@ void gait_robot_examine(const gait_robot *robot, gait_suspicion_handler *handle,
                 "'%s' and its limbs average %.2g kg/m3, lighter than foam; for a real robot, write "
                 "each part's mass in kilograms",
                 trunk, robot->mass / volume);
+    if (robot->gravity.z >= 0 && gait_length(robot->gravity) > 0)
+        suspect(&exam, "gravity does not pull along -z; write it as \"0 0 -9.81\", and give --up "
+                       "if the robot is drawn with another axis up");
     if (robot->actuator_count == 0)
         suspect(&exam,
                 "no joint of '%s' is driven; in MJCF add an <actuator> section or give --servo, "

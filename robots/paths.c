@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <glob.h>
+#include <libxml/uri.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,18 +76,31 @@ static char *find_packaged(const char *folder, const char *address)
     return path;
 }
 
-char *gait_path_find(const char *folder, const char *name, bool is_mesh, gait_error *error)
+static char *find_rooted(const char *folder, const char *name)
 {
-    const char *scheme_end = strstr(name, "://"), *rest = scheme_end ? scheme_end + 3 : name;
-    if (scheme_end && strncmp(name, "package:", 8) != 0 && strncmp(name, "model:", 6) != 0 &&
-        strncmp(name, "file:", 5) != 0) {
-        (void)gait_reject(error, "'%s' is not a local file; download it and give its path", name);
+    char *path = find_within(name[0] == '/' ? "" : folder, name);
+    return path ? path : find_packaged(folder, name);
+}
+
+static char *find_address(const char *folder, const char *address, gait_error *error)
+{
+    if (strncmp(address, "package:", 8) != 0 && strncmp(address, "model:", 6) != 0 &&
+        strncmp(address, "file:", 5) != 0) {
+        (void)gait_reject(error, "'%s' is not a local file; download it and give its path",
+                          address);
         return NULL;
     }
-    char *path = find_within(rest[0] == '/' ? "" : folder, rest);
-    if (!path && (scheme_end || strchr("/$", name[0]) || strchr(name, ':')))
-        path = find_packaged(folder, rest);
-    else if (!path && is_mesh)
-        path = find_above(folder, rest);
+    char *name = xmlURIUnescapeString(strstr(address, "://") + 3, 0, NULL);
+    char *path = find_rooted(folder, name);
+    xmlFree(name);
     return path;
+}
+
+char *gait_path_find(const char *folder, const char *name, bool is_mesh, gait_error *error)
+{
+    if (strstr(name, "://"))
+        return find_address(folder, name, error);
+    if (strchr("/$", name[0]) || strchr(name, ':')) // from a root, a variable or a drive
+        return find_rooted(folder, name);
+    return is_mesh ? find_above(folder, name) : find_within(folder, name);
 }

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SHORTEST 1e-9 // m
+#define SHORTEST 1e-9     // m
+#define FEWEST_DEGREES 15 // as radians it would be over two turns
 
 gait_sketch gait_sketch_begin(gait_files *files, gait_error *error)
 {
@@ -67,6 +68,22 @@ void gait_sketch_note_names(gait_sketch *sketch, const gait_name_list *list, con
         gait_sketch_note(sketch, "%s: %s and %d more", text, list->text, list->count - list->shown);
     else if (list->count > 0)
         gait_sketch_note(sketch, "%s: %s", text, list->text);
+}
+
+void gait_sketch_doubt_angles(gait_sketch *sketch, gait_place place, const double *angles,
+                              int count, double unit)
+{
+    bool doubtful = false;
+    for (int i = 0; i < count; i++) {
+        const double size = fabs(angles[i]);
+        doubtful |= unit == 1 ? size >= FEWEST_DEGREES
+                              : fmin(fabs(size - GAIT_PI / 2), fabs(size - GAIT_PI)) < 0.005;
+    }
+    if (!doubtful)
+        return;
+    char *where = gait_format("%s:%ld", gait_base_name(place.file), place.line);
+    gait_name_list_add(&sketch->doubtful_angles, where);
+    free(where);
 }
 
 gait_joint gait_joint_plain(gait_joint_type type)

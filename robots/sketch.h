@@ -59,6 +59,7 @@ typedef struct {
     bool servo_named;     // the user replaces them all
     char (*missing_meshes)[GAIT_NAME_SIZE];
     int missing_count;
+    gait_name_list doubtful_angles; // their places
 } gait_sketch;
 
 gait_sketch gait_sketch_begin(gait_files *files, gait_error *error);
@@ -70,6 +71,9 @@ void gait_name_list_add(gait_name_list *list, const char *name);
 void gait_sketch_note(gait_sketch *sketch, const char *format, ...) GAIT_PRINTF(2, 3);
 // Notes "TEXT: a, b, c and 4 more", unless the list is empty.
 void gait_sketch_note_names(gait_sketch *sketch, const gait_name_list *list, const char *text);
+// Remembers the place if any of the angles, in a unit of `unit` rad, looks meant in the other unit.
+void gait_sketch_doubt_angles(gait_sketch *sketch, gait_place place, const double *angles,
+                              int count, double unit);
 
 // A joint with no limits, no friction and no leader.
 gait_joint gait_joint_plain(gait_joint_type type);

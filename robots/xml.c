@@ -31,6 +31,10 @@ static void on_problem(void *parser, const xmlError *problem)
         return;
     if (strstr(cause, "Excessive depth"))
         cause = "elements nest deeper than the limit of 256 levels";
+    else if (problem->code == XML_ERR_DOCUMENT_EMPTY)
+        cause = "it does not start with a tag; a robot is an MJCF or URDF file";
+    else if (problem->code == XML_ERR_ATTRIBUTE_NOT_STARTED)
+        cause = "an attribute's value needs straight quotes, as in size=\"0.1\"";
     else if (strstr(cause, "EntityRef"))
         cause = "a bare & starts an entity; write it as &amp;";
     else if (strstr(cause, "UTF-8") || problem->domain == XML_FROM_I18N)

@@ -33,6 +33,10 @@ bool gait_mjcf_overlay_actuator(gait_mjcf *reader, const xmlNode *node,
     if (!gait_xml_read(node, fields, reader->error))
         return false;
     if (gait_xml_is(node, "motor")) {
+        if (gait_xml_text(node, "kp") || !isnan(kv))
+            return gait_xml_reject(
+                reader->error, node,
+                "a <motor> gives torque and has no kp or kv; write <position> for a servo");
         actuator->gain[0] = 1;
         actuator->biased = false;
     } else if (gait_xml_is(node, "position")) {
@@ -152,10 +156,7 @@ static bool read_actuator(gait_mjcf *reader, xmlNode *node)
 
 bool gait_mjcf_read_actuators(gait_mjcf *reader)
 {
-    GAIT_XML_EACH (section, reader->root, "actuator")
-        if (!gait_xml_check_children(section, GAIT_MJCF_ACTUATORS,
-                                     "velocity intvelocity damper cylinder muscle adhesion plugin",
-                                     reader->error))
-            return false;
-    return gait_mjcf_visit(reader, "actuator", NULL, read_actuator);
+    return gait_mjcf_check_section(reader, "actuator", GAIT_MJCF_ACTUATORS,
+                                   "velocity intvelocity damper cylinder muscle adhesion plugin") &&
+           gait_mjcf_visit(reader, "actuator", NULL, read_actuator);
 }

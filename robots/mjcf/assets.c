@@ -35,11 +35,8 @@ static bool declare_asset(gait_mjcf *reader, xmlNode *node)
 
 bool gait_mjcf_read_assets(gait_mjcf *reader)
 {
-    GAIT_XML_EACH (section, reader->root, "asset")
-        if (!gait_xml_check_children(section, "mesh material texture hfield skin", "model",
-                                     reader->error))
-            return false;
-    return gait_mjcf_visit(reader, "asset", "mesh material", declare_asset);
+    return gait_mjcf_check_section(reader, "asset", "mesh material texture hfield skin", "model") &&
+           gait_mjcf_visit(reader, "asset", "mesh material", declare_asset);
 }
 
 static const gait_mesh_file *fetch_mesh(gait_mjcf *reader, const char *file)

@@ -123,6 +123,10 @@ static bool read_body(gait_mjcf *reader, xmlNode *node, gait_mjcf_scope scope)
     body->pose = scope.frame;
 
     const xmlNode *inertial = gait_xml_find(node->children, "inertial");
+    const xmlNode *second = inertial ? gait_xml_find(inertial->next, "inertial") : NULL;
+    if (second)
+        return gait_xml_reject(reader->error, second,
+                               "a body has one <inertial>; put this one in a <body> of its own");
     const bool from_geoms =
         reader->mass_from_geoms == GAIT_MJCF_AUTO ? !inertial : reader->mass_from_geoms;
     gait_mass stated = {.centre = scope.frame.position}, computed = {0};

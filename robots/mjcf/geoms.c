@@ -41,7 +41,7 @@ static void size_primitive(gait_shape *shape, const gait_mjcf_geom *geom, gait_p
     const bool round = shape->type == GAIT_SHAPE_CAPSULE || shape->type == GAIT_SHAPE_CYLINDER;
     const double *size = geom->size, *ends = geom->ends;
     shape->size = round ? (gait_vec3){size[0], 0, size[1]} : (gait_vec3){size[0], size[1], size[2]};
-    if (!geom->has_ends || shape->type == GAIT_SHAPE_SPHERE || shape->type == GAIT_SHAPE_PLANE)
+    if (!geom->has_ends || shape->type == GAIT_SHAPE_PLANE)
         return;
     const gait_vec3 to = {ends[3], ends[4], ends[5]};
     const gait_vec3 half = gait_scale(gait_sub((gait_vec3){ends[0], ends[1], ends[2]}, to), 0.5);
@@ -92,6 +92,9 @@ bool gait_mjcf_read_geom(gait_mjcf *reader, xmlNode *node, const gait_mjcf_scope
                                "geom, and see --terrain");
     if (geom->type == GAIT_SHAPE_MESH && !geom->mesh)
         return gait_xml_reject(reader->error, node, "a mesh geom needs mesh=\"NAME\"");
+    if (geom->type == GAIT_SHAPE_SPHERE && geom->has_ends)
+        return gait_xml_reject(reader->error, node,
+                               "a sphere cannot have fromto; give the geom type=\"capsule\"");
     gait_shape shape = {.type = (gait_shape_type)geom->type,
                         .link = scope->link,
                         .pose = gait_compose(scope->frame, geom->pose),

@@ -21,16 +21,20 @@ static gait_quat rotation_at(const double *q)
     return isfinite(rotation.w) ? rotation : GAIT_NO_ROTATION;
 }
 
-// Returns how many numbers the joints take.
-static int place_joints(const gait_mjcf *reader, const double *numbers, int count,
-                        gait_joint_position *positions)
+// A scene may add props after a robot whose keys do not know of them, so the numbers may end where
+// a tree starts.
+static bool place_joints(const gait_mjcf *reader, const xmlNode *node, const double *numbers,
+                         int count, gait_joint_position *positions)
 {
     int used = 0;
+    bool ends_at_tree = false;
     for (int i = 0; i < reader->item_count; i++) {
         const gait_mjcf_item *item = &reader->items[i];
         if (strcmp(item->kind, "joint") != 0)
             continue;
-        const gait_joint *joint = &reader->sketch->robot->links[item->link].joint;
+        const gait_link *link = &reader->sketch->robot->links[item->link];
+        const gait_joint *joint = &link->joint;
+        ends_at_tree |= used == count && link->parent == GAIT_WORLD;
         used += width(joint);
         if (used > count || item->is_play)
             continue;
@@ -43,7 +47,11 @@ static int place_joints(const gait_mjcf *reader, const double *numbers, int coun
         else
             position->value = q[0];
     }
-    return used;
+    return used == count || ends_at_tree ||
+           gait_xml_reject(reader->error, node,
+                           "qpos has %d numbers but the joints take %d; give 7 for a free joint, 4 "
+                           "for a ball and 1 for any other",
+                           count, used);
 }
 
 static bool read_key(gait_mjcf *reader, xmlNode *node)
@@ -62,13 +70,8 @@ static bool read_key(gait_mjcf *reader, xmlNode *node)
         if (!name[0])
             snprintf(key->name, sizeof key->name, "key%d", sketch->keyframe_count);
         key->positions = gait_rest_positions(sketch->robot);
-        // A scene may add props after a robot whose keys do not know of them.
-        const int needed = place_joints(reader, numbers, count, key->positions);
-        read = (count <= needed && (needed - count) % 7 == 0) ||
-               gait_xml_reject(reader->error, node,
-                               "qpos has %d numbers but the joints take %d; give 7 for a free "
-                               "joint, 4 for a ball and 1 for any other",
-                               count, needed);
+        gait_sketch_doubt_angles(sketch, gait_xml_place(node), numbers, count, 1);
+        read = place_joints(reader, node, numbers, count, key->positions);
     }
     free(numbers);
     return read;
@@ -76,5 +79,6 @@ static bool read_key(gait_mjcf *reader, xmlNode *node)
 
 bool gait_mjcf_read_keyframes(gait_mjcf *reader)
 {
-    return gait_mjcf_visit(reader, "keyframe", "key", read_key);
+    return gait_mjcf_check_section(reader, "keyframe", "key", "") &&
+           gait_mjcf_visit(reader, "keyframe", "key", read_key);
 }

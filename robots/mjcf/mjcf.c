@@ -75,6 +75,19 @@ static bool splice_includes(gait_mjcf *reader, xmlNode *parent, int depth)
     return true;
 }
 
+// A tag that is closed too late swallows its neighbours, which would then be lost.
+static bool check_leaves(gait_mjcf *reader, const xmlNode *parent)
+{
+    GAIT_XML_EACH (node, parent, NULL) {
+        const bool leaf = gait_xml_is(node, "geom joint freejoint inertial site camera light mesh "
+                                            "key pair exclude connect " GAIT_MJCF_ACTUATORS);
+        if (!(leaf ? gait_xml_check_children(node, "", "plugin", reader->error)
+                   : check_leaves(reader, node)))
+            return false;
+    }
+    return true;
+}
+
 static bool read_compiler(gait_mjcf *reader, const xmlNode *node)
 {
     int radians = reader->angle_unit == 1;
@@ -165,7 +178,7 @@ static bool read_model(gait_mjcf *reader)
     const char *name = NULL;
     const gait_xml_field fields[] = {{.names = "model", .text = &name}, {0}};
     if (!gait_xml_read(reader->root, fields, reader->error) ||
-        !splice_includes(reader, reader->root, 0) ||
+        !splice_includes(reader, reader->root, 0) || !check_leaves(reader, reader->root) ||
         !gait_xml_check_children(reader->root,
                                  "compiler option size visual statistic default custom asset "
                                  "worldbody contact equality tendon actuator sensor keyframe "

@@ -10,6 +10,15 @@ enum {
     MAX_ITEMS = 16384
 };
 
+bool gait_mjcf_check_section(gait_mjcf *reader, const char *section, const char *known,
+                             const char *unmodelled)
+{
+    GAIT_XML_EACH (parent, reader->root, section)
+        if (!gait_xml_check_children(parent, known, unmodelled, reader->error))
+            return false;
+    return true;
+}
+
 bool gait_mjcf_visit(gait_mjcf *reader, const char *section, const char *names,
                      gait_mjcf_visitor *visit)
 {
@@ -136,6 +145,9 @@ bool gait_mjcf_orientation(gait_mjcf *reader, const xmlNode *node, gait_quat *ro
             .names = form, .numbers = numbers, .most = forms[i].count, .required = true};
         if (!gait_xml_read_one(node, &field, reader->error))
             return false;
+        if (strcmp(form, "euler") == 0)
+            gait_sketch_doubt_angles(reader->sketch, gait_xml_place(node), numbers, 3,
+                                     reader->angle_unit);
         *rotation = gait_quat_normalize(from_numbers(reader, form, numbers));
         if (!isfinite(rotation->w))
             return gait_xml_reject(reader->error, node,

@@ -106,6 +106,9 @@ typedef struct {
 
 typedef bool gait_mjcf_visitor(gait_mjcf *reader, xmlNode *node);
 
+// gait_xml_check_children for every section called `section`.
+bool gait_mjcf_check_section(gait_mjcf *reader, const char *section, const char *known,
+                             const char *unmodelled);
 // Visits the elements with these names (NULL means any) in every section called `section`.
 bool gait_mjcf_visit(gait_mjcf *reader, const char *section, const char *names,
                      gait_mjcf_visitor *visit);

@@ -24,6 +24,9 @@ bool gait_choose_keyframe(const gait_sketch *sketch, const char *pose, const gai
 static bool set_joint(gait_robot *robot, int link, const char *text, gait_error *error)
 {
     const gait_joint *joint = &robot->links[link].joint;
+    if (!gait_joint_has_value(joint))
+        return gait_reject(
+            error, "--pose sets hinges and slides, and '%s' is neither; leave it out", joint->name);
     const gait_unit unit = joint->type == GAIT_JOINT_SLIDE ? GAIT_UNIT_LENGTH : GAIT_UNIT_ANGLE;
     return gait_parse_quantity(text, unit,
                                (gait_range){fmax(joint->low, -1e3), fmin(joint->high, 1e3)},
@@ -57,8 +60,8 @@ static bool apply_settings(gait_robot *robot, const char *pose, gait_error *erro
 {
     char text[GAIT_TEXT_SIZE], *rest = text;
     memcpy(text, pose, sizeof text);
-    while (rest && strchr(pose, '='))
-        if (!set_joints(robot, strsep(&rest, ","), error))
+    for (char *setting = NULL; (setting = strtok_r(rest, ",", &rest));)
+        if (!set_joints(robot, setting, error))
             return false;
     return true;
 }
@@ -78,7 +81,7 @@ bool gait_choose_pose(const gait_stander *self, const char *pose, const gait_key
     if (key)
         gait_sketch_note(self->sketch, "it stands as in keyframe '%s' (--pose overrides)",
                          key->name);
-    if (!apply_settings(robot, pose, self->sketch->error))
+    if (strchr(pose, '=') && !apply_settings(robot, pose, self->sketch->error))
         return false;
     gait_make_legal(robot, robot->standing);
     gait_stander_update(self);

@@ -104,6 +104,9 @@ bool gait_validate(gait_sketch *sketch)
                               "nothing in this file can move; give it a body with a joint");
     if (!robot->name[0])
         gait_name_set(robot->name, gait_base_name(sketch->place.file));
+    gait_sketch_note_names(
+        sketch, &sketch->doubtful_angles,
+        "angles are read as written, but look like degrees for radians or the reverse");
     for (int i = 0; i < robot->link_count; i++)
         name_link(&robot->links[i], i);
     for (int i = 0; i < robot->shape_count; i++)

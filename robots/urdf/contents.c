@@ -141,16 +141,15 @@ static bool read_mesh(gait_urdf *reader, const xmlNode *node, gait_shape *shape,
 static bool read_geometry(gait_urdf *reader, const xmlNode *parent, gait_shape *shape,
                           double rgba[4])
 {
-    const char *kinds = "sphere capsule cylinder box mesh";
     const xmlNode *geometry = gait_urdf_child(parent, "geometry");
-    const xmlNode *node = gait_urdf_child(geometry, kinds);
+    const xmlNode *node = gait_urdf_child(geometry, GAIT_URDF_SHAPES);
     if (!node)
         return !geometry || !shape->solid ||
-               gait_xml_check_children(geometry, kinds, "plane", reader->error);
+               gait_xml_check_children(geometry, GAIT_URDF_SHAPES, "plane", reader->error);
     if (gait_xml_is(node, "mesh"))
         return read_mesh(reader, node, shape, rgba);
-    shape->type =
-        (gait_shape_type)(GAIT_SHAPE_SPHERE + gait_word_index(kinds, gait_xml_name(node)));
+    shape->type = (gait_shape_type)(GAIT_SHAPE_SPHERE +
+                                    gait_word_index(GAIT_URDF_SHAPES, gait_xml_name(node)));
     const bool box = shape->type == GAIT_SHAPE_BOX, ball = shape->type == GAIT_SHAPE_SPHERE;
     gait_vec3 edges = {0};
     double radius = 0, length = 0;
@@ -177,7 +176,6 @@ static bool read_shape(gait_urdf *reader, const xmlNode *node, int index, double
                         .solid = solid};
     double rgba[4] = {0.6, 0.62, 0.66, 1};
     gait_name_set(shape.name, body->name);
-    gait_urdf_check_children(reader, node, "origin geometry material");
     if (!gait_urdf_origin(reader, node, body->frame, &shape.pose) ||
         !read_geometry(reader, node, &shape, rgba) ||
         !gait_urdf_read_material(reader, gait_urdf_child(node, "material"), rgba))
@@ -202,7 +200,6 @@ static bool read_shape(gait_urdf *reader, const xmlNode *node, int index, double
 bool gait_urdf_read_contents(gait_urdf *reader, int body)
 {
     const gait_urdf_body *self = &reader->bodies[body];
-    gait_urdf_check_children(reader, self->node, "inertial visual collision");
     const double friction =
         gait_urdf_child(self->node, "collision") ? find_friction(reader, self) : 1;
     GAIT_XML_EACH (node, self->node, "visual collision")

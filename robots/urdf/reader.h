@@ -5,6 +5,8 @@
 #include "robots/attributes.h"
 #include "robots/sketch.h"
 
+#define GAIT_URDF_SHAPES "sphere capsule cylinder box mesh"
+
 // A <link>, which fixed joints may merge with others into one of the robot's links.
 typedef struct {
     const char *name;
@@ -44,10 +46,10 @@ static inline const xmlNode *gait_urdf_child(const xmlNode *node, const char *na
     return node ? gait_xml_find(node->children, names) : NULL;
 }
 
+// Notes what is misspelt, misplaced or repeated, and so has no effect.
+void gait_urdf_note_strays(gait_sketch *sketch, const xmlNode *root);
 // The pose in an element's <origin>, within `frame`.
-bool gait_urdf_origin(gait_urdf *reader, const xmlNode *node, gait_pose frame, gait_pose *pose);
-// Notes a child element that looks like a misspelling of one of these.
-void gait_urdf_check_children(gait_urdf *reader, const xmlNode *node, const char *known);
+bool gait_urdf_origin(gait_urdf *reader, const xmlNode *parent, gait_pose frame, gait_pose *pose);
 // Remembers a material that has a colour, and gives the colour of one that was defined before.
 bool gait_urdf_read_material(gait_urdf *reader, const xmlNode *node, double rgba[4]);
 // Adds the mass and shapes of a body that has been placed.

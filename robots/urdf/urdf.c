@@ -19,29 +19,43 @@ enum {
     PLANAR
 };
 
-bool gait_urdf_origin(gait_urdf *reader, const xmlNode *node, gait_pose frame, gait_pose *pose)
+// Roll, pitch and yaw turn about the fixed x, y and z axes, in that order.
+static gait_quat from_rpy(const double angles[3])
 {
-    gait_vec3 position = {0}, angles = {0};
+    const gait_quat tilt = gait_quat_mul(gait_quat_about(GAIT_Y_AXIS, angles[1]),
+                                         gait_quat_about(GAIT_X_AXIS, angles[0]));
+    return gait_quat_mul(gait_quat_about(GAIT_Z_AXIS, angles[2]), tilt);
+}
+
+bool gait_urdf_origin(gait_urdf *reader, const xmlNode *parent, gait_pose frame, gait_pose *pose)
+{
+    const xmlNode *node = gait_urdf_child(parent, "origin");
+    gait_vec3 position = {0};
+    double angles[3] = {0}, q[4] = {0, 0, 0, 1};
+    bool has_angles = false, has_quat = false;
     const gait_xml_field fields[] = {
-        {.names = "xyz", .vector = &position}, {.names = "rpy", .vector = &angles}, {0}};
-    if (!gait_xml_read_open(gait_urdf_child(node, "origin"), fields, reader->error))
+        {.names = "xyz", .vector = &position},
+        {.names = "rpy", .numbers = angles, .most = 3, .seen = &has_angles},
+        {.names = "quat_xyzw", .numbers = q, .most = 4, .seen = &has_quat},
+        {0}};
+    if (!gait_xml_read_open(node, fields, reader->error))
         return false;
-    const gait_quat tilt = gait_quat_mul(gait_quat_about(GAIT_Y_AXIS, angles.y),
-                                         gait_quat_about(GAIT_X_AXIS, angles.x));
-    const gait_quat rotation = gait_quat_mul(gait_quat_about(GAIT_Z_AXIS, angles.z), tilt);
+    const gait_quat rotation =
+        has_quat ? gait_quat_normalize((gait_quat){q[3], q[0], q[1], q[2]}) : from_rpy(angles);
+    if (has_quat && (has_angles || !isfinite(rotation.w)))
+        return gait_xml_reject(
+            reader->error, node,
+            "<origin> needs one rotation; give rpy, or a quat_xyzw that is not all zero");
+    if (has_angles)
+        gait_sketch_doubt_angles(reader->sketch, gait_xml_place(node), angles, 3, 1);
     *pose = gait_compose(frame, (gait_pose){position, rotation});
     return true;
 }
 
-void gait_urdf_check_children(gait_urdf *reader, const xmlNode *node, const char *known)
+// A mesh's path may start with $(find PACKAGE), which the search for it passes over.
+static bool is_substitution(const char *value)
 {
-    GAIT_XML_EACH (child, node, NULL) {
-        gait_suggestion suggestion = {.typed = gait_xml_name(child)};
-        gait_words_suggest(known, &suggestion);
-        if (!gait_xml_is(child, known) && suggestion.hint[0] && suggestion.distance <= 2)
-            gait_sketch_note(reader->sketch, "<%s> in <%s> is ignored, as in ROS%s",
-                             suggestion.typed, gait_xml_name(node), suggestion.hint);
-    }
+    return strstr(value, "${") || strstr(value, "$(arg ") || strstr(value, "$(optenv ");
 }
 
 static const xmlNode *find_macro(const xmlNode *node)
@@ -50,10 +64,10 @@ static const xmlNode *find_macro(const xmlNode *node)
     if (strcmp(prefix, "xacro") == 0 || strncmp(gait_xml_name(node), "xacro:", 6) == 0)
         return node;
     for (const xmlAttr *attribute = node->properties; attribute; attribute = attribute->next)
-        if (xmlStrstr(attribute->children ? attribute->children->content : NULL, BAD_CAST "${"))
+        if (is_substitution(gait_xml_value(attribute)))
             return node;
     GAIT_XML_EACH (child, node, NULL) {
-        const xmlNode *macro = gait_xml_is(child, "gazebo") ? NULL : find_macro(child);
+        const xmlNode *macro = gait_xml_is(child, "gazebo ros2_control") ? NULL : find_macro(child);
         if (macro)
             return macro;
     }
@@ -125,7 +139,7 @@ static bool read_motion(gait_urdf *reader, const xmlNode *node, int type, int li
     gait_link_sketch *ratings = &reader->sketch->links[link];
     double low = 0, high = 0;
     joint->axis = GAIT_X_AXIS;
-    const gait_xml_field axis[] = {{.names = "xyz", .vector = &joint->axis}, {0}};
+    const gait_xml_field axis[] = {{.names = "xyz", .vector = &joint->axis, .required = true}, {0}};
     const gait_xml_field limit[] = {
         {.names = "lower", .numbers = &low, .unbounded = true},
         {.names = "upper", .numbers = &high, .unbounded = true},
@@ -167,19 +181,28 @@ static bool add_link(gait_urdf *reader, gait_urdf_body *body, gait_joint_type ty
     return true;
 }
 
-// Whether a body with no joint that moves it stands for the world: it has that name, or is an
-// empty frame above the real trunk.
-static bool is_world(const gait_urdf *reader, int index)
+static bool is_empty(const gait_urdf_body *body)
 {
-    const gait_urdf_body *body = &reader->bodies[index];
     const char *mass =
         gait_xml_text(gait_urdf_child(gait_urdf_child(body->node, "inertial"), "mass"), "value");
+    return !(mass && strtod(mass, NULL) > 0) && !gait_urdf_child(body->node, "visual collision");
+}
+
+// Whether a body with no joint that moves it stands for the world: it has that name, or is a frame
+// above the real trunk, being empty or letting the trunk float.
+static bool is_world(const gait_urdf *reader, int index)
+{
     int children = 0;
-    for (int i = 0; i < reader->body_count; i++)
-        children += reader->bodies[i].parent == index;
+    const char *type = NULL;
+    for (int i = 0; i < reader->body_count; i++) {
+        if (reader->bodies[i].parent == index) {
+            children++;
+            type = gait_xml_text(reader->bodies[i].joint, "type");
+        }
+    }
+    const gait_urdf_body *body = &reader->bodies[index];
     return strcmp(body->name, "world") == 0 ||
-           (children == 1 && !(mass && strtod(mass, NULL) > 0) &&
-            !gait_urdf_child(body->node, "visual collision"));
+           (children == 1 && (is_empty(body) || (type && strcmp(type, "floating") == 0)));
 }
 
 // Starts from the parent's link and frame, and leaves the body in its own.
@@ -207,10 +230,9 @@ static bool read_joint(gait_urdf *reader, int index)
         return body->link != GAIT_WORLD || is_world(reader, index) ||
                add_link(reader, body, GAIT_JOINT_FIXED, name);
     gait_error unused;
-    if (gait_robot_find_joint(reader->sketch->robot, name, &unused) != GAIT_NO_INDEX)
+    if (name[0] && gait_robot_find_joint(reader->sketch->robot, name, &unused) != GAIT_NO_INDEX)
         return gait_xml_reject(reader->error, node,
                                "there is a joint '%s' already; rename this one", name);
-    gait_urdf_check_children(reader, node, "origin parent child axis limit dynamics mimic");
     return add_link(reader, body, types[type], name) && read_motion(reader, node, type, body->link);
 }
 
@@ -278,7 +300,7 @@ static bool read_robot(gait_urdf *reader)
         return gait_xml_reject(reader->error, macro,
                                "this is xacro; expand it first: xacro '%s' > robot.urdf",
                                reader->sketch->place.file);
-    gait_urdf_check_children(reader, reader->root, "link joint material gazebo transmission");
+    gait_urdf_note_strays(reader->sketch, reader->root);
     GAIT_XML_EACH (node, reader->root, "link material")
         if (gait_xml_is(node, "link") ? !declare_body(reader, node)
                                       : !gait_urdf_read_material(reader, node, (double[4]){0}))

@@ -112,11 +112,15 @@ static void mesh_paths_are_found_as_people_write_them(void **state)
     assert_ok(gait_folder_make(scratch_path("犬 [1]/urdf"), &error), error);
     assert_ok(gait_folder_make(scratch_path("犬 [1]/meshes"), &error), error);
     write_stl("犬 [1]/meshes/Leg.STL", true);
+    write_stl("犬 [1]/meshes/脚 100%.stl", true);
     static const char *const names[] = {"../meshes/Leg.STL",
                                         "meshes/Leg.STL",
                                         "..\\meshes\\leg.stl",
                                         "package://犬 [1]/meshes/Leg.STL",
                                         "package://renamed/meshes/Leg.STL",
+                                        "package://dog/meshes/%4Ceg.STL",
+                                        "file:///home/me/dog/meshes/%E8%84%9A%20100%25.stl",
+                                        "meshes/脚 100%.stl",
                                         "file://$(find dog)/meshes/Leg.STL",
                                         "C:\\Users\\me\\dog\\meshes\\Leg.STL"};
     for (int i = 0; i < GAIT_COUNT(names); i++)
@@ -227,6 +231,7 @@ static void input_past_a_limit_is_refused(void **state)
     assert_refused(repeated(head, "<geom size='1'/>", "", 5000, tail), place, "4096 shapes");
     assert_refused(repeated(head, "                ", "", 1 << 20, tail), place, "limit");
     assert_refused(scratch_file("many.xml", ""), place, "empty");
+    assert_refused(scratch_file("many.xml", "solid leg"), place, "MJCF or URDF");
     assert_refused(scratch_file("many.xml", "<sdf/>"), place, "is not a robot");
     assert_refused(
         scratch_file("many.xml",

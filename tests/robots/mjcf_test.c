@@ -267,6 +267,18 @@ static void an_unnamed_keyframe_is_known_by_its_number(void **state)
     gait_robot_destroy(robot);
 }
 
+static void angles_that_look_like_the_other_unit_are_noted(void **state)
+{
+    (void)state;
+    static const char *const heads[] = {"", "<compiler angle='radian'/>"};
+    static const char *const turns[] = {"euler='0 -90 0'", "euler='0 -1.5708 0'"};
+    for (int i = 0; i < 4; i++) {
+        gait_robot *robot = load_body(heads[i / 2], turns[i % 2], BALL, "");
+        assert_int_equal(has_note(robot, "or the reverse: body.xml:1"), i / 2 != i % 2);
+        gait_robot_destroy(robot);
+    }
+}
+
 static void includes_splice_anywhere_and_keep_their_places(void **state)
 {
     (void)state;
@@ -318,6 +330,15 @@ static void faults_are_refused_with_place_and_cause(void **state)
         {"dampratio", "timeconst", ":51:", "not modelled"},
         {"</actuator>", "<motor joint='crank'/></actuator>", ":51:", "has an actuator already"},
         {"0.3  0.22", "0.3", ":53:", "qpos has"},
+        {"<key ", "<key qpos='0 0 0 0 0 0 0 0 0'/><key ", "edited.xml:", "qpos has 9"},
+        {"<key ", "<keys ", "edited.xml:", "did you mean 'key'"},
+        {"<site", "<site><body/></site><site", ":33:", "<site> cannot hold <body>"},
+        {"<site", "<geom size='1' type='sphere' fromto='0 0 0 0 0 1'/><site",
+         ":33:", "type=\"capsule\""},
+        {"<inertial", "<inertial mass='1'/><inertial", ":17:", "one <inertial>"},
+        {"<position", "<motor joint='rocker' kp='3'/><position", ":51:", "write <position>"},
+        {"<position", "<general gaintype='muscle'/><position", ":51:", "not modelled"},
+        {"pos=\"0.1 0 0\"", "rpy='0 0 0'", ":19:", "quat euler"},
         {"\"shell\"", "'nut & bolt'", ":18:", "&amp;"},
         {"</worldbody>", "", "edited.xml:", "not valid XML"}};
     for (int i = 0; i < GAIT_COUNT(cases); i++)
@@ -340,6 +361,7 @@ int main(void)
         cmocka_unit_test(a_scene_has_props_loops_followers_and_keyframes),
         cmocka_unit_test(a_scene_can_switch_its_rules_off),
         cmocka_unit_test(an_unnamed_keyframe_is_known_by_its_number),
+        cmocka_unit_test(angles_that_look_like_the_other_unit_are_noted),
         cmocka_unit_test(includes_splice_anywhere_and_keep_their_places),
         cmocka_unit_test(faults_are_refused_with_place_and_cause),
     };

@@ -150,7 +150,7 @@ static void sound_poses_and_crawlers_stay_as_written(void **state)
 static void flags_override_the_pose_and_the_base(void **state)
 {
     (void)state;
-    gait_robot *robot = load_with(build(dog), "pose", "a*=30deg, b?=-1rad,b3=0");
+    gait_robot *robot = load_with(build(dog), "pose", "a*=30deg, b?=-1rad,b3=0,");
     assert_vector(
         ((gait_vec3){standing(robot, "a2"), standing(robot, "b0"), standing(robot, "b3")}),
         GAIT_PI / 6, -1, 0);
@@ -167,6 +167,7 @@ static void flags_override_the_pose_and_the_base(void **state)
 
     static const char *const faults[][3] = {{"pose", "fl_nee=0", "did you mean 'fl_knee'"},
                                             {"pose", "fl_knee=90deg", "fl_knee"},
+                                            {"pose", "root=0", "hinges and slides"},
                                             {"pose", "crouch", "no keyframe"},
                                             {"up", "north", "not an axis"},
                                             {"forward", "z", "level axis"},
@@ -273,6 +274,9 @@ static void the_doctor_names_the_link_and_the_fix(void **state)
         {"range=\"-25 25\"", "range='-.5 .5'", "'shoulder' can turn only 1 degrees"},
         {"range=\"-25 25\"", "range='-1432 1432'", "'shoulder' can turn 50 radians"},
         {"pos=\"0.1 0 0.05\"", "pos='100 0 50'", "millimetres"},
+        {"<freejoint/>", "<freejoint/><geom size='20' mass='0'/>", "a shape 40 m across"},
+        {"inheritrange=\"1\"", "ctrlrange='500 2500'", "spans 2000 radians"},
+        {"<worldbody>", "<option gravity='0 -9.81 0'/><worldbody>", "along -z"},
         {"mass=\"0.07\"", "mass='0'", "'boom' collides but has no mass"},
         {"<freejoint/>", "<freejoint/><inertial pos='0 0 0' mass='.3' diaginertia='4 4 4'/>",
          "in kg m2"}};

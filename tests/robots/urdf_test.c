@@ -77,12 +77,74 @@ static void a_planar_base_is_not_driven(void **state)
     gait_robot_destroy(robot);
 }
 
+// A trunk and a leg, with the text of the joint between them.
+static gait_robot *load_joined(const char *name, const char *type, const char *contents)
+{
+    return load(
+        written("joined.urdf",
+                "<robot name='r'><link name='a'><inertial><mass value='1'/></inertial></link>\n"
+                "<link name='b'><inertial><mass value='2'/></inertial></link>\n"
+                "<joint name='%s' type='%s'><parent link='a'/><child link='b'/>%s</joint></robot>",
+                name, type, contents));
+}
+
+static void an_origin_may_turn_by_a_quaternion(void **state)
+{
+    (void)state;
+    gait_robot *robot = load_joined("j", "revolute", "<origin quat_xyzw='0 0 1 1'/>");
+    assert_vector(gait_rotate(link_of(robot, "j")->rest.rotation, GAIT_X_AXIS), 0, 1, 0);
+    assert_false(has_note(robot, "ignored"));
+    gait_robot_destroy(robot);
+}
+
+static void a_trunk_floats_from_any_top_link_and_a_joint_needs_no_name(void **state)
+{
+    (void)state;
+    gait_robot *robot = load_joined("j", "floating", "");
+    assert_string_equal(robot->links[robot->root].name, "b");
+    assert_near(robot->mass, 2, 0);
+    gait_robot_destroy(robot);
+    robot = load_joined("", "revolute", "");
+    assert_string_equal(robot->links[1].joint.name, "joint1");
+    assert_string_equal(robot->actuators[0].name, "joint1");
+    gait_robot_destroy(robot);
+}
+
+static void what_has_no_effect_or_looks_like_degrees_is_noted(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"<orgin xyz='1 0 0'/>", "did you mean 'origin'"},
+        {"<origin/><origin xyz='1 0 0'/>", "origin in <joint> at line 3"},
+        {"<pose>1 0 0 0 0 0</pose>", "pose in <joint> at line 3"},
+        {"<origin pos='1 0 0'/>", "pos in <origin> at line 3"},
+        {"<origin>1 0 0</origin>", "text in <origin> at line 3"},
+        {"<origin rpy='0 0 90'/>", "or the reverse: joined.urdf:3"},
+    };
+    for (int i = 0; i < GAIT_COUNT(cases); i++) {
+        gait_robot *robot = load_joined("j", "revolute", cases[i][0]);
+        assert_true(has_note(robot, cases[i][1]));
+        gait_robot_destroy(robot);
+    }
+    gait_robot *robot = load(edited(ARM, "<collision>", "<collision><sphere radius='1'/>"));
+    assert_true(has_note(robot, "sphere in <collision> at line 9"));
+    gait_robot_destroy(robot);
+    robot = load(ARM);
+    assert_false(has_note(robot, "ignored") || has_note(robot, "degrees for"));
+    gait_robot_destroy(robot);
+}
+
 static void faults_are_refused_with_place_and_cause(void **state)
 {
     (void)state;
     static const char *const cases[][4] = {
         {"<link name=\"right\"/>", "<xacro:leg side='1'/>", ":27:", "xacro '"},
         {"value=\"3\"", "value='${mass}'", ":7:", "xacro '"},
+        {"value=\"3\"", "value='$(arg mass)'", ":7:", "xacro '"},
+        {"value=\"3\"", "value=“3”", ":7:", "straight quotes"},
+        {"<axis xyz=\"0 0 -2\"/>", "<axis>0 0 -2</axis>", ":35:", "lacks its attribute 'xyz'"},
+        {"<inertial>", "<inertial><origin rpy='0 0 0' quat_xyzw='0 0 0 1'/>",
+         "edited.xml:", "one rotation"},
         {"value=\"3\"", "value='-3'", ":7:", "cannot be negative"},
         {"<collision><geometry><box", "<collision><geometry><mesh filename='a.stl'",
          ":9:", "cannot find 'a.stl'"},
@@ -220,6 +282,9 @@ int main(void)
         cmocka_unit_test(bad_inertia_is_repaired_and_named),
         cmocka_unit_test(friction_and_looks_come_through),
         cmocka_unit_test(a_planar_base_is_not_driven),
+        cmocka_unit_test(an_origin_may_turn_by_a_quaternion),
+        cmocka_unit_test(a_trunk_floats_from_any_top_link_and_a_joint_needs_no_name),
+        cmocka_unit_test(what_has_no_effect_or_looks_like_degrees_is_noted),
         cmocka_unit_test(faults_are_refused_with_place_and_cause),
         cmocka_unit_test(mjcf_and_urdf_of_one_robot_agree),
     };
