@@ -3,7 +3,6 @@
 //
 // The first byte of an input picks the run and the second the file. Each further four bytes are an
 // edit: three for the place and one for the new value.
-#include "tests/fuzz/input.h"
 #include "tests/support/training.h"
 
 #include "base/memory.h"

@@ -4,15 +4,26 @@
 
 #include "tests/support/test.h"
 
-#include <stdio.h>
+#include "robots/load.h"
 
-// Unlike scratch_bytes it keeps no strings, so it can be called millions of times.
-static inline void write_bytes(const char *path, const void *bytes, size_t size)
+// Writes an input to the target's one scratch file, and returns its path.
+static inline const char *input_file(const uint8_t *data, size_t size)
 {
-    FILE *stream = fopen(path, "wb");
-    assert_non_null(stream);
-    assert_int_equal(fwrite(bytes, 1, size, stream), size);
-    assert_int_equal(fclose(stream), 0);
+    static const char *path;
+    if (!path)
+        path = scratch_path("input");
+    write_bytes(path, data, size);
+    return path;
+}
+
+// A robot with two actuators, loaded once.
+static inline const gait_robot *crawler(void)
+{
+    static const gait_robot *robot;
+    gait_error error;
+    if (!robot)
+        assert_ok(robot = gait_robot_load("crawler-a", NULL, &error), error);
+    return robot;
 }
 
 #endif

@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "robots/doctor.h"
-#include "robots/load.h"
 #include "sim/world.h"
 
 #include <string.h>
@@ -41,12 +40,8 @@ static void ignore(void *context, const char *suspicion)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *path;
-    if (!path)
-        path = scratch_path("fuzz.xml");
-    write_bytes(path, data, size);
     gait_error error;
-    gait_robot *robot = gait_robot_load(path, NULL, &error);
+    gait_robot *robot = gait_robot_load(input_file(data, size), NULL, &error);
     if (!robot)
         return 0;
     gait_robot_examine(robot, ignore, NULL);

@@ -2,7 +2,6 @@
 #include "tests/fuzz/input.h"
 
 #include "base/memory.h"
-#include "robots/load.h"
 #include "sim/walker.h"
 
 #include <stdlib.h>
@@ -20,21 +19,13 @@ static void decide_once(gait_env *env)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const gait_robot *robot;
-    static const char *path;
     gait_error error;
-    if (!robot) {
-        robot = gait_robot_load("crawler-a", NULL, &error);
-        assert_ok(robot, error);
-        path = scratch_path("fuzz.task");
-    }
-    write_bytes(path, data, size);
     gait_task_def task;
     gait_world_def world;
     gait_params_reset(gait_task_params, &task);
     gait_params_reset(gait_world_params, &world);
-    gait_env *env = gait_task_read(path, &task, &error)
-                        ? gait_walker_create(robot, &world, &task, &error)
+    gait_env *env = gait_task_read(input_file(data, size), &task, &error)
+                        ? gait_walker_create(crawler(), &world, &task, &error)
                         : NULL;
     if (env)
         decide_once(env);

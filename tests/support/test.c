@@ -71,16 +71,21 @@ const char *scratch_path(const char *name)
     return keep(gait_format("%s/%s", scratch, name));
 }
 
+void write_bytes(const char *path, const void *bytes, size_t size)
+{
+    FILE *stream = fopen(path, "wb");
+    assert_non_null(stream);
+    assert_int_equal(fwrite(bytes, 1, size, stream), size);
+    assert_int_equal(fclose(stream), 0);
+}
+
 const char *scratch_bytes(const char *name, const void *bytes, size_t size)
 {
     const char *path = scratch_path(name);
     const char *folder = keep(gait_format("%.*s", (int)(strrchr(path, '/') - path), path));
     gait_error error;
     assert_ok(gait_folder_make(folder, &error), error);
-    FILE *stream = fopen(path, "wb");
-    assert_non_null(stream);
-    assert_int_equal(fwrite(bytes, 1, size, stream), size);
-    assert_int_equal(fclose(stream), 0);
+    write_bytes(path, bytes, size);
     return path;
 }
 

@@ -27,6 +27,7 @@ void check_ok(const char *failure, const char *file, int line);
 const char *scratch_path(const char *name);                   // "" is the folder itself
 const char *scratch_file(const char *name, const char *text); // writes it, and returns its path
 const char *scratch_bytes(const char *name, const void *bytes, size_t size);
+void write_bytes(const char *path, const void *bytes, size_t size); // keeps no string
 const char *file_text(const char *path);
 
 typedef struct {
