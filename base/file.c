@@ -130,11 +130,19 @@ static bool write_stream(const char *path, const void *bytes, size_t size)
     return fclose(stream) == 0 && written;
 }
 
+// A path that leads nowhere is the user's to mend, and a full disk is not.
+static bool refuse_path(const char *path, const char *action, gait_error *error)
+{
+    if (errno == ENOENT || errno == ENOTDIR || errno == EISDIR)
+        return gait_reject(error, "%s: cannot %s: %m; check the path", path, action);
+    return gait_fail(error, "%s: cannot %s: %m", path, action);
+}
+
 bool gait_file_write(const char *path, const void *bytes, size_t size, gait_error *error)
 {
     const gait_replacement file = gait_replacement_begin(path);
     return gait_replacement_end(file, write_stream(file.part, bytes, size)) ||
-           gait_fail(error, "%s: cannot write it: %m", path);
+           refuse_path(path, "write it", error);
 }
 
 FILE *gait_draft_open(gait_draft *draft)
@@ -163,14 +171,15 @@ bool gait_folder_make(const char *path, gait_error *error)
 {
     char *partial = gait_format("%s/", path);
     bool made = true;
-    for (char *slash = partial; made && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
+    for (size_t i = 1; made && partial[i]; i++) {
+        if (partial[i] != '/')
+            continue;
+        partial[i] = '\0';
         made = mkdir(partial, 0777) == 0 || errno == EEXIST;
-        *slash = '/';
+        partial[i] = '/';
     }
-    made = made && access(partial, F_OK) == 0; // the last slash refuses a plain file
-    if (!made)
-        gait_error_set(error, GAIT_FAILED, (gait_place){path, 0}, "cannot make the folder: %m");
+    // The last slash refuses a plain file.
+    made = (made && access(partial, F_OK) == 0) || refuse_path(path, "make the folder", error);
     free(partial);
     return made;
 }

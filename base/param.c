@@ -113,7 +113,10 @@ bool gait_param_set(const gait_param *param, void *def, const char *text, gait_e
         *(int *)field = (int)whole;
         break;
     case GAIT_PARAM_COUNT:
-        return parse_whole(param, text, field, error);
+        if (!automatic)
+            return parse_whole(param, text, field, error);
+        *(int64_t *)field = GAIT_AUTO_COUNT;
+        break;
     case GAIT_PARAM_SWITCH:
         return parse_switch(param->name, text, field, error);
     case GAIT_PARAM_CHOICE:
@@ -152,7 +155,10 @@ void gait_param_text(const gait_param *param, const void *def, char text[GAIT_TE
         snprintf(text, GAIT_TEXT_SIZE, "%d", *(const int *)field);
         break;
     case GAIT_PARAM_COUNT:
-        snprintf(text, GAIT_TEXT_SIZE, "%" PRId64, *(const int64_t *)field);
+        if (*(const int64_t *)field == GAIT_AUTO_COUNT)
+            snprintf(text, GAIT_TEXT_SIZE, "auto");
+        else
+            snprintf(text, GAIT_TEXT_SIZE, "%" PRId64, *(const int64_t *)field);
         break;
     case GAIT_PARAM_SWITCH:
         snprintf(text, GAIT_TEXT_SIZE, "%s", *(const bool *)field ? "on" : "off");
@@ -187,7 +193,8 @@ static bool read_line(const gait_param *table, void *def, char *line, bool *seen
     if (!param) {
         gait_suggestion nearest = {.typed = name};
         gait_params_suggest(table, &nearest);
-        return gait_reject(error, "unknown setting '%s'%s", name, nearest.hint);
+        return gait_reject(error, "unknown setting '%s'%s", name,
+                           nearest.hint[0] ? nearest.hint : "; remove the line");
     }
     if (seen[param - table])
         return gait_reject(error, "%s is set twice; keep one line", param->name);

@@ -9,13 +9,14 @@
 enum {
     GAIT_TEXT_SIZE = 1024,
     GAIT_QUANTITY_SIZE = 32,
+    GAIT_AUTO_COUNT = -1,
 };
 
 typedef enum {
     GAIT_PARAM_REAL,   // double; "auto" stores NAN where `initial` is "auto"
     GAIT_PARAM_RANGE,  // gait_range, from "0.5" or "0.4..1.2"; "auto" as for a real
     GAIT_PARAM_INT,    // int
-    GAIT_PARAM_COUNT,  // int64_t
+    GAIT_PARAM_COUNT,  // int64_t; "auto" stores GAIT_AUTO_COUNT where `initial` is "auto"
     GAIT_PARAM_SWITCH, // bool, from "on" or "off"
     GAIT_PARAM_CHOICE, // int or enum: an index into `choices`
     GAIT_PARAM_TEXT,   // char[GAIT_TEXT_SIZE], so that a def copies by assignment

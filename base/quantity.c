@@ -108,9 +108,10 @@ void gait_quantity_text(double value, gait_unit unit, char text[GAIT_QUANTITY_SI
 {
     for (const unit_symbol *symbol = UNITS[unit].symbols; symbol->symbol; symbol++) {
         for (int digits = 15; digits <= 17; digits++) {
-            snprintf(text, GAIT_QUANTITY_SIZE, "%.*g%s", digits, value / symbol->times,
-                     symbol->symbol);
-            if (strtod(text, NULL) * symbol->times == value)
+            char number[GAIT_QUANTITY_SIZE];
+            snprintf(number, sizeof number, "%.*g", digits, value / symbol->times);
+            stpcpy(stpcpy(text, number), symbol->symbol);
+            if (strtod(number, NULL) * symbol->times == value)
                 return;
         }
     }

@@ -1,6 +1,7 @@
 #include "cli/assessment.h"
 
 #include "cli/console.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

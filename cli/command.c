@@ -70,12 +70,20 @@ static const char *take_value(const gait_param *param, word_list *words)
     return more ? *words->next++ : NULL;
 }
 
+static bool is_any_commands_flag(const char *name)
+{
+    for (const gait_command *const *command = gait_commands; *command; command++)
+        if ((*command)->params && gait_params_find((*command)->params, name))
+            return true;
+    return gait_group_of(name) != GAIT_GROUP_NONE;
+}
+
 static bool refuse_flag(const gait_command *command, flag_search *search, gait_error *error)
 {
     const char *name = search->nearest.typed;
     gait_suggest(&search->nearest, "json");
     gait_suggest(&search->nearest, "help");
-    if (gait_group_of(name) != GAIT_GROUP_NONE)
+    if (is_any_commands_flag(name))
         return gait_reject(error, "%s does not take --%s; see `gaitlab %s --help`", command->name,
                            name, command->name);
     if (search->nearest.hint[0])
@@ -93,7 +101,8 @@ static bool parse_flag(gait_call *call, const gait_command *command, const char 
 {
     if (strcmp(name, "json") == 0) {
         call->json = call->json ? call->json : json_object();
-        return true;
+        return !value ||
+               gait_reject(error, "--json takes no value; write it alone or leave it out");
     }
     flag_search search = {.nearest.typed = strcmp(name, "o") == 0 ? "out" : name};
     gait_command_flags(command, match_flag, &search);
@@ -149,4 +158,14 @@ void gait_call_free(gait_call *call)
     gait_options_free(&call->own);
     gait_options_free(&call->shared);
     json_decref(call->json);
+}
+
+bool gait_call_vary(const gait_call *call, gait_grid *grid, gait_error *error)
+{
+    for (int i = 0; i < call->own.count; i++) {
+        const gait_option *flag = &call->own.items[i];
+        if (strcmp(flag->name, "vary") == 0 && !gait_grid_vary(grid, flag->value, error))
+            return false;
+    }
+    return true;
 }

@@ -2,6 +2,7 @@
 #ifndef GAIT_CLI_COMMAND_H
 #define GAIT_CLI_COMMAND_H
 
+#include "train/grid.h"
 #include "train/settings.h"
 
 #include <jansson.h>
@@ -42,5 +43,7 @@ void gait_command_flags(const gait_command *command, gait_flag_visitor *visit, v
 bool gait_call_parse(gait_call *call, const gait_command *command, int count,
                      const char *const *words, gait_error *error);
 void gait_call_free(gait_call *call);
+// Adds an axis for each --vary.
+bool gait_call_vary(const gait_call *call, gait_grid *grid, gait_error *error);
 
 #endif

@@ -53,9 +53,9 @@ bool gait_bar_is_due(gait_bar *bar)
     const double now = gait_clock_now();
     if (now < bar->next)
         return false;
-    const bool started = bar->next > 0; // a job that ends at once shows no bar
+    const bool asked_before = bar->next > 0; // a job that ends at once shows no bar
     bar->next = now + (isatty(STDERR_FILENO) ? REDRAW_SECONDS : LINE_SECONDS);
-    return started;
+    return asked_before;
 }
 
 void gait_bar_show(gait_bar *bar, double share_done, double seconds_left, const char *format, ...)
@@ -81,6 +81,13 @@ void gait_bar_show(gait_bar *bar, double share_done, double seconds_left, const 
     // A line that wrapped could not be drawn over.
     fprintf(stderr, "\r%.*s\033[K", window.ws_col > 0 ? window.ws_col - 1 : 79, line);
     bar->drawn = true;
+}
+
+void gait_bar_advance(gait_bar *bar, double share_done, const char *activity)
+{
+    const double elapsed = gait_clock_now() - bar->started;
+    if (gait_bar_is_due(bar))
+        gait_bar_show(bar, share_done, elapsed / share_done - elapsed, "%s", activity);
 }
 
 void gait_bar_clear(gait_bar *bar)

@@ -14,13 +14,16 @@ bool gait_interrupted(void);
 // A bar that redraws itself on a terminal, and a plain line every few seconds elsewhere.
 // A zeroed one is ready.
 typedef struct {
-    double next; // clock time of the next showing
+    double started; // clock time; only gait_bar_advance needs it
+    double next;    // clock time of the next showing
     bool drawn;
 } gait_bar;
 
 bool gait_bar_is_due(gait_bar *bar); // cheap enough to ask after every round
 void gait_bar_show(gait_bar *bar, double share_done, double seconds_left, const char *format, ...)
     GAIT_PRINTF(4, 5);
+// Shows the bar if it is due, for a job that keeps its pace.
+void gait_bar_advance(gait_bar *bar, double share_done, const char *activity);
 void gait_bar_clear(gait_bar *bar); // before any other message
 
 #endif

@@ -19,8 +19,8 @@ static const gait_command *find_command(const char *name, gait_error *error)
             return *command;
         gait_suggest(&nearest, (*command)->name);
     }
-    gait_error_set(error, GAIT_BAD_INPUT, (gait_place){0}, "unknown command '%s'%s", name,
-                   nearest.hint[0] ? nearest.hint : "; see `gaitlab --help`");
+    (void)gait_reject(error, "unknown command '%s'%s", name,
+                      nearest.hint[0] ? nearest.hint : "; see `gaitlab --help`");
     return NULL;
 }
 

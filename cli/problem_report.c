@@ -3,6 +3,7 @@
 #include "sim/problems/answer.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,7 +17,6 @@ static const double USUAL_DISCOUNT = 0.9; // for a learner that has none
 static const double SURE = 0.995;         // a chance that prints as 1.00
 
 typedef struct {
-    FILE *out;
     const gait_problem *problem;
     const gait_learner_type *type;
     const void *learner;
@@ -83,17 +83,17 @@ static void print_grid_row(const report *self, grid kind, int row)
     for (int column = 0; column < problem->columns; column++) {
         const gait_cell cell = problem->cells[row * problem->columns + column];
         if (cell.kind != GAIT_CELL_STATE)
-            fprintf(self->out, "%*c", cell_width(kind),
-                    cell.kind == GAIT_CELL_WALL   ? '#'
-                    : cell.kind == GAIT_CELL_GOAL ? 'G'
-                                                  : 'X');
+            printf("%*c", cell_width(kind),
+                   cell.kind == GAIT_CELL_WALL   ? '#'
+                   : cell.kind == GAIT_CELL_GOAL ? 'G'
+                                                 : 'X');
         else if (kind < LEARNED_MOVES)
-            fprintf(self->out, " %*.1f", VALUE_WIDTH - 1,
-                    kind == LEARNED_VALUES ? learned_value(self, cell.state)
-                                           : self->exact.values[cell.state]);
+            printf(" %*.1f", VALUE_WIDTH - 1,
+                   kind == LEARNED_VALUES ? learned_value(self, cell.state)
+                                          : self->exact.values[cell.state]);
         else
-            fprintf(self->out, "%c%c", problem->states[cell.state].is_start ? 'S' : ' ',
-                    arrow(self, kind == LEARNED_MOVES ? &self->learned : &self->exact, cell.state));
+            printf("%c%c", problem->states[cell.state].is_start ? 'S' : ' ',
+                   arrow(self, kind == LEARNED_MOVES ? &self->learned : &self->exact, cell.state));
     }
 }
 
@@ -105,16 +105,16 @@ static void print_grids(const report *self, grid left, const char *const titles[
     const bool abreast = span + width <= LINE_WIDTH;
     for (grid kind = left; kind <= left + !abreast; kind++) {
         if (abreast)
-            fprintf(self->out, "\n%-*s%s\n", span, titles[0], titles[1]);
+            printf("\n%-*s%s\n", span, titles[0], titles[1]);
         else
-            fprintf(self->out, "\n%s\n", titles[kind - left]);
+            printf("\n%s\n", titles[kind - left]);
         for (int row = 0; row < self->problem->rows; row++) {
             print_grid_row(self, kind, row);
             if (abreast) {
-                fprintf(self->out, "%*s", span - width, "");
+                printf("%*s", span - width, "");
                 print_grid_row(self, left + 1, row);
             }
-            fputc('\n', self->out);
+            putchar('\n');
         }
     }
 }
@@ -125,7 +125,7 @@ static void print_maze(const report *self)
     if (!controls(self))
         return;
     print_grids(self, LEARNED_MOVES, (const char *[]){"learned policy", "optimal policy"});
-    fputs("+ | - mark a tie of two moves, and ? of more\n", self->out);
+    puts("+ | - mark a tie of two moves, and ? of more");
 }
 
 // "a", or "a 0.75  b 0.25".
@@ -136,11 +136,11 @@ static void print_choices(const report *self, const gait_answer *answer, int sta
     for (int i = 0; i < choices; i++) {
         const double chance = answer->policy[state * choices + i];
         if (chance > 1 - SURE)
-            used += fprintf(self->out, "  %s", self->problem->choices[i].name);
+            used += printf("  %s", self->problem->choices[i].name);
         if (chance > 1 - SURE && chance < SURE)
-            used += fprintf(self->out, " %.2f", chance);
+            used += printf(" %.2f", chance);
     }
-    fprintf(self->out, "%*s", used < width ? width - used : 0, "");
+    printf("%*s", used < width ? width - used : 0, "");
 }
 
 static void print_worths(const report *self, int observation)
@@ -148,37 +148,37 @@ static void print_worths(const report *self, int observation)
     for (int i = 0; i < self->problem->mdp.choices; i++) {
         const bool avoided =
             self->type->avoids && self->type->avoids(self->learner, observation, i);
-        fprintf(self->out, "  %s %.5g%s", self->problem->choices[i].name,
-                self->type->worth(self->learner, observation, i), avoided ? " (shunned)" : "");
+        printf("  %s %.5g%s", self->problem->choices[i].name,
+               self->type->worth(self->learner, observation, i), avoided ? " (shunned)" : "");
     }
 }
 
 static void print_table(const report *self)
 {
     const bool has_worths = controls(self) && self->type->worth;
-    fprintf(self->out, "\nstate  %14s  exact value%s%s\n", value_title(self),
-            controls(self) ? "  learned policy    optimal policy" : "",
-            has_worths ? "  its number for each choice" : "");
+    printf("\nstate  %14s  exact value%s%s\n", value_title(self),
+           controls(self) ? "  learned policy    optimal policy" : "",
+           has_worths ? "  its number for each choice" : "");
     for (int state = 0; state < self->problem->mdp.states; state++) {
-        fprintf(self->out, "%-5s  %14.2f  %11.2f", self->problem->states[state].name,
-                learned_value(self, state), self->exact.values[state]);
+        printf("%-5s  %14.2f  %11.2f", self->problem->states[state].name,
+               learned_value(self, state), self->exact.values[state]);
         if (controls(self)) {
             print_choices(self, &self->learned, state, 18);
             print_choices(self, &self->exact, state, has_worths ? 16 : 0);
         }
         if (has_worths)
             print_worths(self, self->problem->states[state].observation);
-        fputc('\n', self->out);
+        putchar('\n');
     }
 }
 
-static void print_result(FILE *out, const char *name, const gait_answer *answer)
+static void print_result(const char *name, const gait_answer *answer)
 {
-    fprintf(out, "%-8s  %#18.4g  ", name, answer->start_value);
+    printf("%-8s  %#18.4g  ", name, answer->start_value);
     if (isinf(answer->steps))
-        fprintf(out, "%28s\n", "can loop for ever");
+        printf("%28s\n", "can loop for ever");
     else
-        fprintf(out, "%28.2f\n", answer->steps);
+        printf("%28.2f\n", answer->steps);
 }
 
 static void print_summary(const report *self)
@@ -187,18 +187,17 @@ static void print_summary(const report *self)
         double error = 0;
         for (int state = 0; state < self->problem->mdp.states; state++)
             error = fmax(error, fabs(learned_value(self, state) - self->exact.values[state]));
-        fprintf(self->out, "\nThe largest error is %.2f.\n", error);
+        printf("\nThe largest error is %.2f.\n", error);
         return;
     }
     gait_answer random = gait_answer_for(self->problem, NULL, NULL, self->discount);
-    fputs("\npolicy    value at the start  steps to a reward or the end\n", self->out);
-    print_result(self->out, "learned", &self->learned);
-    print_result(self->out, "optimal", &self->exact);
-    print_result(self->out, "random", &random);
+    puts("\npolicy    value at the start  steps to a reward or the end");
+    print_result("learned", &self->learned);
+    print_result("optimal", &self->exact);
+    print_result("random", &random);
     gait_answer_free(&random);
     if (self->problem->observations < self->problem->mdp.states)
-        fputs("States that start with 1 look alike to the learner; the optimum tells them apart.\n",
-              self->out);
+        puts("States that start with 1 look alike to the learner; the optimum tells them apart.");
 }
 
 // False if its values are not finite.
@@ -215,8 +214,7 @@ static void print_discrete(report *self)
     self->learned =
         gait_answer_for(self->problem, self->type->policy, self->learner, self->discount);
     if (!find_exact(self)) {
-        fputs("The values grow without bound; an exact answer needs a --discount below 1.\n",
-              self->out);
+        puts("The values grow without bound; an exact answer needs a --discount below 1.");
     } else {
         (self->problem->maze ? print_maze : print_table)(self);
         print_summary(self);
@@ -229,32 +227,29 @@ static void print_regulator(const report *self)
 {
     const double best = gait_regulator_best_gain(self->discount);
     gait_rng rng = gait_rng_seeded(0, 0);
-    fputs("\n    x  learned action  exact action\n", self->out);
+    puts("\n    x  learned action  exact action");
     for (int half = -4; half <= 4; half++) {
         const float x = (float)half / 2;
         float action;
         self->type->act(self->learner, &x, GAIT_PERFORM, &rng, &action);
-        fprintf(self->out, "%5.1f  %14.4f  %12.4f\n", x, action + 0.0, best * x + 0.0); // no -0
+        printf("%5.1f  %14.4f  %12.4f\n", x, action + 0.0, best * x + 0.0); // no -0
     }
 }
 
-void gait_print_problem(FILE *out, const gait_problem *problem, const gait_learner_type *type,
+void gait_print_problem(const gait_problem *problem, const gait_learner_type *type,
                         const void *learner, const void *def)
 {
-    report self = {.out = out,
-                   .problem = problem,
-                   .type = type,
-                   .learner = learner,
-                   .discount = discount_of(type, def)};
-    fprintf(out, "%s on %s, beside the exact answer at a discount of %g\n", type->name,
-            problem->info.name, self.discount);
+    report self = {
+        .problem = problem, .type = type, .learner = learner, .discount = discount_of(type, def)};
+    printf("%s on %s, beside the exact answer at a discount of %g\n", type->name,
+           problem->info.name, self.discount);
     if (problem->mdp.states > 0)
         print_discrete(&self);
     else
         print_regulator(&self);
     if (type->remark) {
         char *remark = type->remark(learner);
-        fprintf(out, "%s\n", remark);
+        printf("%s\n", remark);
         free(remark);
     }
 }

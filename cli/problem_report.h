@@ -5,10 +5,8 @@
 #include "learners/learner.h"
 #include "sim/problems/problem.h"
 
-#include <stdio.h>
-
 // `def` is the one that the learner was made from.
-void gait_print_problem(FILE *out, const gait_problem *problem, const gait_learner_type *type,
+void gait_print_problem(const gait_problem *problem, const gait_learner_type *type,
                         const void *learner, const void *def);
 
 #endif

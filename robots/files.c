@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "robots/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,7 +70,7 @@ static bool store(gait_files *files, const char *name, const char *path, size_t 
 static gait_stored_file *fetch(gait_files *files, const char *beside, const char *name,
                                bool is_mesh, gait_error *error)
 {
-    char *folder = gait_format("%.*s", (int)(gait_base_name(beside) - beside), beside);
+    char *folder = gait_format("%.*s", (int)(basename(beside) - beside), beside);
     char *key = gait_format("%s%s", folder, name);
     int index = 0;
     while (index < files->count && strcmp(files->items[index].name, key) != 0)

@@ -4,7 +4,6 @@
 
 #include "base/archive.h"
 #include "robots/import.h"
-#include "robots/paths.h"
 
 typedef struct {
     char *name, *path; // as it was asked for, and as it was found

@@ -14,12 +14,6 @@ enum {
     PACKAGE_DEPTH = 6 // folders above a robot file in which its other files are looked for
 };
 
-const char *gait_base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static bool is_file(const char *path)
 {
     struct stat status;

@@ -4,9 +4,6 @@
 
 #include "base/error.h"
 
-// The part of a path after its last slash.
-const char *gait_base_name(const char *path);
-
 // `folder` is that of the robot file, and is empty or ends with a slash. The caller frees the path.
 // NULL if there is no such file; the error is filled only if the name is of no local file at all.
 char *gait_path_find(const char *folder, const char *name, bool is_mesh, gait_error *error);

@@ -81,7 +81,7 @@ void gait_sketch_doubt_angles(gait_sketch *sketch, gait_place place, const doubl
     }
     if (!doubtful)
         return;
-    char *where = gait_format("%s:%ld", gait_base_name(place.file), place.line);
+    char *where = gait_format("%s:%ld", basename(place.file), place.line);
     gait_name_list_add(&sketch->doubtful_angles, where);
     free(where);
 }
@@ -160,7 +160,7 @@ int gait_sketch_add_mesh(gait_sketch *sketch, gait_mesh mesh, gait_place place)
 void gait_sketch_miss_mesh(gait_sketch *sketch, int link, const char *file)
 {
     char name[GAIT_NAME_SIZE] = "";
-    gait_name_set(name, gait_base_name(file));
+    gait_name_set(name, basename(file));
     if (link != GAIT_WORLD)
         sketch->links[link].lacks_looks = true;
     for (int i = 0; i < sketch->missing_count; i++)

@@ -15,14 +15,21 @@ void gait_json_int(json_t *object, const char *key, int64_t value)
     json_object_set_new(object, key, json_integer(value));
 }
 
-void gait_json_text(json_t *object, const char *key, const char *text)
+json_t *gait_json_string(const char *text)
 {
-    if (json_object_set_new(object, key, json_string(text)) == 0)
-        return;
+    json_t *string = json_string(text);
+    if (string)
+        return string;
     char *ascii = gait_format("%s", text);
     for (char *c = ascii; *c; c++)
         if ((unsigned char)*c > 127)
             *c = '?';
-    json_object_set_new(object, key, json_string(ascii));
+    string = json_string(ascii);
     free(ascii);
+    return string;
+}
+
+void gait_json_text(json_t *object, const char *key, const char *text)
+{
+    json_object_set_new(object, key, gait_json_string(text));
 }

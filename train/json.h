@@ -8,6 +8,7 @@
 void gait_json_real(json_t *object, const char *key, double value); // null unless it is finite
 void gait_json_int(json_t *object, const char *key, int64_t value);
 // In text that is not UTF-8, as a path may be, every byte beyond ASCII becomes a question mark.
+json_t *gait_json_string(const char *text);
 void gait_json_text(json_t *object, const char *key, const char *text);
 
 #endif

@@ -6,8 +6,8 @@
 #include <string.h>
 
 static const gait_param limit_params[] = {
-    {"steps", GAIT_PARAM_COUNT, GAIT_UNIT_NONE, offsetof(gait_limits, steps), "-1", -1, 1e15,
-     "stop at this many decisions over all lanes; -1 is no limit", NULL},
+    {"steps", GAIT_PARAM_COUNT, GAIT_UNIT_NONE, offsetof(gait_limits, steps), "auto", 0, 1e15,
+     "stop at this many decisions over all lanes; auto is no limit for a robot", NULL},
     {"time", GAIT_PARAM_REAL, GAIT_UNIT_TIME, offsetof(gait_limits, time), "auto", 0, 1e8,
      "stop after this much wall time; auto is 5min if no other limit is given", NULL},
     {"until-speed", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(gait_limits, until_speed), "0", 0,

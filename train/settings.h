@@ -11,7 +11,7 @@
 
 // When to stop and how many cores to use. None of it changes what is learned.
 typedef struct {
-    int64_t steps;      // decisions over all lanes; -1 is no limit
+    int64_t steps;      // decisions over all lanes; GAIT_AUTO_COUNT is no limit
     double time;        // s of wall time; NAN is no limit
     double until_speed; // m/s; 0 is no limit
     int threads;        // 0 is one per core

@@ -47,6 +47,12 @@ static int padded(const char *text, int columns)
     return columns;
 }
 
+// Significant digits, and more where fewer would give an exponent.
+static int digits_for(double value, int fewest)
+{
+    return (int)gait_clamp(floor(log10(value + 0.5)) + 1, fewest, 6);
+}
+
 static void print_drive(const gait_robot *robot, const gait_stand_result *test, int link)
 {
     const gait_joint *joint = &robot->links[link].joint;
@@ -57,9 +63,10 @@ static void print_drive(const gait_robot *robot, const gait_stand_result *test, 
         // Next to nothing, beside the robot's weight on a leg, is the solver's noise.
         const bool idle =
             test->torques[actuator] < 1e-4 * robot->mass * GAIT_EARTH_GRAVITY * robot->leg_length;
-        printf("  %s %7.3g %7.2g", drive->type == GAIT_ACTUATOR_SERVO ? "servo" : "motor",
-               torque_limit(drive), idle ? 0 : test->torques[actuator]);
-        if (isinf(spare))
+        const double limit = torque_limit(drive), need = idle ? 0 : test->torques[actuator];
+        printf("  %s %7.*g %7.*g", drive->type == GAIT_ACTUATOR_SERVO ? "servo" : "motor",
+               digits_for(limit, 3), limit, digits_for(need, 2), need);
+        if (idle || isinf(spare))
             printf(" %6s", "-");
         else
             printf(" %6.1f", spare);
@@ -90,12 +97,12 @@ static void print_tree(const gait_robot *robot, const gait_stand_result *test)
         const double unit = hinge ? GAIT_DEGREE : 1;
         if (gait_joint_has_value(joint))
             printf(hinge ? " %7.0f %7.0f %7.0f" : " %7.3f %7.3f %7.3f", joint->low / unit,
-                   joint->high / unit, round(robot->standing[i].value / unit * 1e3) / 1e3 + 0);
+                   joint->high / unit, gait_shown(robot->standing[i].value / unit, hinge ? 0 : 3));
         print_drive(robot, test, i);
         puts(link->prop ? "  (prop)" : "");
     }
-    puts(
-        "Hinges are in degrees and N m, slides in m and N. The margin is the limit over the need.");
+    puts("Hinges are in degrees and N m, slides in m and N. "
+         "The margin is the limit over the need.");
 }
 
 static void print_lines(const char *heading, const json_t *lines)
@@ -121,10 +128,7 @@ static void print_report(const gait_robot *robot, const gait_stand_result *test,
 
 static void append_line(void *lines, const char *line)
 {
-    json_t *holder = json_object();
-    gait_json_text(holder, "line", line);
-    json_array_append(lines, json_object_get(holder, "line"));
-    json_decref(holder);
+    json_array_append_new(lines, gait_json_string(line));
 }
 
 static json_t *add_array(json_t *report, const char *key)

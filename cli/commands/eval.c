@@ -1,4 +1,3 @@
-#include "base/memory.h"
 #include "cli/assessment.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -6,8 +5,6 @@
 #include "train/player.h"
 #include "train/run.h"
 #include "train/trace.h"
-
-#include <string.h>
 
 enum {
     MOST_REPLAYED = 2
@@ -80,7 +77,7 @@ static bool print_problem(const gait_run *run, gait_error *error)
     gait_player *player = gait_player_create(run->setup, &run->best, error);
     if (!player)
         return false;
-    gait_print_problem(stdout, run->setup->problem, player->type, player->learner,
+    gait_print_problem(run->setup->problem, player->type, player->learner,
                        run->setup->settings.learner_def);
     gait_player_destroy(player);
     return true;
@@ -139,10 +136,8 @@ static bool tabulate(const gait_call *call, const gait_run *run, const gait_grid
 
 static bool read_grid(const gait_call *call, gait_grid *grid, gait_error *error)
 {
-    for (int i = 0; i < call->own.count; i++)
-        if (strcmp(call->own.items[i].name, "vary") == 0 &&
-            !gait_grid_vary(grid, call->own.items[i].value, error))
-            return false;
+    if (!gait_call_vary(call, grid, error))
+        return false;
     return grid->count == 0 || !gait_options_find(&call->own, "trace") ||
            gait_reject(error, "--trace follows one condition; give it a flag in place of --vary");
 }

@@ -11,7 +11,8 @@
 #include <string.h>
 
 enum {
-    CELL_SIZE = 80
+    NUMBER_SIZE = 20,
+    CELL_SIZE = 4 * NUMBER_SIZE,
 };
 
 typedef struct {
@@ -31,33 +32,23 @@ static const gait_param params[] = {
     {0},
 };
 
-typedef struct {
-    gait_bar bar;
-    double started;
-    const char *name;
-} progress;
-
-static void show_progress(void *context, double share_done)
+static void show_progress(void *bar, double share_done)
 {
-    progress *self = context;
-    const double elapsed = gait_clock_now() - self->started;
-    if (gait_bar_is_due(&self->bar))
-        gait_bar_show(&self->bar, share_done, elapsed / share_done - elapsed, "%s", self->name);
+    gait_bar_advance(bar, share_done, "measuring");
 }
 
-static void number_text(double value, int decimals, char text[CELL_SIZE / 4])
+static void number_text(double value, int decimals, char text[NUMBER_SIZE])
 {
     if (isfinite(value))
-        snprintf(text, CELL_SIZE / 4, "%.*f", decimals,
-                 fabs(value) < pow(10, -decimals) / 2 ? 0 : value);
+        snprintf(text, NUMBER_SIZE, "%.*f", decimals, gait_shown(value, decimals));
     else
-        snprintf(text, CELL_SIZE / 4, "%s", isnan(value) ? "" : "never");
+        snprintf(text, NUMBER_SIZE, "%s", isnan(value) ? "" : "never");
 }
 
 // "0.412 (0.380..0.450)", or the median alone where the seeds agree.
 static void estimate_text(gait_estimate estimate, int decimals, char text[CELL_SIZE])
 {
-    char median[CELL_SIZE / 4], low[CELL_SIZE / 4], high[CELL_SIZE / 4];
+    char median[NUMBER_SIZE], low[NUMBER_SIZE], high[NUMBER_SIZE];
     number_text(estimate.median, decimals, median);
     number_text(estimate.low, decimals, low);
     number_text(estimate.high, decimals, high);
@@ -98,6 +89,11 @@ static void print_findings(const gait_lesson *lesson, const gait_lesson_def *def
                            const gait_finding *findings)
 {
     printf("%s\n\n%s\n\n", lesson->question, lesson->method);
+    for (int i = 0; i < def->flags->count; i++)
+        printf("%s --%s %s", i ? "" : "Changed here by", def->flags->items[i].name,
+               def->flags->items[i].value);
+    if (def->flags->count > 0)
+        puts(".\n");
     print_table(lesson, findings);
     printf("\nMedians of %d seed%s", def->seeds, def->seeds == 1 ? "" : "s");
     if (lesson->takes_any_learner)
@@ -142,15 +138,19 @@ static bool run_lesson(const gait_call *call, gait_error *error)
     if (!lesson)
         return false;
     const lesson_flags *flags = call->def;
-    progress shown = {.started = gait_clock_now(), .name = lesson->name};
+    const char *extension = strrchr(basename(flags->out), '.');
+    if (extension && strcasecmp(extension, ".svg") != 0)
+        return gait_reject(error, "%s: the plot is SVG; end the name in .svg", flags->out);
+    gait_bar bar = {.started = gait_clock_now()};
     const gait_lesson_def def = {.seeds = flags->seeds ? flags->seeds : lesson->seeds,
                                  .threads = flags->threads ? flags->threads : gait_core_count(),
                                  .learner = flags->learner[0] ? flags->learner : NULL,
+                                 .flags = &call->shared,
                                  .on_progress = show_progress,
-                                 .context = &shown};
+                                 .context = &bar};
     gait_finding findings[GAIT_MAX_CASES];
     const bool measured = gait_lesson_run(lesson, &def, findings, error);
-    gait_bar_clear(&shown.bar);
+    gait_bar_clear(&bar);
     if (!measured)
         return false;
 
@@ -176,11 +176,14 @@ const gait_command gait_lesson_command = {
     .summary = "Run a classic experiment over several seeds",
     .operands = "[NAME]",
     .details = "Prints a table of what was measured, and writes a plot to the current folder.\n"
-               "Without a name it lists the lessons.",
+               "Without a name it lists the lessons. Robot, world and task flags apply to every\n"
+               "case of a lesson on robots, unless the lesson sets them itself.",
     .examples = (const char *const[]){"gaitlab lesson", "gaitlab lesson td",
-                                      "gaitlab lesson backward --learner ps --seeds 20", NULL},
+                                      "gaitlab lesson backward --learner ps --seeds 20",
+                                      "gaitlab lesson written-vs-learned --friction 0.3", NULL},
     .max_operands = 1,
     .params = params,
     .def_size = sizeof(lesson_flags),
+    .groups = GAIT_GROUPS_SIMULATION,
     .run = run_lesson,
 };

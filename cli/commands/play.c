@@ -110,15 +110,16 @@ static bool same_file(const char *first, const char *second)
 static bool run_play(const gait_call *call, gait_error *error)
 {
     const play_def *def = call->def;
-    if (same_file(def->trace, def->gait) || same_file(def->trace, call->operands[0]))
-        return gait_reject(error,
-                           "--trace would overwrite '%s', which is being played; name another file",
-                           def->trace);
     gait_settings settings;
     gait_settings_reset(&settings, GAIT_GROUP_ROBOT | GAIT_GROUP_WORLD);
     settings.robot.base = GAIT_BASE_WRITTEN;
     if (!gait_settings_apply(&settings, &call->shared, error))
         return false;
+    if (same_file(def->trace, def->gait) || same_file(def->trace, call->operands[0]) ||
+        same_file(def->trace, settings.robot.servo))
+        return gait_reject(error,
+                           "--trace would overwrite '%s', which is being played; name another file",
+                           def->trace);
     gait_robot *robot = gait_robot_load(call->operands[0], &settings.robot, error);
     const bool played = robot && play_on(call, robot, &settings.world, error);
     gait_robot_destroy(robot);

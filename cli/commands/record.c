@@ -5,28 +5,20 @@
 
 #include <stdio.h>
 
-typedef struct {
-    gait_bar bar;
-    double start;
-} display;
-
-static bool show_progress(void *context, double share)
+static bool show_progress(void *bar, double share_done)
 {
-    display *shown = context;
-    if (gait_bar_is_due(&shown->bar))
-        gait_bar_show(&shown->bar, share, (gait_clock_now() - shown->start) * (1 / share - 1),
-                      "recording");
+    gait_bar_advance(bar, share_done, "recording");
     return !gait_interrupted();
 }
 
-static bool record(const gait_call *call, gait_error *error)
+static bool run_record(const gait_call *call, gait_error *error)
 {
     const gait_record_def *def = call->def;
-    display shown = {.start = gait_clock_now()};
+    gait_bar bar = {.started = gait_clock_now()};
     gait_catch_interrupts();
     const bool ok = gait_record(def, call->operands, call->operand_count, &call->shared,
-                                show_progress, &shown, error);
-    gait_bar_clear(&shown.bar);
+                                show_progress, &bar, error);
+    gait_bar_clear(&bar);
     if (ok && call->json)
         gait_json_text(call->json, "file", def->out);
     else if (ok)
@@ -49,5 +41,5 @@ const gait_command gait_record_command = {
     .params = gait_record_params,
     .def_size = sizeof(gait_record_def),
     .groups = GAIT_GROUPS_SIMULATION,
-    .run = record,
+    .run = run_record,
 };

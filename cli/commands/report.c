@@ -17,7 +17,7 @@ typedef struct {
     char out[GAIT_TEXT_SIZE], curves[GAIT_TEXT_SIZE];
 } report_def;
 
-static const gait_param PARAMS[] = {
+static const gait_param params[] = {
     {"out", GAIT_PARAM_TEXT, .offset = offsetof(report_def, out), .initial = "report.html",
      .help = "a .html page, a .svg figure or a .csv table of runs; may be repeated"},
     {"curves", GAIT_PARAM_TEXT, .offset = offsetof(report_def, curves), .initial = "",
@@ -73,7 +73,7 @@ static bool write_files(const gait_call *call, const gait_options *files, gait_e
     return written;
 }
 
-static bool run(const gait_call *call, gait_error *error)
+static bool run_report(const gait_call *call, gait_error *error)
 {
     gait_options files = {0};
     gait_options_add_all(&files, &call->own);
@@ -95,7 +95,7 @@ const gait_command gait_report_command = {
                                       "gaitlab report runs/* -o speeds.svg -o runs.csv", NULL},
     .min_operands = 1,
     .max_operands = INT_MAX,
-    .params = PARAMS,
+    .params = params,
     .def_size = sizeof(report_def),
-    .run = run,
+    .run = run_report,
 };

@@ -3,15 +3,11 @@
 #include "base/memory.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "train/json.h"
-#include "train/shell.h"
-#include "train/statistics.h"
+#include "cli/study_report.h"
 #include "train/study/ranks.h"
 
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -21,7 +17,7 @@ typedef struct {
     bool dry_run;
 } sweep_def;
 
-static const gait_param PARAMS[] = {
+static const gait_param params[] = {
     {"learner", GAIT_PARAM_TEXT, .offset = offsetof(sweep_def, learner), .initial = "",
      .help = "learners to compare, with commas between them"},
     {"vary", GAIT_PARAM_TEXT, .offset = offsetof(sweep_def, vary), .initial = "",
@@ -114,117 +110,6 @@ static bool run_share(const gait_sweep *sweep, gait_ranks ranks, int threads, ga
     return !work.failed;
 }
 
-typedef struct {
-    int robot, label;
-} column_widths;
-
-// Prints a condition's line of the table, or adds it to `rows`, and counts its cells by state.
-static void summarise_condition(const gait_study *study, int index, column_widths widths,
-                                json_t *rows, int states[3])
-{
-    double *speeds = GAIT_NEW(double, study->seeds);
-    int done = 0;
-    for (int i = 0; i < study->seeds; i++) {
-        const gait_score score = gait_study_score(study, index * study->seeds + i);
-        speeds[i] = score.speed;
-        states[score.state]++;
-        done += score.state == GAIT_SCORE_DONE;
-    }
-    const gait_estimate speed = gait_estimate_of(speeds, study->seeds);
-    free(speeds);
-    const gait_condition *condition = &study->conditions[index];
-    if (rows) {
-        json_t *row = json_object();
-        gait_json_text(row, "robot", condition->subject);
-        gait_json_text(row, "condition", condition->label);
-        gait_json_int(row, "done", done);
-        gait_json_real(row, "speed", speed.median);
-        gait_json_real(row, "speed_low", speed.low);
-        gait_json_real(row, "speed_high", speed.high);
-        json_array_append_new(rows, row);
-        return;
-    }
-    printf("%-*s %-*s %4d/%-4d", widths.robot, condition->subject, widths.label, condition->label,
-           done, study->seeds);
-    if (done > 0)
-        printf(" %8.3f  %.3f to %.3f", gait_shown(speed.median, 3), gait_shown(speed.low, 3),
-               gait_shown(speed.high, 3));
-    putchar('\n');
-}
-
-static void summarise(const gait_study *study, json_t *json, int states[3])
-{
-    json_t *rows = json ? json_array() : NULL;
-    column_widths widths = {14, 32};
-    for (int i = 0; i < study->condition_count; i++) {
-        widths.robot = (int)fmax(widths.robot, (double)strlen(study->conditions[i].subject));
-        widths.label = (int)fmax(widths.label, (double)strlen(study->conditions[i].label));
-    }
-    if (!json)
-        printf("%-*s %-*s %9s %8s  %s\n", widths.robot, "robot", widths.label, "condition",
-               "done  ", "speed", "interval");
-    for (int i = 0; i < study->condition_count; i++)
-        summarise_condition(study, i, widths, rows, states);
-    fflush(stdout);
-    if (json) {
-        gait_json_text(json, "study", study->folder);
-        gait_json_int(json, "cells", gait_study_cells(study));
-        gait_json_int(json, "done", states[GAIT_SCORE_DONE]);
-        json_object_set_new(json, "conditions", rows);
-    }
-}
-
-// Writes results.csv, and names each failed cell.
-static bool list_cells(const gait_study *study, gait_error *error)
-{
-    gait_draft table;
-    gait_score_csv_header(gait_draft_open(&table));
-    for (int cell = 0; cell < gait_study_cells(study); cell++) {
-        const gait_score score = gait_study_score(study, cell);
-        char *folder = gait_study_run_folder(study, cell);
-        gait_score_csv_row(table.out, &study->conditions[cell / study->seeds],
-                           gait_study_seed(study, cell), &score,
-                           folder + strlen(study->folder) + 1);
-        if (score.state == GAIT_SCORE_FAILED)
-            fprintf(stderr, "%s failed: %s\n", folder, score.verdict);
-        free(folder);
-    }
-    char *path = gait_format("%s/results.csv", study->folder);
-    const bool written = gait_draft_save(&table, path, error);
-    free(path);
-    return written;
-}
-
-static bool conclude(const gait_study *study, json_t *json, gait_error *error)
-{
-    int states[3] = {0};
-    summarise(study, json, states);
-    if (!list_cells(study, error))
-        return false;
-    if (states[GAIT_SCORE_DONE] < gait_study_cells(study))
-        return gait_fail(error, "%d cells failed and %d are unfinished; the same command goes on",
-                         states[GAIT_SCORE_FAILED], states[GAIT_SCORE_WAITING]);
-    char *next = gait_format("gaitlab report");
-    gait_shell_append(&next, study->folder);
-    fprintf(stderr, "Next: %s -o report.html\n", next);
-    free(next);
-    return true;
-}
-
-static bool print_plan(const gait_sweep *sweep, json_t *json, gait_error *error)
-{
-    if (!gait_sweep_fits_folder(sweep, error))
-        return false;
-    const gait_study *study = &sweep->study;
-    int states[3] = {0};
-    summarise(study, json, states);
-    if (!json)
-        printf("%d conditions x %d seeds = %d cells in %s, %d still to train\n",
-               study->condition_count, study->seeds, gait_study_cells(study), study->folder,
-               gait_study_cells(study) - states[GAIT_SCORE_DONE]);
-    return true;
-}
-
 static bool plan(const gait_call *call, gait_sweep *sweep, gait_error *error)
 {
     const sweep_def *def = call->def;
@@ -234,14 +119,14 @@ static bool plan(const gait_call *call, gait_sweep *sweep, gait_error *error)
                           .study = {.folder = def->out[0] ? gait_format("%s", def->out) : NULL,
                                     .first_seed = def->seed,
                                     .seeds = def->seeds}};
-    if (def->learner[0] && !gait_grid_add(&sweep->grid, "learner", def->learner, error))
-        return false;
+    // The learner is the first axis, wherever its flag stands.
     for (int i = 0; i < call->own.count; i++) {
         const gait_option *flag = &call->own.items[i];
-        if (strcmp(flag->name, "vary") == 0 && !gait_grid_vary(&sweep->grid, flag->value, error))
+        if (strcmp(flag->name, "learner") == 0 &&
+            !gait_grid_add(&sweep->grid, flag->name, flag->value, error))
             return false;
     }
-    return gait_sweep_plan(sweep, error);
+    return gait_call_vary(call, &sweep->grid, error) && gait_sweep_plan(sweep, error);
 }
 
 // Rank 0 prepares the folder and has the last word. The others speak only of their own failures.
@@ -254,15 +139,17 @@ static bool run_on_rank(const gait_call *call, gait_sweep *sweep, gait_ranks ran
     if (sound && leads)
         sound =
             gait_sweep_check(sweep, error) &&
-            (def->dry_run ? print_plan(sweep, call->json, error) : gait_sweep_claim(sweep, error));
+            (def->dry_run ? gait_sweep_fits_folder(sweep, error) : gait_sweep_claim(sweep, error));
+    if (sound && leads && def->dry_run)
+        gait_report_plan(&sweep->study, call->json);
     if (!ranks.all_agree(sound) || def->dry_run)
         return sound;
     sound = run_share(sweep, ranks, def->threads, error);
     ranks.all_agree(sound);
-    return sound && (!leads || conclude(&sweep->study, call->json, error));
+    return sound && (!leads || gait_report_study(&sweep->study, call->json, error));
 }
 
-static bool run(const gait_call *call, gait_error *error)
+static bool run_sweep(const gait_call *call, gait_error *error)
 {
     gait_ranks ranks;
     if (!gait_ranks_join(&ranks, error))
@@ -291,8 +178,8 @@ const gait_command gait_sweep_command = {
             "gaitlab sweep quad --vary scale=0.8,1,1.2 --vary payload=0g,100g --dry-run", NULL},
     .min_operands = 1,
     .max_operands = GAIT_MAX_CONDITIONS,
-    .params = PARAMS,
+    .params = params,
     .def_size = sizeof(sweep_def),
     .groups = GAIT_GROUPS_ALL,
-    .run = run,
+    .run = run_sweep,
 };

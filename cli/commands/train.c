@@ -35,15 +35,15 @@ static gait_trainer *open_trainer(const gait_call *call, gait_error *error)
     const train_def *def = call->def;
     const char *subject = call->operands[0];
     if (def->resume[0] && (subject || def->out[0])) {
-        gait_error_set(error, GAIT_BAD_INPUT, (gait_place){0},
-                       "--resume keeps the run's own robot and folder; to change them, use --from");
+        (void)gait_reject(
+            error, "--resume keeps the run's own robot and folder; to change them, use --from");
         return NULL;
     }
     if (def->resume[0])
         return gait_trainer_resume(def->resume, &call->shared, error);
     if (!subject && !gait_options_find(&call->shared, "from")) {
-        gait_error_set(error, GAIT_BAD_INPUT, (gait_place){0},
-                       "train needs a robot, as in `gaitlab train quad`; see `gaitlab list`");
+        (void)gait_reject(error,
+                          "train needs a robot, as in `gaitlab train quad`; see `gaitlab list`");
         return NULL;
     }
     gait_trainer *trainer = gait_trainer_start(subject, &call->shared, error);
@@ -162,7 +162,7 @@ static bool run_train(const gait_call *call, gait_error *error)
     if (trained && call->json)
         report_json(call->json, trainer);
     else if (trained && setup->problem)
-        gait_print_problem(stdout, setup->problem, settings->learner, gait_trainer_learner(trainer),
+        gait_print_problem(setup->problem, settings->learner, gait_trainer_learner(trainer),
                            settings->learner_def);
     fflush(stdout);
     if (trained)

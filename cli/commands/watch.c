@@ -17,17 +17,16 @@ static void report_run(void *runs, const gait_feed *feed)
         putchar('\n');
         return;
     }
-    char hash[20];
-    snprintf(hash, sizeof hash, "%016" PRIx64, gait_trainer_hash(feed->trainer));
     json_t *run = json_object();
     gait_json_text(run, "run", feed->folder);
     gait_json_int(run, "steps", steps);
     gait_json_real(run, "speed", speed);
-    gait_json_text(run, "state_hash", hash);
+    json_object_set_new(run, "state_hash",
+                        json_sprintf("%016" PRIx64, gait_trainer_hash(feed->trainer)));
     json_array_append_new(runs, run);
 }
 
-static bool watch(const gait_call *call, gait_error *error)
+static bool run_watch(const gait_call *call, gait_error *error)
 {
     const gait_watch_hooks hooks = {gait_interrupted, gait_print_notes, report_run,
                                     call->json ? json_array() : NULL};
@@ -61,5 +60,5 @@ const gait_command gait_watch_command = {
     .params = gait_watch_params,
     .def_size = sizeof(gait_watch_def),
     .groups = GAIT_GROUPS_ALL,
-    .run = watch,
+    .run = run_watch,
 };

@@ -1,5 +1,6 @@
 #include "cli/manual/manual.h"
 
+#include "base/memory.h"
 #include "cli/command.h"
 #include "sim/problems/problem.h"
 
@@ -33,7 +34,7 @@ static void print_values(void *context, const gait_section *section, const gait_
         for (const gait_learner_type *const *learner = gait_learners; *learner; learner++)
             printf(" %s", (*learner)->name);
     const gait_asset_kind kinds[] = {gait_robot_assets, gait_servo_assets, gait_task_assets};
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+    for (int i = 0; i < GAIT_COUNT(kinds); i++)
         if (strcmp(param->name, kinds[i].noun) == 0)
             print_assets(kinds[i]);
     puts("' ;;");

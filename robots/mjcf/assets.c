@@ -22,7 +22,7 @@ static bool declare_asset(gait_mjcf *reader, xmlNode *node)
     const char *name = gait_xml_text(node, "name"), *file = gait_xml_text(node, "file");
     char stem[GAIT_NAME_SIZE] = "";
     if (file) {
-        gait_name_set(stem, gait_base_name(file));
+        gait_name_set(stem, basename(file));
         if (strrchr(stem, '.'))
             *strrchr(stem, '.') = '\0';
     }
@@ -42,7 +42,7 @@ bool gait_mjcf_read_assets(gait_mjcf *reader)
 static const gait_mesh_file *fetch_mesh(gait_mjcf *reader, const char *file)
 {
     if (reader->strip_paths)
-        file = gait_base_name(file);
+        file = basename(file);
     const bool in_folder = reader->mesh_folder[0] && file[0] != '/' && !strstr(file, "://");
     char *name = gait_format("%s/%s", reader->mesh_folder, file);
     const gait_mesh_file *found = gait_files_mesh(reader->sketch->files, reader->sketch->place.file,

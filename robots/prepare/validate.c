@@ -1,6 +1,7 @@
 #include "robots/prepare/stages.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define LONGEST 1e5   // m
 #define HEAVIEST 1e12 // kg
@@ -103,7 +104,7 @@ bool gait_validate(gait_sketch *sketch)
         return gait_reject_at(sketch->error, sketch->place,
                               "nothing in this file can move; give it a body with a joint");
     if (!robot->name[0])
-        gait_name_set(robot->name, gait_base_name(sketch->place.file));
+        gait_name_set(robot->name, basename(sketch->place.file));
     gait_sketch_note_names(
         sketch, &sketch->doubtful_angles,
         "angles are read as written, but look like degrees for radians or the reverse");

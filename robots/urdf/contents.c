@@ -104,7 +104,7 @@ static const gait_mesh_file *fetch_mesh(gait_urdf *reader, const char *file)
         gait_files_mesh(sketch->files, sketch->place.file, file, reader->error);
     if (found || !folder)
         return found;
-    char *name = gait_format("%s/%s", folder, gait_base_name(file));
+    char *name = gait_format("%s/%s", folder, basename(file));
     found = gait_files_mesh(sketch->files, sketch->place.file, name, reader->error);
     free(name);
     return found;

@@ -8,7 +8,7 @@
 typedef struct {
     double step;
     gait_range backlash, delay;
-    int64_t seed;
+    int64_t seed, steps;
     int lanes, goal;
     bool mirror;
 } def;
@@ -19,6 +19,7 @@ static const gait_param PARAMS[] = {
     {"backlash", GAIT_PARAM_RANGE, GAIT_UNIT_ANGLE, offsetof(def, backlash), "0", 0, 1, "", NULL},
     {"delay", GAIT_PARAM_RANGE, GAIT_UNIT_TIME, offsetof(def, delay), "0", 0, 1, "", NULL},
     {"seed", GAIT_PARAM_COUNT, GAIT_UNIT_NONE, offsetof(def, seed), "1", 0, 9e18, "", NULL},
+    {"steps", GAIT_PARAM_COUNT, GAIT_UNIT_NONE, offsetof(def, steps), "auto", 0, 9, "", NULL},
     {"lanes", GAIT_PARAM_INT, GAIT_UNIT_NONE, offsetof(def, lanes), "4", 1, 1000, "", NULL},
     {"goal", GAIT_PARAM_CHOICE, GAIT_UNIT_NONE, offsetof(def, goal), "forward", 0, 0, "", GOALS},
     {"mirror", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, offsetof(def, mirror), "on", 0, 0, "", NULL},
@@ -37,6 +38,7 @@ static void values_read_as_people_type_them(void **state)
         {"delay", "0..40ms", "0s..0.04s"},
         {"delay", "10ms..0.5", "0.01s..0.5s"},
         {"seed", "9007199254740993", "9007199254740993"},
+        {"steps", "Auto", "auto"},
         {"lanes", "1e2", "100"},
         {"goal", "Backward", "backward"},
         {"mirror", "no", "off"},
@@ -62,6 +64,7 @@ static void bad_values_say_why_and_change_nothing(void **state)
         {"delay", "auto", "needs a time"}, {"delay", "", "needs a time"},
         {"seed", "1e30", "too large"},     {"lanes", "2.5", "whole number"},
         {"lanes", "0", "from 1 to 1000"},  {"goal", "froward", "did you mean 'forward'?"},
+        {"steps", "-1", "from 0 to 9"},    {"seed", "auto", "whole number"},
     };
     def values = {0}, initial = {0};
     gait_params_reset(PARAMS, &values);

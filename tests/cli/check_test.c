@@ -41,6 +41,13 @@ static void a_weak_servo_is_named(void **state)
     assert_contains(result.out, "estimated: kp");
 }
 
+static void large_torques_are_written_out(void **state)
+{
+    (void)state;
+    const command_result result = run_gaitlab("check crawler-a --scale 10");
+    assert_contains(result.out, "servo   10800"); // 1.08 N m, times the scale to the fourth
+}
+
 static void a_bad_file_exits_2_with_its_line(void **state)
 {
     (void)state;
@@ -55,6 +62,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_manuals_hexapod_stands),
         cmocka_unit_test(a_weak_servo_is_named),
+        cmocka_unit_test(large_torques_are_written_out),
         cmocka_unit_test(a_bad_file_exits_2_with_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -49,6 +49,12 @@ static void bad_usage_exits_2_and_leaves_nothing(void **state)
         {"train quad --gamma 0.9", "gaitlab list LEARNER"},
         {"train quad --learner pop", "did you mean 'ppo'"},
         {"train quad --steps", "--steps needs a value"},
+        {"train quad --steps -1", "steps must be from 0 to"},
+        {"export x -o y", "export does not take --out"},
+        {"sweep quad --learner ac --learner ps", "in one list"},
+        {"lesson td --out td.png", "end the name in .svg"},
+        {"lesson td --friction 1", "applies only to a robot"},
+        {"lesson backlash --backlash 2deg", "sets --backlash itself"},
         {"train quad --out --json", "--out needs a value"},
         {"train quad --backlash 2", "deg or rad"},
         {"train quad crawler-a", "did not expect 'crawler-a'"},
@@ -67,6 +73,7 @@ static void bad_usage_exits_2_and_leaves_nothing(void **state)
         assert_string_equal(result.out, "");
     }
     assert_string_equal(run_shell("ls").out, "");
+    assert_contains(run_gaitlab("list --json=off").err, "takes no value");
     assert_contains(run_gaitlab("eval nowhere --json").out, "\"error\": \"nowhere");
 }
 
@@ -121,12 +128,14 @@ static void a_trace_follows_a_free_fall(void **state)
     assert_int_equal(run_gaitlab("play ball.xml --trace /dev/full").status, 1);
 }
 
-static void a_trace_never_replaces_the_gait_being_played(void **state)
+static void a_trace_never_replaces_a_file_being_played(void **state)
 {
     (void)state;
     const char *gait = "seconds,elbow\n1,0.1\n", *path = scratch_file("mine.csv", gait);
     assert_int_equal(run_gaitlab("play crawler-a --gait mine.csv --trace ./mine.csv").status, 2);
     assert_string_equal(file_text(path), gait);
+    scratch_file("my.servo", "stall-torque = 1\nno-load-speed = 5\n");
+    assert_int_equal(run_gaitlab("play crawler-a --servo my.servo --trace my.servo").status, 2);
 }
 
 static void world_flags_reach_check_and_export(void **state)
@@ -138,6 +147,15 @@ static void world_flags_reach_check_and_export(void **state)
     assert_near(
         number_in(run_gaitlab("export sled --gait g.csv --json --friction 0"), "gait_speed"), 0,
         0.005);
+}
+
+static void world_flags_reach_every_case_of_a_lesson(void **state)
+{
+    (void)state;
+    const command_result ice = run_gaitlab("lesson backward --seeds 1 --friction 0 --period 50ms");
+    assert_contains(ice.out, "Changed here by --friction 0 --period 50ms.");
+    assert_contains(ice.out, "forward  | 0.000");
+    assert_contains(ice.out, "backward | 0.000");
 }
 
 static void ctrl_c_saves_and_says_how_to_resume(void **state)
@@ -191,8 +209,9 @@ int main(void)
         cmocka_unit_test(runs_get_names_of_their_own),
         cmocka_unit_test(eval_agrees_with_its_trace),
         cmocka_unit_test(a_trace_follows_a_free_fall),
-        cmocka_unit_test(a_trace_never_replaces_the_gait_being_played),
+        cmocka_unit_test(a_trace_never_replaces_a_file_being_played),
         cmocka_unit_test(world_flags_reach_check_and_export),
+        cmocka_unit_test(world_flags_reach_every_case_of_a_lesson),
         cmocka_unit_test(ctrl_c_saves_and_says_how_to_resume),
         cmocka_unit_test(locale_and_odd_paths_change_nothing),
     };

@@ -114,6 +114,7 @@ static void a_wrong_folder_or_kind_of_file_is_refused(void **state)
 {
     (void)state;
     assert_int_equal(run_gaitlab("report nowhere").status, 2);
+    assert_int_equal(run_gaitlab("report study -o nowhere/runs.csv").status, 2);
     assert_contains(run_gaitlab("report study -o page.pdf").err, ".html, .svg or .csv");
 }
 

@@ -33,8 +33,8 @@ static void draw(gait_figure *figure, const gait_finding *findings)
 const gait_lesson gait_all_learners_lesson = {
     .name = "all-learners",
     .question = "Can the textbook's learners drive a robot too?",
-    .method = "Each learner, with its defaults, makes 5,000 decisions on crawler-a. All but ac\n"
-              "and ps work through the adapter. The second column covers the last 250\n"
+    .method = "Each learner, with its defaults, makes 3,500 decisions on crawler-a. All but ac\n"
+              "and ps work through the adapter. The second column covers the last 175\n"
               "decisions, exploration included. Speeds are in m/s.",
     .columns = {"saved policy", "while learning"},
     .decimals = 3,

@@ -17,8 +17,7 @@ gait_trainer *gait_bench_walker(const gait_case *row, const gait_options *option
 // On episodes that had no part in choosing the policy.
 bool gait_bench_policy_speed(const gait_setup *setup, const gait_policy *policy, double *speed,
                              gait_error *error);
-// The same for the best policy, under more flags, and on another robot unless
-// `robot` is NULL.
+// The same for the best policy, under more flags, and on another robot unless `robot` is NULL.
 bool gait_bench_speed(const gait_trainer *trainer, const char *robot, const char *flags,
                       double *speed, gait_error *error);
 

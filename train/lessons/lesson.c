@@ -75,6 +75,7 @@ static void run_cell(void *context, int cell)
     const gait_case *row = &self->lesson->cases[cell % self->cases];
     char *flags = gait_format("%s threads=1 seed=%d", row->flags, 1 + cell / self->cases);
     gait_options options = gait_bench_options(flags);
+    gait_options_add_all(&options, self->def->flags);
     if (self->def->learner)
         gait_options_add(&options, "learner", self->def->learner);
     gait_error error;
@@ -108,12 +109,29 @@ static void summarise(const experiment *self, int row, gait_finding *finding)
     free(values);
 }
 
-bool gait_lesson_run(const gait_lesson *lesson, const gait_lesson_def *def, gait_finding *findings,
-                     gait_error *error)
+// Changing what the cases set would make their labels untrue.
+static bool check_changes(const gait_lesson *lesson, const gait_lesson_def *def, gait_error *error)
 {
     if (def->learner && !lesson->takes_any_learner)
         return gait_reject(error, "the lesson %s is about certain learners; leave out --learner",
                            lesson->name);
+    bool allowed = true;
+    for (int row = 0; allowed && row < gait_lesson_cases(lesson); row++) {
+        gait_options own = gait_bench_options(lesson->cases[row].flags);
+        for (int i = 0; allowed && i < own.count; i++)
+            allowed = !gait_options_find(def->flags, own.items[i].name) ||
+                      gait_reject(error, "the lesson %s sets --%s itself; leave it out",
+                                  lesson->name, own.items[i].name);
+        gait_options_free(&own);
+    }
+    return allowed;
+}
+
+bool gait_lesson_run(const gait_lesson *lesson, const gait_lesson_def *def, gait_finding *findings,
+                     gait_error *error)
+{
+    if (!check_changes(lesson, def, error))
+        return false;
     experiment self = {.lesson = lesson,
                        .def = def,
                        .cases = gait_lesson_cases(lesson),

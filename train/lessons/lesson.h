@@ -54,9 +54,10 @@ int gait_lesson_cases(const gait_lesson *lesson);
 int gait_lesson_columns(const gait_lesson *lesson);
 
 typedef struct {
-    int seeds;           // they count from 1
-    int threads;         // changes no result
-    const char *learner; // NULL keeps the lesson's own
+    int seeds;                 // they count from 1
+    int threads;               // changes no result
+    const char *learner;       // NULL keeps the lesson's own
+    const gait_options *flags; // for every case; may be NULL
     // May be NULL. Called by one thread at a time.
     void (*on_progress)(void *context, double share_done);
     void *context;

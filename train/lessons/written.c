@@ -40,7 +40,7 @@ const gait_lesson gait_written_lesson = {
     .name = "written-vs-learned",
     .question = "Does a learned gait beat one written from how the body works?",
     .method = "Each robot plays its bundled gait for 20 s, and learns one of its own in 6,000\n"
-              "decisions, or 4,000 with eight joints. Speeds are in m/s.",
+              "decisions: 4,000 for the quad and 2,500 for the caterpillar. Speeds are in m/s.",
     .columns = {"written", "learned"},
     .decimals = 3,
     .seeds = 5,

@@ -1,0 +1,120 @@
+#include "cli/study_report.h"
+
+#include "base/memory.h"
+#include "cli/console.h"
+#include "train/shell.h"
+#include "train/statistics.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    STATES = GAIT_SCORE_FAILED + 1
+};
+
+typedef struct {
+    int robot, label;
+} column_widths;
+
+// Prints a condition's line of the table, or adds it to `rows`, and counts its cells by state.
+static void summarise_condition(const gait_study *study, int index, column_widths widths,
+                                json_t *rows, int states[STATES])
+{
+    double *speeds = GAIT_NEW(double, study->seeds);
+    int done = 0;
+    for (int i = 0; i < study->seeds; i++) {
+        const gait_score score = gait_study_score(study, index * study->seeds + i);
+        speeds[i] = score.speed;
+        states[score.state]++;
+        done += score.state == GAIT_SCORE_DONE;
+    }
+    const gait_estimate speed = gait_estimate_of(speeds, study->seeds);
+    free(speeds);
+    const gait_condition *condition = &study->conditions[index];
+    if (rows) {
+        json_t *row = json_object();
+        gait_json_text(row, "robot", condition->subject);
+        gait_json_text(row, "condition", condition->label);
+        gait_json_int(row, "done", done);
+        gait_json_real(row, "speed", speed.median);
+        gait_json_real(row, "speed_low", speed.low);
+        gait_json_real(row, "speed_high", speed.high);
+        json_array_append_new(rows, row);
+        return;
+    }
+    printf("%-*s %-*s %4d/%-4d", widths.robot, condition->subject, widths.label, condition->label,
+           done, study->seeds);
+    if (done > 0)
+        printf(" %8.3f  %.3f to %.3f", gait_shown(speed.median, 3), gait_shown(speed.low, 3),
+               gait_shown(speed.high, 3));
+    putchar('\n');
+}
+
+static void summarise(const gait_study *study, json_t *json, int states[STATES])
+{
+    json_t *rows = json ? json_array() : NULL;
+    column_widths widths = {14, 32};
+    for (int i = 0; i < study->condition_count; i++) {
+        widths.robot = (int)fmax(widths.robot, (double)strlen(study->conditions[i].subject));
+        widths.label = (int)fmax(widths.label, (double)strlen(study->conditions[i].label));
+    }
+    if (!json)
+        printf("%-*s %-*s %9s %8s  %s\n", widths.robot, "robot", widths.label, "condition",
+               "done  ", "speed", "interval");
+    for (int i = 0; i < study->condition_count; i++)
+        summarise_condition(study, i, widths, rows, states);
+    fflush(stdout);
+    if (json) {
+        gait_json_text(json, "study", study->folder);
+        gait_json_int(json, "cells", gait_study_cells(study));
+        gait_json_int(json, "done", states[GAIT_SCORE_DONE]);
+        json_object_set_new(json, "conditions", rows);
+    }
+}
+
+// Writes results.csv, and names each failed cell.
+static bool list_cells(const gait_study *study, gait_error *error)
+{
+    gait_draft table;
+    gait_score_csv_header(gait_draft_open(&table));
+    for (int cell = 0; cell < gait_study_cells(study); cell++) {
+        const gait_score score = gait_study_score(study, cell);
+        char *folder = gait_study_run_folder(study, cell);
+        gait_score_csv_row(table.out, &study->conditions[cell / study->seeds],
+                           gait_study_seed(study, cell), &score,
+                           folder + strlen(study->folder) + 1);
+        if (score.state == GAIT_SCORE_FAILED)
+            fprintf(stderr, "%s failed: %s\n", folder, score.verdict);
+        free(folder);
+    }
+    char *path = gait_format("%s/results.csv", study->folder);
+    const bool written = gait_draft_save(&table, path, error);
+    free(path);
+    return written;
+}
+
+bool gait_report_study(const gait_study *study, json_t *json, gait_error *error)
+{
+    int states[STATES] = {0};
+    summarise(study, json, states);
+    if (!list_cells(study, error))
+        return false;
+    if (states[GAIT_SCORE_DONE] < gait_study_cells(study))
+        return gait_fail(error, "%d cells failed and %d are unfinished; the same command goes on",
+                         states[GAIT_SCORE_FAILED], states[GAIT_SCORE_WAITING]);
+    char *next = gait_format("gaitlab report");
+    gait_shell_append(&next, study->folder);
+    fprintf(stderr, "Next: %s -o report.html\n", next);
+    free(next);
+    return true;
+}
+
+void gait_report_plan(const gait_study *study, json_t *json)
+{
+    int states[STATES] = {0};
+    summarise(study, json, states);
+    if (!json)
+        printf("%d conditions x %d seeds = %d cells in %s, %d still to train\n",
+               study->condition_count, study->seeds, gait_study_cells(study), study->folder,
+               gait_study_cells(study) - states[GAIT_SCORE_DONE]);
+}
