@@ -282,6 +282,24 @@ static void back_from_your_own_robot_is_the_last_bundled_one(void **state)
     assert_string_equal(gait_session_lane(&session)->actor.robot->name, "quad");
 }
 
+static void a_resumed_run_learns_on_when_its_robots_old_file_is_saved(void **state)
+{
+    (void)state;
+    gait_error error;
+    run_shell("cp '" GAIT_SOURCE_DIR "/assets/robots/crawler-a.xml' edited.xml");
+    const char *folder = make_run("resumed", "edited.xml", options_of("learner=ac steps=0"));
+    const gait_race_def def = {&folder, 1, options_of("steps=1000"), "", "", "", .resumes = true};
+    gait_roster *roster = gait_roster_create(&def, count_saved, NULL, &error);
+    assert_ok(roster, error);
+    gait_session_init(&session, roster);
+    run_shell("echo >>edited.xml");
+    for (int look = 0; look < 3; look++) {
+        gait_session_advance(&session, FRAME);
+        gait_clock_sleep(0.25); // longer than between two looks at the files
+    }
+    assert_non_null(gait_session_lane(&session)->feed->live);
+}
+
 static bool overlap(gait_rect a, gait_rect b)
 {
     return a.x < b.x + b.width - 1e-9 && b.x < a.x + a.width - 1e-9 &&
@@ -328,6 +346,7 @@ int main(void)
         cmocka_unit_test_teardown(a_flag_and_a_mend_outlast_a_rewind, end),
         cmocka_unit_test_teardown(a_joint_that_is_mended_during_learning_moves_again, end),
         cmocka_unit_test_teardown(back_from_your_own_robot_is_the_last_bundled_one, end),
+        cmocka_unit_test_teardown(a_resumed_run_learns_on_when_its_robots_old_file_is_saved, end),
         cmocka_unit_test_teardown(cards_never_overlap_in_a_window_of_any_size, end),
     };
     return chdir(scratch_path("")) || cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,6 +18,7 @@ typedef struct {
     char subjects[GAIT_MAX_ACTORS][GAIT_TEXT_SIZE];
     int count;
     char gait[GAIT_TEXT_SIZE];
+    bool resumed; // a run has its own copy of the robot, so the files no longer matter
     uint64_t loaded, seen;
 } entry;
 
@@ -62,7 +63,7 @@ static uint64_t stamp_of(const entry *files, const gait_race *race)
     for (int i = 0; race && race->of_robots && i < race->count; i++) {
         const gait_feed *feed = race->lanes[i]->feed;
         for (const char *const *path = gait_robot_source_files(feed->setup->source);
-             !feed->run && *path; path++)
+             !feed->run && !files->resumed && *path; path++)
             stamp += file_stamp(*path);
     }
     return stamp;
@@ -93,6 +94,7 @@ static bool swap(gait_roster *roster, entry wanted, const gait_race_def *first, 
                                .folder = "",
                                .learns = true};
     gait_race *race = gait_race_create(first ? first : &def, error);
+    wanted.resumed = first && first->resumes;
     wanted.loaded = wanted.seen = stamp_of(&wanted, race);
     roster->broken = race ? (entry){0} : wanted;
     if (!race)
