@@ -10,16 +10,17 @@
 
 #include <stdlib.h>
 
+// Small networks leave more of the edits to the fields around the weights.
 static const char *const runs[][2] = {
     {"crawler-a", "learner=ac steps=260 fail=elbow@100 delay=20ms"},
     {"crawler-b", "learner=ps steps=260"},
-    {"crawler-a", "learner=ppo steps=16 lanes=2 horizon=4"},
+    {"crawler-a", "learner=ppo steps=16 lanes=2 horizon=4 width=4 epochs=1"},
     {"crawler-a", "learner=q steps=20"},
     {"maze", "learner=rpm steps=300"},
     {"maze", "learner=hybrid steps=300"},
     {"penalty", "learner=parp steps=300"},
     {"confusion-3", "learner=ps-r-star steps=300"},
-    {"line-maze", "learner=dqn-ps steps=50"},
+    {"line-maze", "learner=dqn-ps steps=50 width=4 memory=64"},
 };
 static const char *const kinds[] = {"checkpoint", "policy", "subject"};
 
@@ -43,7 +44,7 @@ static void use_run(const char *folder)
     gait_player_destroy(player);
     gait_run_close(run);
 
-    gait_trainer *trainer = gait_trainer_resume(folder, NULL, &error);
+    gait_trainer *trainer = gait_trainer_resume(folder, options_of("threads=1"), &error);
     if (trainer)
         gait_trainer_round(trainer, &error);
     gait_trainer_destroy(trainer);
