@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/problem_report.h"
+#include "robots/doctor.h"
 #include "train/shell.h"
 #include "train/trainer.h"
 
@@ -52,6 +53,14 @@ static gait_trainer *open_trainer(const gait_call *call, gait_error *error)
         return NULL;
     }
     return trainer;
+}
+
+// One is enough to send the user to `check`, before minutes go into a robot with a slip of unit.
+static void print_first_suspicion(void *printed, const char *suspicion)
+{
+    if (!*(bool *)printed)
+        fprintf(stderr, "warning: %s (see `gaitlab check`)\n", suspicion);
+    *(bool *)printed = true;
 }
 
 static const char *speed_unit(const gait_trainer *trainer)
@@ -153,8 +162,10 @@ static bool run_train(const gait_call *call, gait_error *error)
         return false;
     const gait_setup *setup = gait_trainer_setup(trainer);
     const gait_settings *settings = &setup->settings;
-    if (gait_trainer_progress(trainer)->steps == 0)
+    if (gait_trainer_progress(trainer)->steps == 0 && setup->robot) {
         gait_print_notes(setup->robot);
+        gait_robot_examine(setup->robot, print_first_suspicion, &(bool){false});
+    }
     fprintf(stderr, "Training %s with %s in %s\n", gait_setup_name(setup), settings->learner->name,
             gait_trainer_folder(trainer));
 

@@ -48,6 +48,17 @@ static void large_torques_are_written_out(void **state)
     assert_contains(result.out, "servo   10800"); // 1.08 N m, times the scale to the fourth
 }
 
+static void train_warns_of_a_slip_of_unit(void **state)
+{
+    (void)state;
+    write_hexapod();
+    assert_null(strstr(run_gaitlab("train hexapod.xml --steps 0").err, "warning"));
+    run_shell("sed -i 's/-25 25/-0.4 0.4/' hexapod.xml");
+    const command_result result = run_gaitlab("train hexapod.xml --steps 0");
+    assert_contains(result.err, "warning: joint 'l1_hip' can turn only 0.8 degrees");
+    assert_null(strstr(result.err, "r1_hip"));
+}
+
 static void a_bad_file_exits_2_with_its_line(void **state)
 {
     (void)state;
@@ -63,6 +74,7 @@ int main(void)
         cmocka_unit_test(the_manuals_hexapod_stands),
         cmocka_unit_test(a_weak_servo_is_named),
         cmocka_unit_test(large_torques_are_written_out),
+        cmocka_unit_test(train_warns_of_a_slip_of_unit),
         cmocka_unit_test(a_bad_file_exits_2_with_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
