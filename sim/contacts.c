@@ -18,7 +18,7 @@ static const double SOFTNESS = 5e-4;
 static const double ERP = 0.3;
 
 // A step is solved again if a touch sinks by more than this many leg lengths.
-static const double SINK_TOLERANCE = 0.03;
+static const double SINK_TOLERANCE = 0.02;
 // The share of the robot's mass that a foot is taken to move with, to weigh force against slip.
 static const double FOOT_MASS = 0.15;
 

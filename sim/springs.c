@@ -4,6 +4,9 @@
 #include "robots/mass.h"
 #include "sim/timing.h"
 
+// With much less, the gaits that are learned hop and skid, and work nowhere else.
+static const double DAMPING_RATIO = 0.7;
+
 // The actuator whose joint a reading is the angle or rate of, or GAIT_NO_INDEX.
 static int actuator_read(const gait_robot *robot, gait_reading reading)
 {
@@ -17,8 +20,7 @@ static int actuator_read(const gait_robot *robot, gait_reading reading)
 float *gait_design_springs(const gait_inputs *inputs, const gait_input_plan *plan)
 {
     const gait_robot *robot = plan->robot;
-    const double pace = fmin(3 / gait_time_scale(robot), 0.6 / plan->task->period); // rad/s
-    const double damping_ratio = 0.3;
+    const double pace = fmin(2.5 / gait_time_scale(robot), 0.5 / plan->task->period); // rad/s
     float *springs = NULL;
     for (int i = 0; i < inputs->count; i++) {
         const gait_quantity read = inputs->readings[i].quantity;
@@ -29,7 +31,7 @@ float *gait_design_springs(const gait_inputs *inputs, const gait_input_plan *pla
         const gait_actuator *motor = &robot->actuators[index];
         const double gain = read == GAIT_READ_SERVO_ANGLE || read == GAIT_READ_JOINT_ANGLE
                                 ? pace * pace
-                                : 2 * damping_ratio * pace;
+                                : 2 * DAMPING_RATIO * pace;
         const double torque =
             gain * gait_joint_inertia(robot, plan->standing, motor->link) / inputs->items[i].scale;
         springs = springs ? springs : GAIT_NEW(float, inputs->count * robot->actuator_count);

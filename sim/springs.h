@@ -4,10 +4,10 @@
 
 #include "sim/inputs.h"
 
-// Each torque motor gets a lightly damped spring that swings its joint at the pace of a stride, or
-// slower if decisions are too far apart for that. Noise then moves a leg in rhythm, where it would
-// otherwise drift to a stop and stay. Returns a weight per input and action, for free(), or NULL if
-// there is no such motor.
+// Each torque motor gets a damped spring toward the standing pose at the pace of a stride, or
+// slower if decisions are too far apart for that. Noise then swings a leg, where it would otherwise
+// drift to a stop and stay. Returns a weight per input and action, for free(), or NULL if there is
+// no such motor.
 float *gait_design_springs(const gait_inputs *inputs, const gait_input_plan *plan);
 
 #endif

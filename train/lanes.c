@@ -29,10 +29,10 @@ bool gait_lanes_fill(gait_lanes *lanes, const gait_setup *setup, gait_round roun
         if (!gait_lanes_add(lanes, setup, error))
             return false;
     const gait_env_spec *spec = &lanes->items[0].env->spec;
-    const size_t rows = (size_t)round.lanes * (size_t)round.horizon;
-    lanes->observations = GAIT_NEW(float, rows *(size_t)spec->observations);
-    lanes->actions = GAIT_NEW(float, rows *(size_t)spec->actions);
-    lanes->next_observations = GAIT_NEW(float, rows *(size_t)spec->observations);
+    const ptrdiff_t rows = (ptrdiff_t)round.lanes * round.horizon;
+    lanes->observations = GAIT_NEW(float, rows * spec->observations);
+    lanes->actions = GAIT_NEW(float, rows * spec->actions);
+    lanes->next_observations = GAIT_NEW(float, rows * spec->observations);
     lanes->outcomes = GAIT_NEW(gait_outcome, rows);
     lanes->batch = (gait_batch){round, lanes->observations, lanes->actions,
                                 lanes->next_observations, lanes->outcomes};
