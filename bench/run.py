@@ -21,7 +21,7 @@ BENCH = Path(__file__).resolve().parent
 BUILD = BENCH.parent / "build"
 SEEDS = range(1, 6)
 STEP_SECONDS = 1  # of wall time for each reading of a simulation rate
-ROUNDS = 3  # of alternating readings, of which the median counts
+ROUNDS = 5  # of alternating readings, of which the median counts
 
 
 class Bench:
@@ -215,6 +215,16 @@ def commands(bench):
             bench.gaitlab("export", run, "--c", bench.path())["wall"])
 
 
+def saving(bench):
+    """Opening a run, training for one round and saving it again, against doing only the first."""
+    table("Run of 10,000 decisions", "Checkpoint, kB", "Resume, s", "Resume, one round and save, s")
+    for robot, learner in (("crawler-a", "q"), ("crawler-a", "dqn"), ("quad", "ac"), ("quad", "ps"), ("quad", "ppo")):
+        trained = bench.train(robot, "--learner", learner, "--steps", 10000)
+        resume = ("train", "--resume", trained["run"], "--steps")
+        row(f"{learner} on {robot}", (trained["run"] / "checkpoint.bin").stat().st_size // 1000,
+            *(bench.gaitlab(*resume, trained["steps"] + more)["wall"] for more in (0, 1)))
+
+
 def length(bench):
     """Cost per decision and memory in a run ten times as long."""
     table("crawler-a, one thread", "Decisions", "µs each", "MB", "Ten times as many: µs each", "MB")
@@ -227,8 +237,8 @@ def length(bench):
 def lessons(bench):
     """Each lesson, on all cores."""
     table("Lesson", "s")
-    for name in ("same-learner", "backward", "written-vs-learned", "backlash", "damage", "few-trials", "confusion",
-                 "td"):
+    for name in ("same-learner", "backward", "written-vs-learned", "backlash", "damage", "all-learners",
+                 "few-trials", "confusion", "td"):
         row(name, bench.gaitlab("lesson", name)["wall"])
 
 
@@ -238,8 +248,8 @@ def viewer(_):
     subprocess.run([BENCH / "viewer_fps.sh", BUILD / "gaitlab"], check=True)
 
 
-PARTS = {part.__name__: part for part in (ant, simulation, threads, online, transfer, joints, commands, length,
-                                          lessons, viewer)}
+PARTS = {part.__name__: part for part in (ant, simulation, threads, online, transfer, joints, commands, saving,
+                                          length, lessons, viewer)}
 
 
 def main():

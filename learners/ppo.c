@@ -94,8 +94,8 @@ static bool create_trainee(trainee *self, const ppo *owner, gait_network_def sha
     shape.input_mirror = owner->mirror;
     self->rng = rng;
     self->order = GAIT_NEW(int, def->lanes * def->horizon);
-    self->inputs = GAIT_NEW(float, def->minibatch *shape.inputs);
-    self->slopes = GAIT_NEW(float, def->minibatch *shape.outputs);
+    self->inputs = GAIT_NEW(float, (shape.batch * shape.inputs));
+    self->slopes = GAIT_NEW(float, (shape.batch * shape.outputs));
     self->network = gait_network_create(&shape, &self->rng, error);
     return self->network != NULL;
 }

@@ -103,7 +103,7 @@ static void odd_names_stay_text(void **state)
                       "-e 's|position name=\"shoulder\"|position name=\"肩 */\"|' "
                       "-e 's|position name=\"elbow\"|position name=\"肘 */\"|' "
                       "'" GAIT_SOURCE_DIR "/assets/robots/crawler-a.xml' > odd.xml"));
-    assert_contains(train_and_export("odd", "odd.xml --learner ps --steps 1").err, "untrained");
+    assert_contains(train_and_export("odd", "odd.xml --learner ps --steps 0").err, "untrained");
     assert_contains(succeed(self_test("odd-c")), "1000 of 1000 steps match");
     assert_contains(file_text(scratch_path("odd-c/policy.h")), "POLICY_IN_ANGLE_2, /* 肘");
 }
