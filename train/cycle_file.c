@@ -107,13 +107,26 @@ static bool check_remark(reader *self, const char *name, const char *cell, gait_
                        ascii ? "" : " (accents need a file saved as UTF-8)");
 }
 
+// Where commas do not part the columns, they mark decimals. Some locales have a minus of their own.
+static void respell_number(char *cell, char separator)
+{
+    static const char minus[] = "\u2212";
+    char *comma = strchr(cell, ',');
+    if (comma && separator != ',' && !strchr(cell, '.'))
+        *comma = '.';
+    char *out = cell;
+    for (const char *in = cell; *in; out++) {
+        const bool is_minus = strncmp(in, minus, strlen(minus)) == 0;
+        *out = *(is_minus ? "-" : in);
+        in += is_minus ? strlen(minus) : 1;
+    }
+    *out = '\0';
+}
+
 static bool read_cell(reader *self, char *cell, column above, double *seconds, double *controls,
                       gait_error *error)
 {
-    // Where commas do not part the columns, they mark decimals.
-    char *comma = strchr(cell, ',');
-    if (comma && self->separator != ',' && !strchr(cell, '.'))
-        *comma = '.';
+    respell_number(cell, self->separator);
     if (above.content == REMARKS)
         return check_remark(self, above.name, cell, error);
     if (!cell[0])

@@ -26,6 +26,7 @@ static void saved_forms_read_alike(void **state)
         "seconds,shoulder,elbow\n0.2,-0.25,0.5\n0.15,0.125,0\n",
         "\xef\xbb\xbfseconds,shoulder,elbow\r\n0.2,-0.25,0.5\r\n0.15,0.125,0",
         "sep=;\nseconds;shoulder;elbow\n0,2;-0,25;0,5\n0,15;0,125;0\n;;\n",
+        "seconds;shoulder;elbow\n0,2;\u22120,25;0,5\n0,15;1,25E\u221201;0\n",
         "My gait\n\nSeconds\tSHOULDER\tElbow\n0.2\t-0.25\t0.5\n\n0.15\t0.125\t0\n",
         "\"seconds\",\"shoulder\",\"elbow\",\n\"0.2\",\"-0.25\",\"0.5\",\n.15,1.25E-01,0,\n",
         "seconds,shoulder,elbow,Remarks\n0.2,-0.25,0.5,1st stroke\n0.15,0.125,0\n",
