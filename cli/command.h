@@ -27,7 +27,8 @@ typedef struct {
     int min_operands, max_operands;
     const gait_param *params; // may be NULL; hides a shared parameter of the same name
     size_t def_size;
-    unsigned groups; // the gait_group bits that it takes
+    unsigned groups;            // the gait_group bits that it takes
+    const char *const *outputs; // its own flags that name a file to write, then NULL; may be NULL
     // The frame prints the error and exits 2 or 1. Results go to stdout, unless there is `json`.
     bool (*run)(const gait_call *call, gait_error *error);
 } gait_command;

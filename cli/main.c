@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/help.h"
+#include "cli/outputs.h"
 #include "train/json.h"
 
 #include <signal.h>
@@ -34,8 +35,8 @@ static bool run_command(const gait_command *command, int count, const char *cons
         }
     }
     gait_call call;
-    const bool done =
-        gait_call_parse(&call, command, count, words, error) && command->run(&call, error);
+    const bool done = gait_call_parse(&call, command, count, words, error) &&
+                      gait_check_outputs(&call, command, error) && command->run(&call, error);
     if (call.json && !done)
         gait_json_text(call.json, "error", error->message);
     if (call.json) {

@@ -14,6 +14,16 @@
 
 #define LOCK_FILE "lock"
 
+static const char *const RUN_FILES[] = {
+    GAIT_MANIFEST_FILE,
+    GAIT_SERVO_FILE,
+    GAIT_METRICS_FILE,
+    GAIT_SUBJECT_KIND ".bin",
+    GAIT_POLICY_KIND ".bin",
+    GAIT_CHECKPOINT_KIND ".bin",
+    LOCK_FILE,
+};
+
 bool gait_folder_save(const char *folder, const char *kind, gait_persister *persist, void *context,
                       gait_error *error)
 {
@@ -49,6 +59,20 @@ bool gait_folder_holds(const char *folder, const char *name)
     const bool exists = access(path, F_OK) == 0;
     free(path);
     return exists;
+}
+
+bool gait_folder_owns(const char *path)
+{
+    char *real = realpath(path, NULL);
+    if (!real)
+        return false;
+    char *name = strrchr(real, '/');
+    *name++ = '\0';
+    bool owned = false;
+    for (int i = 0; i < GAIT_COUNT(RUN_FILES); i++)
+        owned |= strcmp(name, RUN_FILES[i]) == 0 && gait_folder_holds(real, GAIT_MANIFEST_FILE);
+    free(real);
+    return owned;
 }
 
 bool gait_folder_write(const char *folder, const char *name, const char *text, gait_error *error)
@@ -144,17 +168,8 @@ static bool check_vacant(const char *path, gait_error *error)
 
 static void remove_run_files(const char *folder)
 {
-    static const char *const names[] = {
-        GAIT_MANIFEST_FILE,
-        GAIT_SERVO_FILE,
-        GAIT_METRICS_FILE,
-        GAIT_SUBJECT_KIND ".bin",
-        GAIT_POLICY_KIND ".bin",
-        GAIT_CHECKPOINT_KIND ".bin",
-        LOCK_FILE,
-    };
-    for (int i = 0; i < GAIT_COUNT(names); i++) {
-        char *path = gait_format("%s/%s", folder, names[i]);
+    for (int i = 0; i < GAIT_COUNT(RUN_FILES); i++) {
+        char *path = gait_format("%s/%s", folder, RUN_FILES[i]);
         unlink(path);
         free(path);
     }

@@ -182,5 +182,6 @@ const gait_command gait_eval_command = {
     .params = params,
     .def_size = sizeof(eval_def),
     .groups = GAIT_GROUPS_SIMULATION,
+    .outputs = (const char *const[]){"trace", NULL},
     .run = run_eval,
 };

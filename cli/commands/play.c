@@ -3,8 +3,6 @@
 #include "train/cycle.h"
 #include "train/trace.h"
 
-#include <sys/stat.h>
-
 typedef struct {
     char gait[GAIT_TEXT_SIZE], trace[GAIT_TEXT_SIZE];
     double time, period;
@@ -100,26 +98,13 @@ static bool play_on(const gait_call *call, const gait_robot *robot, const gait_w
     return played;
 }
 
-static bool same_file(const char *first, const char *second)
-{
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 static bool run_play(const gait_call *call, gait_error *error)
 {
-    const play_def *def = call->def;
     gait_settings settings;
     gait_settings_reset(&settings, GAIT_GROUP_ROBOT | GAIT_GROUP_WORLD);
     settings.robot.base = GAIT_BASE_WRITTEN;
     if (!gait_settings_apply(&settings, &call->shared, error))
         return false;
-    if (same_file(def->trace, def->gait) || same_file(def->trace, call->operands[0]) ||
-        same_file(def->trace, settings.robot.servo))
-        return gait_reject(error,
-                           "--trace would overwrite '%s', which is being played; name another file",
-                           def->trace);
     gait_robot *robot = gait_robot_load(call->operands[0], &settings.robot, error);
     const bool played = robot && play_on(call, robot, &settings.world, error);
     gait_robot_destroy(robot);
@@ -142,5 +127,6 @@ const gait_command gait_play_command = {
     .params = params,
     .def_size = sizeof(play_def),
     .groups = GAIT_GROUP_ROBOT | GAIT_GROUP_WORLD,
+    .outputs = (const char *const[]){"trace", NULL},
     .run = run_play,
 };

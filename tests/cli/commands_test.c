@@ -138,6 +138,29 @@ static void a_trace_never_replaces_a_file_being_played(void **state)
     assert_int_equal(run_gaitlab("play crawler-a --servo my.servo --trace my.servo").status, 2);
 }
 
+static void no_output_replaces_part_of_a_run(void **state)
+{
+    (void)state;
+    assert_int_equal(run_gaitlab("train crawler-a --learner ac --steps 260 -o kept").status, 0);
+    const char *before = run_shell("ln -s kept/checkpoint.bin link.csv; cksum kept/*").out;
+    static const char *const slips[] = {
+        "eval kept --trace kept/policy.bin",   "play quad --trace link.csv",
+        "report kept -o kept/metrics.csv",     "report kept --curves kept/run.json",
+        "export kept --gait kept/metrics.csv",
+    };
+    for (int i = 0; i < GAIT_COUNT(slips); i++) {
+        const command_result refused = run_gaitlab("%s", slips[i]);
+        assert_int_equal(refused.status, 2);
+        assert_contains(refused.err, "is part of a run");
+    }
+    assert_string_equal(run_shell("cksum kept/*").out, before);
+
+    scratch_file("kept/mine.csv", "");
+    assert_int_equal(run_gaitlab("play quad --time 0.1 --trace kept/mine.csv").status, 0);
+    scratch_file("metrics.csv", "");
+    assert_int_equal(run_gaitlab("play quad --time 0.1 --trace metrics.csv").status, 0);
+}
+
 static void world_flags_reach_check_and_export(void **state)
 {
     (void)state;
@@ -210,6 +233,7 @@ int main(void)
         cmocka_unit_test(eval_agrees_with_its_trace),
         cmocka_unit_test(a_trace_follows_a_free_fall),
         cmocka_unit_test(a_trace_never_replaces_a_file_being_played),
+        cmocka_unit_test(no_output_replaces_part_of_a_run),
         cmocka_unit_test(world_flags_reach_check_and_export),
         cmocka_unit_test(world_flags_reach_every_case_of_a_lesson),
         cmocka_unit_test(ctrl_c_saves_and_says_how_to_resume),
