@@ -1,7 +1,9 @@
 #include "cli/outputs.h"
 
 #include "train/folder.h"
+#include "train/study/study.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -34,13 +36,25 @@ static bool is_input(const gait_call *call, const gait_command *command, const c
     return found;
 }
 
+static bool is_stored_work(const char *path)
+{
+    char *folder = realpath(path, NULL);
+    if (!folder)
+        return false;
+    char *name = strrchr(folder, '/');
+    *name++ = '\0';
+    const bool owned = gait_folder_owns(folder, name) || gait_study_owns(folder, name);
+    free(folder);
+    return owned;
+}
+
 bool gait_check_outputs(const gait_call *call, const gait_command *command, gait_error *error)
 {
     for (int i = 0; i < call->own.count; i++) {
         const gait_option *flag = &call->own.items[i];
         if (!is_output(command, flag))
             continue;
-        const char *use = gait_folder_owns(flag->value)          ? "is part of a run"
+        const char *use = is_stored_work(flag->value)            ? "is part of a run or study"
                           : is_input(call, command, flag->value) ? "this command reads"
                                                                  : NULL;
         if (use)

@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 
-// Refuses an output that is also one of the call's inputs, or one of any run's own files.
+// Refuses an output that is also one of the call's inputs, or a run's or study's own file.
 bool gait_check_outputs(const gait_call *call, const gait_command *command, gait_error *error);
 
 #endif

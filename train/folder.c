@@ -61,18 +61,12 @@ bool gait_folder_holds(const char *folder, const char *name)
     return exists;
 }
 
-bool gait_folder_owns(const char *path)
+bool gait_folder_owns(const char *folder, const char *name)
 {
-    char *real = realpath(path, NULL);
-    if (!real)
-        return false;
-    char *name = strrchr(real, '/');
-    *name++ = '\0';
-    bool owned = false;
     for (int i = 0; i < GAIT_COUNT(RUN_FILES); i++)
-        owned |= strcmp(name, RUN_FILES[i]) == 0 && gait_folder_holds(real, GAIT_MANIFEST_FILE);
-    free(real);
-    return owned;
+        if (strcmp(name, RUN_FILES[i]) == 0)
+            return gait_folder_holds(folder, GAIT_MANIFEST_FILE);
+    return false;
 }
 
 bool gait_folder_write(const char *folder, const char *name, const char *text, gait_error *error)

@@ -20,7 +20,7 @@ bool gait_folder_save(const char *folder, const char *kind, gait_persister *pers
 bool gait_folder_load(const char *folder, const char *kind, gait_persister *persist, void *context,
                       gait_error *error);
 bool gait_folder_holds(const char *folder, const char *name);
-bool gait_folder_owns(const char *path); // whether it leads to one of some run's own files
+bool gait_folder_owns(const char *folder, const char *name); // as one of a run's own files
 bool gait_folder_write(const char *folder, const char *name, const char *text, gait_error *error);
 
 // A run folder that this process alone may write. A zeroed one is none.

@@ -161,6 +161,16 @@ static void no_output_replaces_part_of_a_run(void **state)
     assert_int_equal(run_gaitlab("play quad --time 0.1 --trace metrics.csv").status, 0);
 }
 
+static void no_output_replaces_part_of_a_study(void **state)
+{
+    (void)state;
+    assert_int_equal(run_gaitlab("sweep crawler-a --learner ac --steps 1 --seeds 1 -o grid").status,
+                     0);
+    assert_int_equal(run_gaitlab("report grid --curves grid/study.bin").status, 2);
+    assert_int_equal(run_gaitlab("report grid --curves grid/1-*/seed-1.score").status, 2);
+    assert_int_equal(run_gaitlab("report grid --curves grid/curves.csv").status, 0);
+}
+
 static void world_flags_reach_check_and_export(void **state)
 {
     (void)state;
@@ -234,6 +244,7 @@ int main(void)
         cmocka_unit_test(a_trace_follows_a_free_fall),
         cmocka_unit_test(a_trace_never_replaces_a_file_being_played),
         cmocka_unit_test(no_output_replaces_part_of_a_run),
+        cmocka_unit_test(no_output_replaces_part_of_a_study),
         cmocka_unit_test(world_flags_reach_check_and_export),
         cmocka_unit_test(world_flags_reach_every_case_of_a_lesson),
         cmocka_unit_test(ctrl_c_saves_and_says_how_to_resume),

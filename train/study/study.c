@@ -10,6 +10,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#define STUDY_FILE "study.bin"
+#define SCORE_SUFFIX ".score"
+
 gait_condition gait_condition_of(const gait_setup *setup, const gait_options *options)
 {
     gait_condition condition = {0};
@@ -45,7 +48,15 @@ uint64_t gait_condition_identity(const gait_setup *setup, const gait_options *op
 
 bool gait_study_exists(const char *folder)
 {
-    return gait_folder_holds(folder, "study.bin");
+    return gait_folder_holds(folder, STUDY_FILE);
+}
+
+bool gait_study_owns(const char *folder, const char *name)
+{
+    const char *suffix = strrchr(name, '.');
+    if (suffix && strcmp(suffix, SCORE_SUFFIX) == 0)
+        return gait_folder_holds(folder, "../" STUDY_FILE);
+    return strcmp(name, STUDY_FILE) == 0;
 }
 
 static void persist_text(gait_archive *archive, const char *name, char *text, size_t size)
@@ -133,7 +144,8 @@ static void persist_score(gait_score *score, gait_archive *archive)
 // Beside the run folder, since a cell may fail before it has one.
 static char *score_path(const gait_study *study, int cell)
 {
-    char *folder = gait_study_run_folder(study, cell), *path = gait_format("%s.score", folder);
+    char *folder = gait_study_run_folder(study, cell),
+         *path = gait_format("%s" SCORE_SUFFIX, folder);
     free(folder);
     return path;
 }

@@ -30,6 +30,8 @@ typedef struct {
 } gait_study;
 
 bool gait_study_exists(const char *folder);
+// Whether a file that exists is the plan of a study, or the score of one of its cells.
+bool gait_study_owns(const char *folder, const char *name);
 // Free the study even after a failure.
 bool gait_study_read(gait_study *study, const char *folder, gait_error *error);
 bool gait_study_write(gait_study *study, gait_error *error);
