@@ -27,7 +27,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
-set(built_apart "cli/main|cli/manual/.*|train/library/.*|train/study/mpi")
+set(built_apart "cli/main|cli/manual/.*|train/study/mpi")
 if(NOT GAITLAB_VIEWER)
   string(APPEND built_apart "|cli/commands/watch|cli/commands/record|cli/viewing.*")
 endif()

@@ -79,13 +79,13 @@ void gait_asset_names_free(char **names)
 static void refuse(gait_asset_kind kind, const char *typed, char *const *names, gait_error *error)
 {
     gait_suggestion nearest = {.typed = typed};
-    gait_draft draft;
-    fputs(names[0] ? "" : "none; is share/gaitlab installed?", gait_draft_open(&draft));
+    gait_text_buffer buffer;
+    fputs(names[0] ? "" : "none; is share/gaitlab installed?", gait_text_open(&buffer));
     for (char *const *name = names; *name; name++) {
         gait_suggest(&nearest, *name);
-        fprintf(draft.out, "%s%s", name == names ? "" : ", ", *name);
+        fprintf(buffer.out, "%s%s", name == names ? "" : ", ", *name);
     }
-    char *list = gait_draft_take(&draft);
+    char *list = gait_text_take(&buffer);
     gait_error_set(error, GAIT_BAD_INPUT, (gait_place){typed, 0},
                    "no such file or bundled %s%s (bundled: %s)", kind.noun,
                    strchr(typed, '/') ? "" : nearest.hint, list);

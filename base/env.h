@@ -31,6 +31,7 @@ typedef struct {
     int states, choices;
     int episode_steps; // decisions in one evaluation episode
     double period;     // s of simulated time per decision; 0 for a textbook problem
+    bool priors;       // a learner may assume legs that swing; if not, it starts from nothing
     // Observation i is the present value of what action i sets, on the same -1..1 scale.
     bool observes_actions;
     // Both NULL unless mirroring observations and actions leaves the problem unchanged.

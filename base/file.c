@@ -145,24 +145,24 @@ bool gait_file_write(const char *path, const void *bytes, size_t size, gait_erro
            refuse_path(path, "write it", error);
 }
 
-FILE *gait_draft_open(gait_draft *draft)
+FILE *gait_text_open(gait_text_buffer *buffer)
 {
-    draft->out = open_memstream(&draft->text, &draft->size);
-    if (!draft->out)
+    buffer->out = open_memstream(&buffer->text, &buffer->size);
+    if (!buffer->out)
         abort();
-    return draft->out;
+    return buffer->out;
 }
 
-char *gait_draft_take(gait_draft *draft)
+char *gait_text_take(gait_text_buffer *buffer)
 {
-    fclose(draft->out);
-    return draft->text;
+    fclose(buffer->out);
+    return buffer->text;
 }
 
-bool gait_draft_save(gait_draft *draft, const char *path, gait_error *error)
+bool gait_text_save(gait_text_buffer *buffer, const char *path, gait_error *error)
 {
-    char *text = gait_draft_take(draft);
-    const bool written = gait_file_write(path, text, draft->size, error);
+    char *text = gait_text_take(buffer);
+    const bool written = gait_file_write(path, text, buffer->size, error);
     free(text);
     return written;
 }

@@ -28,12 +28,12 @@ typedef struct {
     FILE *out;
     char *text;
     size_t size;
-} gait_draft;
+} gait_text_buffer;
 
-FILE *gait_draft_open(gait_draft *draft);
-// Each closes the draft: one returns the text, which the caller frees; the other writes it.
-char *gait_draft_take(gait_draft *draft);
-bool gait_draft_save(gait_draft *draft, const char *path, gait_error *error);
+FILE *gait_text_open(gait_text_buffer *buffer);
+// Each closes the buffer: one returns the text, which the caller frees; the other writes it.
+char *gait_text_take(gait_text_buffer *buffer);
+bool gait_text_save(gait_text_buffer *buffer, const char *path, gait_error *error);
 
 // Makes a folder and any missing above it. It may exist already.
 bool gait_folder_make(const char *path, gait_error *error);

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "robots/load.h"
-#include "sim/walker.h"
+#include "sim/task/walker.h"
 
 #include <stdio.h>
 #include <stdlib.h>

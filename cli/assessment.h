@@ -2,9 +2,9 @@
 #ifndef GAIT_CLI_ASSESSMENT_H
 #define GAIT_CLI_ASSESSMENT_H
 
-#include "train/assess.h"
-#include "train/grid.h"
-#include "train/json.h"
+#include "train/evaluate/assess.h"
+#include "train/run/json.h"
+#include "train/setup/grid.h"
 
 void gait_report_assessment(json_t *json, const gait_setup *setup, const gait_policy *policy,
                             const gait_assessment *seen);

@@ -2,8 +2,8 @@
 #ifndef GAIT_CLI_COMMAND_H
 #define GAIT_CLI_COMMAND_H
 
-#include "train/grid.h"
-#include "train/settings.h"
+#include "train/setup/grid.h"
+#include "train/setup/settings.h"
 
 #include <jansson.h>
 

@@ -3,7 +3,7 @@
 #define GAIT_CLI_CONSOLE_H
 
 #include "robots/robot.h"
-#include "train/json.h"
+#include "train/run/json.h"
 
 void gait_print_notes(const gait_robot *robot); // accepts NULL
 

@@ -22,11 +22,11 @@ void gait_print_overview(void)
 
 static char *choices_placeholder(const char *const *choices)
 {
-    gait_draft draft;
-    FILE *out = gait_draft_open(&draft);
+    gait_text_buffer buffer;
+    FILE *out = gait_text_open(&buffer);
     for (const char *const *choice = choices; *choice; choice++)
         fprintf(out, "%s%s", choice == choices ? "" : "|", *choice);
-    return gait_draft_take(&draft);
+    return gait_text_take(&buffer);
 }
 
 char *gait_flag_placeholder(const gait_param *param)

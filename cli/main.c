@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/help.h"
 #include "cli/outputs.h"
-#include "train/json.h"
+#include "train/run/json.h"
 
 #include <signal.h>
 #include <stdio.h>

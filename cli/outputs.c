@@ -1,6 +1,6 @@
 #include "cli/outputs.h"
 
-#include "train/folder.h"
+#include "train/run/folder.h"
 #include "train/study/study.h"
 
 #include <stdlib.h>

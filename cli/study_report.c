@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "cli/console.h"
-#include "train/shell.h"
-#include "train/statistics.h"
+#include "train/report/statistics.h"
+#include "train/run/shell.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,8 +75,8 @@ static void summarise(const gait_study *study, json_t *json, int states[STATES])
 // Writes results.csv, and names each failed cell.
 static bool list_cells(const gait_study *study, gait_error *error)
 {
-    gait_draft table;
-    gait_score_csv_header(gait_draft_open(&table));
+    gait_text_buffer table;
+    gait_score_csv_header(gait_text_open(&table));
     for (int cell = 0; cell < gait_study_cells(study); cell++) {
         const gait_score score = gait_study_score(study, cell);
         char *folder = gait_study_run_folder(study, cell);
@@ -88,7 +88,7 @@ static bool list_cells(const gait_study *study, gait_error *error)
         free(folder);
     }
     char *path = gait_format("%s/results.csv", study->folder);
-    const bool written = gait_draft_save(&table, path, error);
+    const bool written = gait_text_save(&table, path, error);
     free(path);
     return written;
 }

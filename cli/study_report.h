@@ -2,7 +2,7 @@
 #ifndef GAIT_CLI_STUDY_REPORT_H
 #define GAIT_CLI_STUDY_REPORT_H
 
-#include "train/json.h"
+#include "train/run/json.h"
 #include "train/study/study.h"
 
 void gait_report_plan(const gait_study *study, json_t *json);

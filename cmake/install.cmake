@@ -2,10 +2,10 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-file(GLOB library_sources CONFIGURE_DEPENDS train/library/*.c)
+file(GLOB library_sources CONFIGURE_DEPENDS library/*.c)
 add_library(libgaitlab SHARED ${library_sources})
 target_link_libraries(libgaitlab PRIVATE gait_train)
-target_include_directories(libgaitlab PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_include_directories(libgaitlab PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/library/include>)
 set_target_properties(libgaitlab PROPERTIES OUTPUT_NAME gaitlab EXPORT_NAME gaitlab
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
@@ -22,14 +22,14 @@ install(DIRECTORY assets/ DESTINATION share/gaitlab)
 install(FILES ${PROJECT_BINARY_DIR}/generated/gaitlab.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/generated/gaitlab.bash RENAME gaitlab
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY docs library/examples TYPE DOC)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 if(TARGET gait_mpi)
   install(TARGETS gait_mpi DESTINATION lib/gaitlab)
 endif()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gaitlab)
-install(FILES include/gaitlab.h TYPE INCLUDE)
+install(FILES library/include/gaitlab.h TYPE INCLUDE)
 install(TARGETS libgaitlab EXPORT gaitlab INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT gaitlab NAMESPACE gaitlab:: FILE gaitlabConfig.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(generated/gaitlabConfigVersion.cmake

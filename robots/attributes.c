@@ -121,12 +121,12 @@ static bool read_field(const attribute_reading *reading, const gait_xml_field *f
 static bool refuse_name(const attribute_reading *reading, const gait_xml_field *fields,
                         const char *hint)
 {
-    gait_draft draft;
-    fputs(hint[0] ? hint : "; remove it, or use one of:", gait_draft_open(&draft));
+    gait_text_buffer buffer;
+    fputs(hint[0] ? hint : "; remove it, or use one of:", gait_text_open(&buffer));
     for (const gait_xml_field *field = fields; field->names && !hint[0]; field++)
         if (!field->unmodelled)
-            fprintf(draft.out, " %s", field->names);
-    char *remedy = gait_draft_take(&draft);
+            fprintf(buffer.out, " %s", field->names);
+    char *remedy = gait_text_take(&buffer);
     (void)gait_xml_reject(reading->error, reading->node, "<%s> has no attribute '%s'%s",
                           gait_xml_name(reading->node), reading->name, remedy);
     free(remedy);

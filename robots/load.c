@@ -52,35 +52,35 @@ struct gait_robot_source {
     const char **paths;
 };
 
-static bool read_sketch(gait_sketch *sketch, const char *path)
+static bool read_draft(gait_draft *draft, const char *path)
 {
-    const gait_stored_file *file = gait_files_text(sketch->files, "", path, sketch->error);
-    xmlDoc *document = file ? gait_xml_parse(file, sketch->error) : NULL;
+    const gait_stored_file *file = gait_files_text(draft->files, "", path, draft->error);
+    xmlDoc *document = file ? gait_xml_parse(file, draft->error) : NULL;
     if (!document)
         return false;
     xmlNode *root = xmlDocGetRootElement(document);
-    sketch->place = gait_xml_place(root);
+    draft->place = gait_xml_place(root);
     bool read = false;
     if (gait_xml_is(root, "mujoco"))
-        read = gait_mjcf_read(sketch, root);
+        read = gait_mjcf_read(draft, root);
     else if (gait_xml_is(root, "robot"))
-        read = gait_urdf_read(sketch, root);
+        read = gait_urdf_read(draft, root);
     else
-        read = gait_xml_reject(sketch->error, root,
+        read = gait_xml_reject(draft->error, root,
                                "<%s> is not a robot; an MJCF file starts with <mujoco> and a URDF "
                                "file with <robot>",
                                gait_xml_name(root));
     xmlFreeDoc(document);
-    return read && gait_validate(sketch);
+    return read && gait_validate(draft);
 }
 
 // One reading finds every file and every fault in them, and imports the meshes.
 static gait_robot_source *finish_source(gait_robot_source *source, const char *path,
                                         gait_error *error)
 {
-    gait_sketch sketch = gait_sketch_begin(&source->files, error);
-    const bool read = read_sketch(&sketch, path);
-    gait_sketch_free(&sketch);
+    gait_draft draft = gait_draft_begin(&source->files, error);
+    const bool read = read_draft(&draft, path);
+    gait_draft_free(&draft);
     if (!read) {
         gait_robot_source_destroy(source);
         return NULL;
@@ -136,14 +136,14 @@ const char *const *gait_robot_source_files(const gait_robot_source *source)
     return source->paths;
 }
 
-static bool prepare(gait_sketch *sketch, const gait_robot_def *def)
+static bool prepare(gait_draft *draft, const gait_robot_def *def)
 {
-    if (!gait_choose_base(sketch, def) || !gait_simplify_solids(sketch) ||
-        !gait_repair_inertia(sketch) || !gait_stand(sketch, def))
+    if (!gait_choose_base(draft, def) || !gait_simplify_solids(draft) ||
+        !gait_repair_inertia(draft) || !gait_stand(draft, def))
         return false;
-    gait_complete_drives(sketch);
-    gait_resize_robot(sketch, def->scale);
-    return gait_list_pairs(sketch) && gait_fit_servo(sketch, def->servo);
+    gait_complete_drives(draft);
+    gait_resize_robot(draft, def->scale);
+    return gait_list_pairs(draft) && gait_fit_servo(draft, def->servo);
 }
 
 gait_robot *gait_robot_prepare(const gait_robot_source *source, const gait_robot_def *def,
@@ -152,13 +152,13 @@ gait_robot *gait_robot_prepare(const gait_robot_source *source, const gait_robot
     gait_robot_def defaults;
     gait_params_reset(gait_robot_params, &defaults);
     gait_files files = source->files; // sealed and imported, so reading changes nothing in it
-    gait_sketch sketch = gait_sketch_begin(&files, error);
+    gait_draft draft = gait_draft_begin(&files, error);
     gait_robot *robot = NULL;
-    if (read_sketch(&sketch, files.items[0].name) && prepare(&sketch, def ? def : &defaults)) {
-        robot = sketch.robot;
-        sketch.robot = NULL;
+    if (read_draft(&draft, files.items[0].name) && prepare(&draft, def ? def : &defaults)) {
+        robot = draft.robot;
+        draft.robot = NULL;
     }
-    gait_sketch_free(&sketch);
+    gait_draft_free(&draft);
     return robot;
 }
 

@@ -64,8 +64,8 @@ gait_mesh gait_mesh_hull(const gait_vec3 *points, int count, int most)
     // when the rest are too close to matter. Qt splits the faces into triangles.
     char *options = gait_format("qhull Qt Q9 Q12 Pp TA%d W%g", most - 4, 2e-4 * size);
     coordT *coordinates = gait_copy(points, (size_t)count, sizeof *points);
-    gait_draft complaints; // qhull would print them
-    FILE *log = gait_draft_open(&complaints);
+    gait_text_buffer complaints; // qhull would print them
+    FILE *log = gait_text_open(&complaints);
     qhT *qh = GAIT_NEW(qhT, 1);
     qh_zero(qh, log);
     gait_mesh hull = {0};
@@ -74,7 +74,7 @@ gait_mesh gait_mesh_hull(const gait_vec3 *points, int count, int most)
     int unfreed_blocks = 0, unfreed_bytes = 0;
     qh_freeqhull(qh, !qh_ALL);
     qh_memfreeshort(qh, &unfreed_blocks, &unfreed_bytes);
-    free(gait_draft_take(&complaints));
+    free(gait_text_take(&complaints));
     free(qh);
     free(coordinates);
     free(options);

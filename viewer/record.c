@@ -110,8 +110,9 @@ static int64_t milestone(const gait_run *run, double share, int64_t after, int s
 
 static bool rewind_stages(const studio *s, gait_error *error)
 {
-    for (int lane = 0; lane < s->races[0]->count; lane++) {
-        gait_feed *early = s->races[0]->lanes[lane]->feed, *midway = s->races[1]->lanes[lane]->feed;
+    for (int racer = 0; racer < s->races[0]->count; racer++) {
+        gait_feed *early = s->races[0]->racers[racer]->feed,
+                  *midway = s->races[1]->racers[racer]->feed;
         if (!early->run || !early->run->history.kept_count)
             return gait_reject(error, "--progress needs a run; make one with `gaitlab train`");
         gait_feed_rewind(early, milestone(early->run, 0.15, -1, 1));
@@ -161,14 +162,14 @@ static void draw_caption(const studio *s, int stage, gait_rect tile)
     static const char *const stages[STAGES] = {"Early", "Midway", "Learned"};
     gait_canvas *canvas = s->stage.canvas;
     const gait_race *race = s->races[stage];
-    const gait_lane *lane = race->lanes[0];
-    const gait_feed *feed = lane->feed;
+    const gait_racer *racer = race->racers[0];
+    const gait_feed *feed = racer->feed;
     const gait_type title = {15, GAIT_INK, .bold = true};
     tile = gait_rect_inset(tile, 12, 8);
     gait_rect first = gait_cut_top(&tile, 22);
     const gait_rect second = gait_cut_top(&tile, 16);
     if (s->def.moments > 1)
-        gait_draw_text(canvas, gait_cut_bottom(&tile, 16), GAIT_BODY, "%.2f s", lane->seconds);
+        gait_draw_text(canvas, gait_cut_bottom(&tile, 16), GAIT_BODY, "%.2f s", racer->seconds);
     if (race->count == 1 || s->def.progress)
         gait_cut_left(&first, 8 + gait_draw_text(canvas, first, title, "%s",
                                                  s->def.progress ? stages[stage]
@@ -176,12 +177,12 @@ static void draw_caption(const studio *s, int stage, gait_rect tile)
     if (race->count > 1)
         return;
     if (feed->run)
-        gait_draw_text(canvas, second, GAIT_BODY, "%s after %s decisions", lane->label,
+        gait_draw_text(canvas, second, GAIT_BODY, "%s after %s decisions", racer->label,
                        gait_count_words(feed->shown_steps).text);
     else
-        gait_draw_text(canvas, second, GAIT_BODY, "%s", lane->label);
-    const gait_words speed = gait_speed_words(gait_tape_speed(&lane->tape));
-    if (race->of_robots && (feed->run || feed->cycle.rows) &&
+        gait_draw_text(canvas, second, GAIT_BODY, "%s", racer->label);
+    const gait_words speed = gait_speed_words(gait_tape_speed(&racer->tape));
+    if (race->of_robots && (feed->run || feed->script.rows) &&
         gait_text_width(canvas, title, speed.text) <= first.width)
         gait_draw_text(canvas, first, gait_aligned(title, GAIT_ALIGN_RIGHT), "%s", speed.text);
 }

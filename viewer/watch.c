@@ -58,7 +58,7 @@ typedef struct {
 static bool is_learning(const gait_race *race)
 {
     for (int i = 0; i < race->count; i++)
-        if (gait_feed_is_learning(race->lanes[i]->feed))
+        if (gait_feed_is_learning(race->racers[i]->feed))
             return true;
     return false;
 }
@@ -68,7 +68,7 @@ static void announce_robots(const viewer *v)
     const gait_race *race = v->session.race;
     const char *last = "";
     for (int i = 0; race->of_robots && i < race->count; i++) {
-        const gait_feed *feed = race->lanes[i]->feed;
+        const gait_feed *feed = race->racers[i]->feed;
         if (!feed->run && strcmp(feed->setup->subject, last) != 0)
             v->hooks->on_robot(feed->setup->robot);
         last = feed->setup->subject;
@@ -79,14 +79,14 @@ static void set_title(const viewer *v)
 {
     static const char *const tempos[] = {"slow motion", "real time", "flat out"};
     const gait_session *session = &v->session;
-    const gait_lane *lane = gait_session_lane(session);
-    const bool waiting = !lane->feed->news.learning && session->flat_out;
+    const gait_racer *racer = gait_session_racer(session);
+    const bool waiting = !racer->feed->news.learning && session->flat_out;
     char *state =
         session->paused
-            ? gait_format("paused at %.3f s", lane->seconds)
+            ? gait_format("paused at %.3f s", racer->seconds)
             : gait_format("%s", tempos[waiting ? GAIT_TEMPO_REAL : gait_session_tempo(session)]);
-    char *title = gait_format("%s, %s%s%s - gaitlab", gait_setup_name(lane->feed->setup), state,
-                              lane->feed->rewound_to != GAIT_LATEST ? ", replay" : "",
+    char *title = gait_format("%s, %s%s%s - gaitlab", gait_setup_name(racer->feed->setup), state,
+                              racer->feed->rewound_to != GAIT_LATEST ? ", replay" : "",
                               session->trouble.status != GAIT_OK ? ", error" : "");
     gait_window_set_title(v->window, title);
     free(title);

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "robots/doctor.h"
-#include "train/standing.h"
+#include "train/evaluate/standing.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/problem_report.h"
-#include "train/player.h"
-#include "train/run.h"
-#include "train/trace.h"
+#include "train/evaluate/player.h"
+#include "train/evaluate/trace.h"
+#include "train/run/run.h"
 
 enum {
     MOST_REPLAYED = 2

@@ -1,9 +1,9 @@
 #include "cli/command.h"
 #include "cli/console.h"
-#include "sim/walker.h"
+#include "sim/task/walker.h"
 #include "train/export/firmware.h"
 #include "train/export/stride.h"
-#include "train/run.h"
+#include "train/run/run.h"
 
 #include <string.h>
 #include <strings.h>
@@ -62,20 +62,20 @@ static bool export_c(const gait_call *call, gait_player *player, const char *fol
     return true;
 }
 
-static void report_gait(const gait_call *call, const gait_run *run, const gait_cycle *cycle,
+static void report_gait(const gait_call *call, const gait_run *run, const gait_script *script,
                         const gait_travel *travel)
 {
     const export_def *def = call->def;
-    const double seconds = cycle->rows * cycle->seconds[0];
+    const double seconds = script->rows * script->seconds[0];
     if (call->json) {
-        gait_json_int(call->json, "rows", cycle->rows);
+        gait_json_int(call->json, "rows", script->rows);
         gait_json_real(call->json, "cycle_seconds", seconds);
         gait_json_real(call->json, "gait_speed", travel->speed);
         gait_json_real(call->json, "policy_speed", run->best.speed);
     } else {
         printf("Wrote a cycle of %d rows and %g s to %s.\nPlayed blind for %g s it goes %.3f m/s "
                "ahead and %.3f m/s over the ground, turning %.0f deg.\n",
-               cycle->rows, seconds, def->gait, travel->seconds, gait_shown(travel->speed, 3),
+               script->rows, seconds, def->gait, travel->seconds, gait_shown(travel->speed, 3),
                travel->ground_speed, gait_shown(travel->turn / GAIT_DEGREE, 0));
     }
     // With flags, the policy's speed was measured in another world.
@@ -90,13 +90,13 @@ static void report_gait(const gait_call *call, const gait_run *run, const gait_c
 static bool export_gait(const gait_call *call, const gait_run *run, gait_player *player,
                         const char *path, gait_error *error)
 {
-    gait_cycle cycle;
+    gait_script script;
     gait_travel travel;
-    const bool written = gait_stride_extract(player, run->setup, &cycle, &travel, error) &&
-                         gait_cycle_write(&cycle, path, run->setup->robot, error);
+    const bool written = gait_stride_extract(player, run->setup, &script, &travel, error) &&
+                         gait_script_write(&script, path, run->setup->robot, error);
     if (written)
-        report_gait(call, run, &cycle, &travel);
-    gait_cycle_free(&cycle);
+        report_gait(call, run, &script, &travel);
+    gait_script_free(&script);
     return written;
 }
 
@@ -119,7 +119,7 @@ static bool run_export(const gait_call *call, gait_error *error)
     if (!def->c[0] && !def->gait[0])
         return gait_reject(error, "say what to export: --c FOLDER, --gait FILE.csv or both");
     const char *ending = strrchr(def->gait, '.');
-    if (def->gait[0] && (!ending || strcasecmp(ending, gait_cycle_assets.extension) != 0))
+    if (def->gait[0] && (!ending || strcasecmp(ending, gait_script_assets.extension) != 0))
         return gait_reject(error, "--gait names the file to write; end '%s' in .csv", def->gait);
     gait_run *run = gait_run_open(call->operands[0], error);
     const bool ready =

@@ -2,8 +2,8 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "train/cycle.h"
-#include "train/run.h"
+#include "train/run/run.h"
+#include "train/script/script.h"
 
 #include <glob.h>
 #include <inttypes.h>
@@ -72,15 +72,15 @@ static char *describe_run(const char *folder)
     gait_run *run = gait_run_open(folder, &error);
     if (!run)
         return gait_format("%s", error.message);
-    gait_draft draft;
-    fprintf(gait_draft_open(&draft), "%s with %s, %" PRId64 " steps", gait_setup_name(run->setup),
+    gait_text_buffer buffer;
+    fprintf(gait_text_open(&buffer), "%s with %s, %" PRId64 " steps", gait_setup_name(run->setup),
             run->setup->settings.learner->name, run->steps);
     if (run->setup->robot && !isnan(run->best.speed))
-        fprintf(draft.out, ", %.3f m/s", gait_shown(run->best.speed, 3));
+        fprintf(buffer.out, ", %.3f m/s", gait_shown(run->best.speed, 3));
     if (gait_run_is_training(run))
-        fputs(", still training", draft.out);
+        fputs(", still training", buffer.out);
     gait_run_close(run);
-    return gait_draft_take(&draft);
+    return gait_text_take(&buffer);
 }
 
 static void list_runs(json_t *entries)
@@ -110,7 +110,7 @@ static const topic topics[] = {
     {"learners", NULL, list_learners},
     {"tasks", &gait_task_assets, NULL},
     {"servos", &gait_servo_assets, NULL},
-    {"gaits", &gait_cycle_assets, NULL},
+    {"gaits", &gait_script_assets, NULL},
     {"problems", NULL, list_problems},
     {"runs", NULL, list_runs},
 };

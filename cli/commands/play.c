@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
-#include "train/cycle.h"
-#include "train/trace.h"
+#include "train/evaluate/trace.h"
+#include "train/script/script.h"
 
 typedef struct {
     char gait[GAIT_TEXT_SIZE], trace[GAIT_TEXT_SIZE];
@@ -21,12 +21,12 @@ static const gait_param params[] = {
 };
 
 // A gait written in degrees is the usual cause.
-static void note_clipping(const gait_cycle *cycle, const gait_robot *robot)
+static void note_clipping(const gait_script *script, const gait_robot *robot)
 {
-    for (int i = 0; i < cycle->rows * robot->actuator_count; i++) {
+    for (int i = 0; i < script->rows * robot->actuator_count; i++) {
         const gait_actuator *actuator = &robot->actuators[i % robot->actuator_count];
         const double slack = 0.01 * (actuator->control_high - actuator->control_low);
-        const double control = cycle->controls[i];
+        const double control = script->controls[i];
         if (control < actuator->control_low - slack || control > actuator->control_high + slack) {
             fprintf(stderr,
                     "note: the gait asks %s for %g, which is cut to %.3g..%.3g; angles are in "
@@ -55,7 +55,7 @@ static void report(const gait_call *call, const gait_world *world, const gait_tr
     gait_json_real(call->json, "timestep", gait_world_timestep(world));
 }
 
-static bool play_in(const gait_call *call, const gait_cycle *cycle, gait_world *world,
+static bool play_in(const gait_call *call, const gait_script *script, gait_world *world,
                     gait_error *error)
 {
     const play_def *def = call->def;
@@ -68,7 +68,7 @@ static bool play_in(const gait_call *call, const gait_cycle *cycle, gait_world *
         gait_world_observe(world, gait_trace_row, trace);
     }
     gait_travel travel;
-    const bool played = gait_cycle_play(cycle, world, def->time, &travel, error);
+    const bool played = gait_script_play(script, world, def->time, &travel, error);
     if (!gait_trace_close(trace, error) || !played)
         return false;
     report(call, world, &travel);
@@ -79,22 +79,22 @@ static bool play_on(const gait_call *call, const gait_robot *robot, const gait_w
                     gait_error *error)
 {
     const play_def *def = call->def;
-    gait_cycle cycle = {0};
-    if (def->gait[0] && !gait_cycle_read(&cycle, def->gait, robot, error))
+    gait_script script = {0};
+    if (def->gait[0] && !gait_script_read(&script, def->gait, robot, error))
         return false;
-    cycle.period = isnan(def->period) ? 0 : def->period;
-    gait_world *world = gait_cycle_world(&cycle, robot, world_def, error);
+    script.period = isnan(def->period) ? 0 : def->period;
+    gait_world *world = gait_script_world(&script, robot, world_def, error);
     if (world) {
         gait_print_notes(robot);
-        note_clipping(&cycle, robot);
-        if (cycle.omitted > 0)
+        note_clipping(&script, robot);
+        if (script.omitted > 0)
             fprintf(stderr,
                     "note: the gait has no column for %d of %d actuators, which stay at zero\n",
-                    cycle.omitted, robot->actuator_count);
+                    script.omitted, robot->actuator_count);
     }
-    const bool played = world && play_in(call, &cycle, world, error);
+    const bool played = world && play_in(call, &script, world, error);
     gait_world_destroy(world);
-    gait_cycle_free(&cycle);
+    gait_script_free(&script);
     return played;
 }
 

@@ -1,7 +1,7 @@
 #include "train/report/report.h"
 #include "base/memory.h"
 #include "cli/command.h"
-#include "train/json.h"
+#include "train/run/json.h"
 
 #ifdef GAIT_VIEWER
 #include "viewer/portrait.h"
@@ -61,9 +61,9 @@ static bool write_files(const gait_call *call, const gait_options *files, gait_e
     bool written = gait_report_gather(&report, call->operands, call->operand_count, error);
     for (int i = 0; written && i < files->count; i++) {
         const gait_option *file = &files->items[i];
-        gait_draft draft;
-        writer_for(file)(&report, gait_draft_open(&draft));
-        written = gait_draft_save(&draft, file->value, error);
+        gait_text_buffer buffer;
+        writer_for(file)(&report, gait_text_open(&buffer));
+        written = gait_text_save(&buffer, file->value, error);
         if (written)
             fprintf(stderr, "Wrote %s\n", file->value);
     }

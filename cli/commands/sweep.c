@@ -63,8 +63,8 @@ static void show_progress(share *work)
     if (work->ranks.rank != 0 || !gait_bar_is_due(&work->bar))
         return;
     const int done = work->done_before + work->finished;
-    const double pace = (gait_clock_now() - work->started) / work->finished;
-    gait_bar_show(&work->bar, (double)done / work->count, pace * (work->count - done),
+    const double per_cell = (gait_clock_now() - work->started) / work->finished;
+    gait_bar_show(&work->bar, (double)done / work->count, per_cell * (work->count - done),
                   "%d of %d cells%s", done, work->count, work->ranks.count > 1 ? " on rank 0" : "");
 }
 

@@ -3,8 +3,8 @@
 #include "cli/console.h"
 #include "cli/problem_report.h"
 #include "robots/doctor.h"
-#include "train/shell.h"
-#include "train/trainer.h"
+#include "train/loop/trainer.h"
+#include "train/run/shell.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -70,7 +70,7 @@ static const char *speed_unit(const gait_trainer *trainer)
 
 static void show_progress(gait_bar *bar, const gait_trainer *trainer, int64_t first_step)
 {
-    const gait_progress *now = gait_trainer_progress(trainer);
+    const gait_training_status *now = gait_trainer_status(trainer);
     const gait_limits *limits = &now->limits;
     const double rate = (double)(now->steps - first_step) / now->seconds;
     const double best = fmax(gait_trainer_best(trainer)->speed, 0);
@@ -86,7 +86,7 @@ static void show_progress(gait_bar *bar, const gait_trainer *trainer, int64_t fi
 
 static bool train_until_stopped(gait_trainer *trainer, gait_error *error)
 {
-    const gait_progress *progress = gait_trainer_progress(trainer);
+    const gait_training_status *progress = gait_trainer_status(trainer);
     const int64_t first_step = progress->steps;
     gait_bar bar = {0};
     bool going = true;
@@ -110,7 +110,7 @@ static void print_command(const char *purpose, const char *command, const gait_t
 
 static void print_ending(const gait_trainer *trainer)
 {
-    const gait_progress *progress = gait_trainer_progress(trainer);
+    const gait_training_status *progress = gait_trainer_status(trainer);
     const gait_policy *best = gait_trainer_best(trainer);
     fprintf(stderr, "%s at %" PRId64 " steps, after %.1f s.\n", stops[progress->stop].phrase,
             progress->steps, progress->seconds);
@@ -139,7 +139,7 @@ static void print_ending(const gait_trainer *trainer)
 
 static void report_json(json_t *json, gait_trainer *trainer)
 {
-    const gait_progress *progress = gait_trainer_progress(trainer);
+    const gait_training_status *progress = gait_trainer_status(trainer);
     gait_json_text(json, "run", gait_trainer_folder(trainer));
     gait_json_text(json, "learner", gait_trainer_setup(trainer)->settings.learner->name);
     gait_json_text(json, "stop", stops[progress->stop].key);
@@ -162,7 +162,7 @@ static bool run_train(const gait_call *call, gait_error *error)
         return false;
     const gait_setup *setup = gait_trainer_setup(trainer);
     const gait_settings *settings = &setup->settings;
-    if (gait_trainer_progress(trainer)->steps == 0 && setup->robot) {
+    if (gait_trainer_status(trainer)->steps == 0 && setup->robot) {
         gait_print_notes(setup->robot);
         gait_robot_examine(setup->robot, print_first_suspicion, &(bool){false});
     }

@@ -8,7 +8,7 @@
 // `runs` is the JSON array to add to, or NULL to print.
 static void report_run(void *runs, const gait_feed *feed)
 {
-    const int64_t steps = gait_trainer_progress(feed->trainer)->steps;
+    const int64_t steps = gait_trainer_status(feed->trainer)->steps;
     const double speed = gait_trainer_best(feed->trainer)->speed;
     if (!runs) {
         printf("Saved %s after %" PRId64 " decisions", feed->folder, steps);

@@ -110,8 +110,8 @@ static void put_flags(const markup *style, const gait_param *params)
 
 static void put_shared_groups(const markup *style, unsigned groups)
 {
-    gait_draft draft;
-    FILE *out = gait_draft_open(&draft);
+    gait_text_buffer buffer;
+    FILE *out = gait_text_open(&buffer);
     fputs("It takes these shared flags too:", out);
     gait_section section;
     for (int i = 0; groups && gait_section_at(i, &section); i++) {
@@ -121,7 +121,7 @@ static void put_shared_groups(const markup *style, unsigned groups)
         fprintf(out, " %s%c", section.group == GAIT_GROUP_LEARNER ? "the learner's" : section.name,
                 groups ? ',' : '.');
     }
-    put_made(style, style->paragraph, gait_draft_take(&draft));
+    put_made(style, style->paragraph, gait_text_take(&buffer));
 }
 
 static void put_command(const markup *style, const gait_command *command)
@@ -135,11 +135,11 @@ static void put_command(const markup *style, const gait_command *command)
     put_flags(style, command->params);
     if (command->groups)
         put_shared_groups(style, command->groups);
-    gait_draft draft;
-    FILE *out = gait_draft_open(&draft);
+    gait_text_buffer buffer;
+    FILE *out = gait_text_open(&buffer);
     for (const char *const *example = command->examples; *example; example++)
         fprintf(out, "%s%s", example == command->examples ? "" : "\n", *example);
-    put_made(style, style->code, gait_draft_take(&draft));
+    put_made(style, style->code, gait_text_take(&buffer));
 }
 
 static void put_body(const markup *style)

@@ -68,7 +68,7 @@ static bool set_gains(gait_mjcf *reader, const xmlNode *node, const gait_mjcf_ac
     actuator->kp = -bias[1] * gear * gear;
     actuator->kv = fabs(bias[2]) * gear * gear;
     if (bias[2] > 0) {
-        const gait_robot *robot = reader->sketch->robot;
+        const gait_robot *robot = reader->draft->robot;
         gait_joint_position *rest = gait_rest_positions(robot);
         gait_pose *poses = gait_poses_at(robot, rest);
         const double inertia = gait_joint_inertia(robot, poses, actuator->link);
@@ -90,7 +90,7 @@ static bool set_limits(gait_mjcf *reader, const xmlNode *node, const gait_mjcf_a
 {
     gait_mjcf_range control = values->control;
     if (values->inherit_range > 0 && actuator->type == GAIT_ACTUATOR_SERVO) {
-        const gait_joint *joint = &reader->sketch->robot->links[actuator->link].joint;
+        const gait_joint *joint = &reader->draft->robot->links[actuator->link].joint;
         const double middle = (joint->low + joint->high) / 2;
         const double half = (joint->high - joint->low) / 2 * values->inherit_range;
         if (!isfinite(half) || half <= 0)
@@ -124,7 +124,7 @@ static const gait_mjcf_item *find_driven(gait_mjcf *reader, const xmlNode *node)
         (void)gait_xml_reject(reader->error, node, "an actuator needs joint=\"NAME\"");
         return NULL;
     }
-    const gait_robot *robot = reader->sketch->robot;
+    const gait_robot *robot = reader->draft->robot;
     const gait_mjcf_item *driven = gait_mjcf_lookup(reader, "joint", name, node);
     if (driven && !gait_joint_has_value(&robot->links[driven->link].joint))
         fault = "is not a hinge or a slide, and driving it is not modelled; use hinges";
@@ -143,7 +143,7 @@ static bool read_actuator(gait_mjcf *reader, xmlNode *node)
     const gait_mjcf_item *driven = find_driven(reader, node);
     if (!driven)
         return false;
-    gait_robot *robot = reader->sketch->robot;
+    gait_robot *robot = reader->draft->robot;
     gait_actuator *actuator = GAIT_APPEND(robot->actuators, robot->actuator_count);
     const char *name = gait_xml_text(node, "name");
     gait_name_set(actuator->name, name && name[0] ? name : driven->name);

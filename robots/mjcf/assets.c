@@ -45,7 +45,7 @@ static const gait_mesh_file *fetch_mesh(gait_mjcf *reader, const char *file)
         file = basename(file);
     const bool in_folder = reader->mesh_folder[0] && file[0] != '/' && !strstr(file, "://");
     char *name = gait_format("%s/%s", reader->mesh_folder, file);
-    const gait_mesh_file *found = gait_files_mesh(reader->sketch->files, reader->sketch->place.file,
+    const gait_mesh_file *found = gait_files_mesh(reader->draft->files, reader->draft->place.file,
                                                   in_folder ? name : file, reader->error);
     free(name);
     if (!found || found->mesh.triangle_count > 0)
@@ -91,7 +91,7 @@ static bool load_mesh(gait_mjcf *reader, gait_mjcf_item *asset, const gait_mjcf_
     const gait_mesh placed = gait_mesh_placed(found ? &found->mesh : &written,
                                               gait_pose_inverse(reference), values->scale);
     gait_mesh_free(&written);
-    asset->index = gait_sketch_add_mesh(reader->sketch, placed, gait_xml_place(node));
+    asset->index = gait_draft_add_mesh(reader->draft, placed, gait_xml_place(node));
     return asset->index != GAIT_NO_INDEX;
 }
 
@@ -149,7 +149,7 @@ bool gait_mjcf_use_mesh(gait_mjcf *reader, const xmlNode *node, const gait_mjcf_
     shape->mesh = asset->index;
     if (shape->mesh == GAIT_NO_INDEX) {
         shape->type = GAIT_SHAPE_MESH;
-        gait_sketch_miss_mesh(reader->sketch, shape->link, gait_xml_text(asset->node, "file"));
+        gait_draft_miss_mesh(reader->draft, shape->link, gait_xml_text(asset->node, "file"));
         return !shape->solid && !volume;
     }
     if (!volume && shape->type == GAIT_SHAPE_MESH)
@@ -158,7 +158,7 @@ bool gait_mjcf_use_mesh(gait_mjcf *reader, const xmlNode *node, const gait_mjcf_
         return gait_xml_reject(reader->error, node,
                                "the mass of a shell is not modelled; give the body an <inertial>");
     const gait_mass mass =
-        mesh_mass(&reader->sketch->robot->meshes[shape->mesh], values.mesh.inertia);
+        mesh_mass(&reader->draft->robot->meshes[shape->mesh], values.mesh.inertia);
     if (shape->type != GAIT_SHAPE_MESH)
         fit_primitive(shape, &mass, geom->fit_scale);
     else if (volume)

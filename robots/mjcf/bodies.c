@@ -84,7 +84,7 @@ static bool attach(gait_mjcf *reader, xmlNode *body, gait_mjcf_scope *scope)
         const gait_link base = {.parent = GAIT_WORLD,
                                 .rest = scope->frame,
                                 .joint = gait_joint_plain(GAIT_JOINT_FIXED)};
-        scope->link = gait_sketch_add_link(reader->sketch, &base, gait_xml_place(body));
+        scope->link = gait_draft_add_link(reader->draft, &base, gait_xml_place(body));
         scope->frame = GAIT_ORIGIN;
         if (scope->link == GAIT_NO_INDEX)
             return false;
@@ -93,7 +93,7 @@ static bool attach(gait_mjcf *reader, xmlNode *body, gait_mjcf_scope *scope)
     }
     const char *name = gait_xml_text(body, "name");
     if (name)
-        gait_name_set(reader->sketch->robot->links[scope->link].name, name);
+        gait_name_set(reader->draft->robot->links[scope->link].name, name);
     return true;
 }
 
@@ -102,7 +102,7 @@ static void add_mass(gait_mjcf *reader, int link, gait_mass mass)
     mass.mass = fmax(mass.mass, reader->least_mass);
     for (int i = 0; i < 3; i++)
         mass.inertia[i][i] = fmax(mass.inertia[i][i], reader->least_inertia);
-    gait_link_add_mass(&reader->sketch->robot->links[link], &mass, GAIT_ORIGIN);
+    gait_link_add_mass(&reader->draft->robot->links[link], &mass, GAIT_ORIGIN);
 }
 
 static bool read_body(gait_mjcf *reader, xmlNode *node, gait_mjcf_scope scope)

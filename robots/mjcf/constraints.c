@@ -33,7 +33,7 @@ static bool read_pair(gait_mjcf *reader, xmlNode *node)
     const gait_mjcf_item *geoms[2];
     if (!gait_mjcf_resolve(reader, node, 0, &values) || !find_both(reader, node, "geom", geoms))
         return false;
-    gait_robot *robot = reader->sketch->robot;
+    gait_robot *robot = reader->draft->robot;
     for (int i = 0; i < 2; i++) {
         if (geoms[i]->index == GAIT_NO_INDEX)
             return gait_xml_reject(
@@ -43,8 +43,8 @@ static bool read_pair(gait_mjcf *reader, xmlNode *node)
     }
     const bool slides = values.pair_condim > 1;
     if (slides && values.pair_friction[1] != values.pair_friction[0])
-        gait_sketch_note(reader->sketch, "a <pair> has its first friction in every direction");
-    reader->sketch->rolling_friction |= values.pair_condim > 3;
+        gait_draft_note(reader->draft, "a <pair> has its first friction in every direction");
+    reader->draft->rolling_friction |= values.pair_condim > 3;
     *GAIT_APPEND(robot->pairs, robot->pair_count) =
         (gait_pair){geoms[0]->index, geoms[1]->index, slides ? values.pair_friction[0] : 0};
     return true;
@@ -56,7 +56,7 @@ static bool read_exclusion(gait_mjcf *reader, xmlNode *node)
     const gait_mjcf_item *bodies[2];
     if (!gait_xml_read(node, fields, reader->error) || !find_both(reader, node, "body", bodies))
         return false;
-    int *exclusion = *GAIT_APPEND(reader->sketch->exclusions, reader->sketch->exclusion_count);
+    int *exclusion = *GAIT_APPEND(reader->draft->exclusions, reader->draft->exclusion_count);
     exclusion[0] = bodies[0]->index;
     exclusion[1] = bodies[1]->index;
     return true;
@@ -75,7 +75,7 @@ static gait_vec3 seen_from(const gait_robot *robot, int from, gait_vec3 point, i
 
 static bool add_loop(gait_mjcf *reader, const xmlNode *node, gait_vec3 anchor)
 {
-    gait_robot *robot = reader->sketch->robot;
+    gait_robot *robot = reader->draft->robot;
     const bool by_sites = gait_xml_text(node, "site1");
     const gait_mjcf_item *ends[2];
     if (!find_both(reader, node, by_sites ? "site" : "body", ends))
@@ -100,7 +100,7 @@ static bool add_mimic(gait_mjcf *reader, const xmlNode *node, const double terms
         return gait_xml_reject(reader->error, node,
                                "only a linear tie between two ordinary joints is modelled; keep "
                                "the first two numbers of polycoef, or remove it");
-    gait_link *links = reader->sketch->robot->links;
+    gait_link *links = reader->draft->robot->links;
     gait_joint *follower = &links[joints[0]->link].joint;
     if (follower->leader != GAIT_NO_INDEX)
         return gait_xml_reject(reader->error, node, "joint '%s' follows another already; keep one",

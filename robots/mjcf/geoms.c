@@ -65,18 +65,18 @@ static int whole(double value)
 static bool add_shape(gait_mjcf *reader, xmlNode *node, const gait_mjcf_geom *geom,
                       const gait_shape *shape, int body)
 {
-    const gait_surface surface = {.place = gait_xml_place(node),
-                                  .body = body,
-                                  .type = (unsigned)whole(geom->contype),
-                                  .affinity = (unsigned)whole(geom->conaffinity),
-                                  .friction = geom->friction[0],
-                                  .priority = whole(geom->priority),
-                                  .dimensions = whole(geom->condim)};
+    const gait_contact_rules rules = {.place = gait_xml_place(node),
+                                      .body = body,
+                                      .type = (unsigned)whole(geom->contype),
+                                      .affinity = (unsigned)whole(geom->conaffinity),
+                                      .friction = geom->friction[0],
+                                      .priority = whole(geom->priority),
+                                      .dimensions = whole(geom->condim)};
     const bool missing = shape->type == GAIT_SHAPE_MESH && shape->mesh == GAIT_NO_INDEX;
     gait_mjcf_item *item = gait_mjcf_declare(reader, "geom", shape->name, node);
     if (!item)
         return false;
-    item->index = missing ? GAIT_NO_INDEX : gait_sketch_add_shape(reader->sketch, shape, &surface);
+    item->index = missing ? GAIT_NO_INDEX : gait_draft_add_shape(reader->draft, shape, &rules);
     return missing || item->index != GAIT_NO_INDEX;
 }
 
@@ -110,7 +110,7 @@ bool gait_mjcf_read_geom(gait_mjcf *reader, xmlNode *node, const gait_mjcf_scope
     else if (!gait_mjcf_use_mesh(reader, node, geom, &shape, weighs ? &mass : NULL))
         return false;
     if (weighs && shape.type != GAIT_SHAPE_MESH)
-        mass = gait_shape_mass(reader->sketch->robot, &shape);
+        mass = gait_shape_mass(reader->draft->robot, &shape);
     if (weighs && mass.mass > 0) {
         gait_mass_scale(&mass, isnan(geom->mass) ? geom->density : geom->mass / mass.mass);
         gait_mass_add(scope->geom_mass, &mass, shape.pose);

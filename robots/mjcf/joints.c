@@ -49,8 +49,8 @@ static bool read_free_joint(gait_mjcf *reader, const xmlNode *node, const gait_j
         return gait_xml_reject(reader->error, node,
                                "a spring on a free joint is not modelled; write <freejoint/>");
     if (written->armature > 0 || written->damping > 0 || written->friction > 0)
-        gait_sketch_note(reader->sketch, "the free joint is read as <freejoint/>, without the "
-                                         "damping, armature and friction that are meant for limbs");
+        gait_draft_note(reader->draft, "the free joint is read as <freejoint/>, without the "
+                                       "damping, armature and friction that are meant for limbs");
     *joint = gait_joint_plain(GAIT_JOINT_FREE);
     return true;
 }
@@ -119,11 +119,11 @@ static bool add_link(gait_mjcf *reader, const xmlNode *body, body_joint *read,
     gait_link link = {.parent = scope->link, .rest = scope->frame, .joint = read->joint};
     const char *name = gait_xml_text(read->node, "name");
     gait_name_set(link.joint.name, name ? name : "");
-    read->link = gait_sketch_add_link(reader->sketch, &link, gait_xml_place(body));
+    read->link = gait_draft_add_link(reader->draft, &link, gait_xml_place(body));
     if (read->link == GAIT_NO_INDEX)
         return false;
-    reader->sketch->links[read->link].joint_place = gait_xml_place(read->node);
-    reader->sketch->links[read->link].carrier = true;
+    reader->draft->links[read->link].joint_place = gait_xml_place(read->node);
+    reader->draft->links[read->link].carrier = true;
     scope->link = read->link;
     scope->frame = GAIT_ORIGIN;
     return true;
@@ -140,7 +140,7 @@ static bool add_links(gait_mjcf *reader, const xmlNode *body, body_joint *joints
         if (joints[i].partner == GAIT_NO_INDEX && !add_link(reader, body, &joints[i], scope))
             return false;
     }
-    reader->sketch->links[scope->link].carrier = false;
+    reader->draft->links[scope->link].carrier = false;
     for (int i = 0; i < count; i++) {
         const body_joint *read = &joints[i];
         gait_mjcf_item *item =

@@ -32,7 +32,7 @@ static bool place_joints(const gait_mjcf *reader, const xmlNode *node, const dou
         const gait_mjcf_item *item = &reader->items[i];
         if (strcmp(item->kind, "joint") != 0)
             continue;
-        const gait_link *link = &reader->sketch->robot->links[item->link];
+        const gait_link *link = &reader->draft->robot->links[item->link];
         const gait_joint *joint = &link->joint;
         ends_at_tree |= used == count && link->parent == GAIT_WORLD;
         used += width(joint);
@@ -56,7 +56,7 @@ static bool place_joints(const gait_mjcf *reader, const xmlNode *node, const dou
 
 static bool read_key(gait_mjcf *reader, xmlNode *node)
 {
-    gait_sketch *sketch = reader->sketch;
+    gait_draft *draft = reader->draft;
     const char *name = "";
     const gait_xml_field fields[] = {
         {.names = "name", .text = &name}, {.names = "qpos time qvel act ctrl mpos mquat"}, {0}};
@@ -64,13 +64,13 @@ static bool read_key(gait_mjcf *reader, xmlNode *node)
     int count = 0;
     bool read = gait_xml_read(node, fields, reader->error) &&
                 gait_xml_numbers(node, "qpos", &numbers, &count, reader->error);
-    if (read && count > 0 && sketch->keyframe_count < MAX_KEYFRAMES) {
-        gait_keyframe *key = GAIT_APPEND(sketch->keyframes, sketch->keyframe_count);
+    if (read && count > 0 && draft->keyframe_count < MAX_KEYFRAMES) {
+        gait_keyframe *key = GAIT_APPEND(draft->keyframes, draft->keyframe_count);
         gait_name_set(key->name, name);
         if (!name[0])
-            snprintf(key->name, sizeof key->name, "key%d", sketch->keyframe_count);
-        key->positions = gait_rest_positions(sketch->robot);
-        gait_sketch_doubt_angles(sketch, gait_xml_place(node), numbers, count, 1);
+            snprintf(key->name, sizeof key->name, "key%d", draft->keyframe_count);
+        key->positions = gait_rest_positions(draft->robot);
+        gait_draft_doubt_angles(draft, gait_xml_place(node), numbers, count, 1);
         read = place_joints(reader, node, numbers, count, key->positions);
     }
     free(numbers);

@@ -20,9 +20,9 @@ static const gait_stored_file *find_include(gait_mjcf *reader, const xmlNode *no
     const gait_xml_field fields[] = {{.names = "file", .text = &name, .required = true}, {0}};
     if (!gait_xml_read(node, fields, reader->error))
         return NULL;
-    gait_files *files = reader->sketch->files;
+    gait_files *files = reader->draft->files;
     const gait_stored_file *file =
-        gait_files_text(files, reader->sketch->place.file, name, reader->error);
+        gait_files_text(files, reader->draft->place.file, name, reader->error);
     if (!file)
         file = gait_files_text(files, gait_xml_place(node).file, name, reader->error);
     if (!file)
@@ -37,7 +37,7 @@ static bool splice(gait_mjcf *reader, xmlNode *include, int depth)
     if (!file)
         return false;
     // The store keeps files in the order of their first use, so an earlier one is a repeat.
-    const int index = (int)(file - reader->sketch->files->items);
+    const int index = (int)(file - reader->draft->files->items);
     if (index <= reader->include_count)
         return gait_xml_reject(reader->error, include,
                                "'%s' is included twice or in a circle; remove this <include>",
@@ -131,16 +131,16 @@ static bool read_flags(gait_mjcf *reader, xmlNode *node)
     if (!gait_xml_read(node, fields, reader->error))
         return false;
     if (!gravity)
-        reader->sketch->robot->gravity = (gait_vec3){0};
-    reader->sketch->contactless |= !contact;
-    reader->sketch->neighbours_collide |= !filter_parent;
+        reader->draft->robot->gravity = (gait_vec3){0};
+    reader->draft->contactless |= !contact;
+    reader->draft->neighbours_collide |= !filter_parent;
     return true;
 }
 
 static bool read_option(gait_mjcf *reader, const xmlNode *node)
 {
     const gait_xml_field fields[] = {
-        {.names = "gravity", .vector = &reader->sketch->robot->gravity},
+        {.names = "gravity", .vector = &reader->draft->robot->gravity},
         {.names = "density viscosity", .unmodelled = true},
         {.names = "timestep integrator cone jacobian solver iterations tolerance impratio "
                   "ls_iterations ls_tolerance noslip_iterations noslip_tolerance ccd_iterations "
@@ -188,17 +188,17 @@ static bool read_model(gait_mjcf *reader)
         !gait_mjcf_read_assets(reader) || !gait_mjcf_read_world(reader))
         return false;
     if (name)
-        gait_name_set(reader->sketch->robot->name, name);
+        gait_name_set(reader->draft->robot->name, name);
     if (reader->total_mass > 0)
-        set_total_mass(reader->sketch->robot, reader->total_mass);
+        set_total_mass(reader->draft->robot, reader->total_mass);
     return gait_mjcf_read_constraints(reader) && gait_mjcf_read_actuators(reader) &&
            gait_mjcf_read_keyframes(reader);
 }
 
-bool gait_mjcf_read(gait_sketch *sketch, xmlNode *root)
+bool gait_mjcf_read(gait_draft *draft, xmlNode *root)
 {
-    gait_mjcf reader = {.sketch = sketch,
-                        .error = sketch->error,
+    gait_mjcf reader = {.draft = draft,
+                        .error = draft->error,
                         .root = root,
                         .angle_unit = GAIT_DEGREE,
                         .euler_order = "xyz",
@@ -207,8 +207,8 @@ bool gait_mjcf_read(gait_sketch *sketch, xmlNode *root)
                         .mass_groups = {0, 5}};
     const bool read = read_model(&reader);
     if (reader.tuned)
-        gait_sketch_note(sketch, "settings for MuJoCo's solver (timestep, solref, margin and the "
-                                 "like) are not used");
+        gait_draft_note(draft, "settings for MuJoCo's solver (timestep, solref, margin and the "
+                               "like) are not used");
     free(reader.classes);
     free(reader.items);
     return read;

@@ -146,8 +146,8 @@ bool gait_mjcf_orientation(gait_mjcf *reader, const xmlNode *node, gait_quat *ro
         if (!gait_xml_read_one(node, &field, reader->error))
             return false;
         if (strcmp(form, "euler") == 0)
-            gait_sketch_doubt_angles(reader->sketch, gait_xml_place(node), numbers, 3,
-                                     reader->angle_unit);
+            gait_draft_doubt_angles(reader->draft, gait_xml_place(node), numbers, 3,
+                                    reader->angle_unit);
         *rotation = gait_quat_normalize(from_numbers(reader, form, numbers));
         if (!isfinite(rotation->w))
             return gait_xml_reject(reader->error, node,

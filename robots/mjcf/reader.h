@@ -3,8 +3,8 @@
 #define GAIT_ROBOTS_MJCF_READER_H
 
 #include "robots/attributes.h"
+#include "robots/draft.h"
 #include "robots/mass.h"
-#include "robots/sketch.h"
 
 #define GAIT_MJCF_ACTUATORS "motor position general"
 #define GAIT_MJCF_ORIENTATIONS "quat euler axisangle xyaxes zaxis"
@@ -84,7 +84,7 @@ typedef struct {
 } gait_mjcf_item;
 
 typedef struct {
-    gait_sketch *sketch;
+    gait_draft *draft;
     gait_error *error;
     xmlNode *root;
     double angle_unit;

@@ -20,14 +20,14 @@ static int find_top(const gait_robot *robot)
     return best;
 }
 
-static bool mark_props(gait_sketch *sketch, int top)
+static bool mark_props(gait_draft *draft, int top)
 {
-    gait_robot *robot = sketch->robot;
+    gait_robot *robot = draft->robot;
     for (int i = 0; i < robot->link_count; i++) {
         gait_link *link = &robot->links[i];
         link->prop = !gait_link_descends(robot, i, top);
         if (link->prop && gait_link_actuator(robot, i) != GAIT_NO_INDEX)
-            return gait_reject_at(sketch->error, sketch->links[i].joint_place,
+            return gait_reject_at(draft->error, draft->links[i].joint_place,
                                   "joint '%s' is driven but is not part of '%s'; keep one robot to "
                                   "a file",
                                   link->joint.name, robot->links[top].name);
@@ -66,30 +66,30 @@ static void find_trunk(gait_robot *robot, int top)
     }
 }
 
-static bool free_or_fix(gait_sketch *sketch, int top, gait_base base)
+static bool free_or_fix(gait_draft *draft, int top, gait_base base)
 {
-    gait_link *link = &sketch->robot->links[top];
+    gait_link *link = &draft->robot->links[top];
     gait_joint *joint = &link->joint;
     if (base == GAIT_BASE_FIXED && joint->type == GAIT_JOINT_SLIDE)
-        return gait_reject_at(sketch->error, sketch->links[top].joint_place,
+        return gait_reject_at(draft->error, draft->links[top].joint_place,
                               "a sliding base cannot be fixed; remove its joints or --base fixed");
     if (base == GAIT_BASE_FIXED && joint->type == GAIT_JOINT_FREE)
         joint->type = GAIT_JOINT_FIXED;
-    const bool floats = base == GAIT_BASE_AUTO || (base == GAIT_BASE_WRITTEN && sketch->urdf);
+    const bool floats = base == GAIT_BASE_AUTO || (base == GAIT_BASE_WRITTEN && draft->urdf);
     if (floats && joint->type == GAIT_JOINT_FIXED) {
         joint->type = GAIT_JOINT_FREE;
-        for (int i = 0; i < sketch->keyframe_count; i++)
-            sketch->keyframes[i].positions[top].pose = link->rest;
-        gait_sketch_note(sketch, "'%s' is the trunk and moves freely (--base fixed holds it)",
-                         link->name);
+        for (int i = 0; i < draft->keyframe_count; i++)
+            draft->keyframes[i].positions[top].pose = link->rest;
+        gait_draft_note(draft, "'%s' is the trunk and moves freely (--base fixed holds it)",
+                        link->name);
     }
     return true;
 }
 
-static void supply_servos(gait_sketch *sketch)
+static void supply_servos(gait_draft *draft)
 {
-    gait_robot *robot = sketch->robot;
-    sketch->servos_supplied = true;
+    gait_robot *robot = draft->robot;
+    draft->servos_supplied = true;
     for (int i = robot->root + robot->mobile; i < robot->link_count; i++) {
         const gait_link *link = &robot->links[i];
         if (link->prop || !gait_joint_has_value(&link->joint) ||
@@ -106,15 +106,15 @@ static void supply_servos(gait_sketch *sketch)
     }
 }
 
-bool gait_choose_base(gait_sketch *sketch, const gait_robot_def *def)
+bool gait_choose_base(gait_draft *draft, const gait_robot_def *def)
 {
-    gait_robot *robot = sketch->robot;
+    gait_robot *robot = draft->robot;
     const int top = find_top(robot);
-    if (!mark_props(sketch, top) || !free_or_fix(sketch, top, def->base))
+    if (!mark_props(draft, top) || !free_or_fix(draft, top, def->base))
         return false;
     find_trunk(robot, top);
-    sketch->servo_named = def->servo[0];
-    if (sketch->urdf || (robot->actuator_count == 0 && sketch->servo_named))
-        supply_servos(sketch);
+    draft->servo_named = def->servo[0];
+    if (draft->urdf || (robot->actuator_count == 0 && draft->servo_named))
+        supply_servos(draft);
     return true;
 }

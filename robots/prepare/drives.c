@@ -29,11 +29,11 @@ static joint_units units_of(const gait_robot *robot, const gait_joint *joint)
 }
 
 // URDF demands both ratings, so people who do not know them write 0, 1 or something huge.
-static void rate_servo(gait_sketch *sketch, gait_actuator *servo, placeholders *guesses)
+static void rate_servo(gait_draft *draft, gait_actuator *servo, placeholders *guesses)
 {
-    gait_joint *joint = &sketch->robot->links[servo->link].joint;
-    const joint_units units = units_of(sketch->robot, joint);
-    double effort = sketch->links[servo->link].effort, speed = sketch->links[servo->link].speed;
+    gait_joint *joint = &draft->robot->links[servo->link].joint;
+    const joint_units units = units_of(draft->robot, joint);
+    double effort = draft->links[servo->link].effort, speed = draft->links[servo->link].speed;
     const bool unrated = effort <= 0 || effort > 10 * units.effort ||
                          (effort >= 1000 && effort > 2 * units.effort) ||
                          (effort == 1 && effort < units.effort / 4);
@@ -62,14 +62,14 @@ static void rate_servo(gait_sketch *sketch, gait_actuator *servo, placeholders *
         joint->armature = 0.08 / units.pace * effort / speed;
 }
 
-static void set_gains(const gait_sketch *sketch, const gait_pose *poses, gait_actuator *actuator)
+static void set_gains(const gait_draft *draft, const gait_pose *poses, gait_actuator *actuator)
 {
-    const gait_robot *robot = sketch->robot;
+    const gait_robot *robot = draft->robot;
     const gait_joint *joint = &robot->links[actuator->link].joint;
     const joint_units units = units_of(robot, joint);
-    const bool bears = sketch->links[actuator->link].bears_weight;
+    const bool bears = draft->links[actuator->link].bears_weight;
     const gait_mass carried = gait_subtree_mass(robot, poses, actuator->link);
-    const double share = bears ? 1 / fmax(2, sketch->leg_count) : carried.mass / robot->mass;
+    const double share = bears ? 1 / fmax(2, draft->leg_count) : carried.mass / robot->mass;
     // Stiff enough to sag about 3 degrees under its share of the weight, to move its own inertia
     // several times as fast as a leg swings, and to master the joint's spring.
     const double inertia = gait_joint_inertia(robot, poses, actuator->link);
@@ -97,34 +97,32 @@ static bool set_actions(const gait_robot *robot, gait_actuator *actuator)
     return true;
 }
 
-void gait_complete_drives(gait_sketch *sketch)
+void gait_complete_drives(gait_draft *draft)
 {
-    gait_robot *robot = sketch->robot;
+    gait_robot *robot = draft->robot;
     gait_pose *poses = gait_poses_at(robot, robot->standing);
     placeholders guesses = {0};
     for (int i = 0; i < robot->actuator_count; i++) {
         gait_actuator *actuator = &robot->actuators[i];
-        if (sketch->servos_supplied)
-            rate_servo(sketch, actuator, &guesses);
+        if (draft->servos_supplied)
+            rate_servo(draft, actuator, &guesses);
         if (actuator->kp == 0)
-            set_gains(sketch, poses, actuator);
+            set_gains(draft, poses, actuator);
         if (set_actions(robot, actuator))
             gait_name_list_add(&guesses.ranges, robot->links[actuator->link].joint.name);
     }
     free(poses);
-    if (sketch->servos_supplied && !sketch->servo_named && robot->actuator_count > 0) {
-        gait_sketch_note(sketch,
-                         "every joint is a position servo with its effort and velocity, "
-                         "and estimated gains and rotor inertia (--servo names a real one)");
-        gait_sketch_note_names(sketch, &guesses.efforts,
-                               "placeholder efforts are sized to the robot's weight");
-        gait_sketch_note_names(sketch, &guesses.speeds,
-                               "placeholder velocities are sized to its legs");
-        gait_sketch_note_names(
-            sketch, &guesses.dynamics,
+    if (draft->servos_supplied && !draft->servo_named && robot->actuator_count > 0) {
+        gait_draft_note(draft, "every joint is a position servo with its effort and velocity, "
+                               "and estimated gains and rotor inertia (--servo names a real one)");
+        gait_draft_note_names(draft, &guesses.efforts,
+                              "placeholder efforts are sized to the robot's weight");
+        gait_draft_note_names(draft, &guesses.speeds,
+                              "placeholder velocities are sized to its legs");
+        gait_draft_note_names(
+            draft, &guesses.dynamics,
             "damping and friction that the motor could not overcome are left out");
     }
-    gait_sketch_note_names(
-        sketch, &guesses.ranges,
-        "where a range is very wide, actions stay within 45 degrees of standing");
+    gait_draft_note_names(draft, &guesses.ranges,
+                          "where a range is very wide, actions stay within 45 degrees of standing");
 }

@@ -1,5 +1,5 @@
 // What a robot stands on.
-#include "robots/prepare/stander.h"
+#include "robots/anatomy/stander.h"
 
 #include <stdlib.h>
 
@@ -71,10 +71,10 @@ static bool supply_floor(const gait_stander *self, double lowest)
                               .visible = true,
                               .solid = true};
     // It meets every solid, with that solid's own friction.
-    const gait_surface surface = {
-        .place = self->sketch->place, .type = ~0U, .affinity = ~0U, .dimensions = 3};
-    robot->floor = gait_sketch_add_shape(self->sketch, &floor, &surface);
-    gait_sketch_note(self->sketch, "the file has no ground, so a level floor is added");
+    const gait_contact_rules rules = {
+        .place = self->draft->place, .type = ~0U, .affinity = ~0U, .dimensions = 3};
+    robot->floor = gait_draft_add_shape(self->draft, &floor, &rules);
+    gait_draft_note(self->draft, "the file has no ground, so a level floor is added");
     return robot->floor != GAIT_NO_INDEX;
 }
 

@@ -30,16 +30,16 @@ static void estimate(const gait_robot *robot, int index, double extent, gait_mas
     *mass = solids;
 }
 
-bool gait_repair_inertia(gait_sketch *sketch)
+bool gait_repair_inertia(gait_draft *draft)
 {
-    gait_robot *robot = sketch->robot;
+    gait_robot *robot = draft->robot;
     double size = 0.01; // m
     for (int i = 0; i < robot->link_count; i++) {
         robot->mass += robot->links[i].prop ? 0 : robot->links[i].mass;
         size = fmax(size, gait_link_extent(robot, i));
     }
     if (robot->mass < 1e-15)
-        return gait_reject_at(sketch->error, sketch->links[robot->root].place,
+        return gait_reject_at(draft->error, draft->links[robot->root].place,
                               "the robot has no mass; give each link an <inertial>");
     gait_name_list impossible = {0}, oversized = {0};
     for (int i = 0; i < robot->link_count; i++) {
@@ -52,15 +52,15 @@ bool gait_repair_inertia(gait_sketch *sketch)
         const double extent = fmax(gait_link_extent(robot, i), size / 5);
         const bool faulty = is_impossible(&mass);
         // MJCF is written for a simulator, so a large inertia there may be meant.
-        if (!faulty && (!sketch->urdf || gait_mass_spread(&mass) <= 2 * extent))
+        if (!faulty && (!draft->urdf || gait_mass_spread(&mass) <= 2 * extent))
             continue;
         gait_name_list_add(faulty ? &impossible : &oversized, link->name);
         estimate(robot, i, extent, &mass);
         gait_link_set_mass(link, &mass);
     }
-    gait_sketch_note_names(sketch, &impossible,
-                           "zero or impossible inertia is replaced by that of the link's shapes");
-    gait_sketch_note_names(sketch, &oversized,
-                           "inertia far too large for the link is replaced by that of its shapes");
+    gait_draft_note_names(draft, &impossible,
+                          "zero or impossible inertia is replaced by that of the link's shapes");
+    gait_draft_note_names(draft, &oversized,
+                          "inertia far too large for the link is replaced by that of its shapes");
     return true;
 }

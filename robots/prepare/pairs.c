@@ -13,7 +13,7 @@ enum {
 #define STRIDE (15 * GAIT_DEGREE)
 
 typedef struct {
-    gait_sketch *sketch;
+    gait_draft *draft;
     gait_pose *poses[1 + STRIDES]; // standing, and then with the joints moved a little
     const gait_pair *listed;
     int listed_count;
@@ -44,8 +44,8 @@ static bool overlap(const gait_robot *robot, const gait_pose *poses, const gait_
 // themselves; for URDF they are found by moving the joints.
 static bool obstructs(const pairing *self, const gait_shape *a, const gait_shape *b)
 {
-    const gait_robot *robot = self->sketch->robot;
-    const bool suspect = self->sketch->urdf &&
+    const gait_robot *robot = self->draft->robot;
+    const bool suspect = self->draft->urdf &&
                          (a->type == GAIT_SHAPE_MESH || b->type == GAIT_SHAPE_MESH) &&
                          (gait_link_descends(robot, a->link, b->link) ||
                           gait_link_descends(robot, b->link, a->link));
@@ -78,11 +78,11 @@ static bool is_anchored(const gait_robot *robot, int link)
     return link == GAIT_WORLD || robot->links[link].joint.type == GAIT_JOINT_FIXED;
 }
 
-static int neighbour_above(const gait_sketch *sketch, int link)
+static int neighbour_above(const gait_draft *draft, int link)
 {
     do
-        link = sketch->robot->links[link].parent;
-    while (link != GAIT_WORLD && sketch->links[link].carrier);
+        link = draft->robot->links[link].parent;
+    while (link != GAIT_WORLD && draft->links[link].carrier);
     return link;
 }
 
@@ -94,16 +94,16 @@ static bool same_two(int a, int b, int first, int second)
 // By masks and kinship, unless the file lists or excludes the pair.
 static bool collides_by_rule(const pairing *self, int first, int second)
 {
-    const gait_sketch *sketch = self->sketch;
-    const gait_surface *a = &sketch->surfaces[first], *b = &sketch->surfaces[second];
-    const int link = sketch->robot->shapes[first].link, other = sketch->robot->shapes[second].link;
+    const gait_draft *draft = self->draft;
+    const gait_contact_rules *a = &draft->contact_rules[first], *b = &draft->contact_rules[second];
+    const int link = draft->robot->shapes[first].link, other = draft->robot->shapes[second].link;
     if (link == other || (!(a->type & b->affinity) && !(b->type & a->affinity)))
         return false;
-    if (!sketch->neighbours_collide && link != GAIT_WORLD && other != GAIT_WORLD &&
-        (neighbour_above(sketch, link) == other || neighbour_above(sketch, other) == link))
+    if (!draft->neighbours_collide && link != GAIT_WORLD && other != GAIT_WORLD &&
+        (neighbour_above(draft, link) == other || neighbour_above(draft, other) == link))
         return false;
-    for (int i = 0; i < sketch->exclusion_count; i++)
-        if (same_two(a->body, b->body, sketch->exclusions[i][0], sketch->exclusions[i][1]))
+    for (int i = 0; i < draft->exclusion_count; i++)
+        if (same_two(a->body, b->body, draft->exclusions[i][0], draft->exclusions[i][1]))
             return false;
     for (int i = 0; i < self->listed_count; i++)
         if (same_two(first, second, self->listed[i].first, self->listed[i].second))
@@ -112,20 +112,20 @@ static bool collides_by_rule(const pairing *self, int first, int second)
 }
 
 // The higher priority decides; between equals, the larger of each value.
-static double mix_friction(gait_sketch *sketch, int first, int second)
+static double mix_friction(gait_draft *draft, int first, int second)
 {
-    const gait_surface *a = &sketch->surfaces[first], *b = &sketch->surfaces[second];
+    const gait_contact_rules *a = &draft->contact_rules[first], *b = &draft->contact_rules[second];
     if (a->priority > b->priority)
         b = a;
     else if (b->priority > a->priority)
         a = b;
-    sketch->rolling_friction |= a->dimensions > 3 || b->dimensions > 3;
+    draft->rolling_friction |= a->dimensions > 3 || b->dimensions > 3;
     return a->dimensions > 1 || b->dimensions > 1 ? fmax(a->friction, b->friction) : 0;
 }
 
 static void add_pair(pairing *self, gait_pair pair)
 {
-    gait_robot *robot = self->sketch->robot;
+    gait_robot *robot = self->draft->robot;
     if (robot->shapes[pair.first].link == GAIT_WORLD)
         pair = (gait_pair){pair.second, pair.first, pair.friction};
     const gait_shape *a = &robot->shapes[pair.first], *b = &robot->shapes[pair.second];
@@ -141,16 +141,16 @@ static void add_pair(pairing *self, gait_pair pair)
 
 static bool add_pairs(pairing *self)
 {
-    gait_sketch *sketch = self->sketch;
-    const gait_robot *robot = sketch->robot;
+    gait_draft *draft = self->draft;
+    const gait_robot *robot = draft->robot;
     for (int i = 0; i < self->listed_count; i++)
         add_pair(self, self->listed[i]);
     for (int i = 0; i < robot->shape_count; i++) {
         for (int k = i + 1; k < robot->shape_count && robot->shapes[i].solid; k++)
             if (robot->shapes[k].solid && collides_by_rule(self, i, k))
-                add_pair(self, (gait_pair){i, k, mix_friction(sketch, i, k)});
+                add_pair(self, (gait_pair){i, k, mix_friction(draft, i, k)});
         if (robot->pair_count + self->overlaps > MAX_PAIRS)
-            return gait_reject_at(sketch->error, sketch->surfaces[i].place,
+            return gait_reject_at(draft->error, draft->contact_rules[i].place,
                                   "a robot is limited to %d pairs of shapes that may collide; give "
                                   "it fewer collision shapes",
                                   MAX_PAIRS);
@@ -158,22 +158,22 @@ static bool add_pairs(pairing *self)
     return true;
 }
 
-bool gait_list_pairs(gait_sketch *sketch)
+bool gait_list_pairs(gait_draft *draft)
 {
-    gait_robot *robot = sketch->robot;
+    gait_robot *robot = draft->robot;
     gait_pair *listed = robot->pairs;
-    pairing self = {sketch, {gait_poses_at(robot, robot->standing)}, listed, robot->pair_count, 0};
+    pairing self = {draft, {gait_poses_at(robot, robot->standing)}, listed, robot->pair_count, 0};
     for (int i = 0; i < STRIDES; i++)
         self.poses[1 + i] = stride_poses(robot, i);
     robot->pairs = NULL;
     robot->pair_count = 0;
-    const bool added = sketch->contactless || add_pairs(&self);
+    const bool added = draft->contactless || add_pairs(&self);
     if (self.overlaps > 0)
-        gait_sketch_note(sketch,
-                         "shapes that overlap at or near its stance do not collide (pairs: %d)",
-                         self.overlaps);
-    if (sketch->rolling_friction)
-        gait_sketch_note(sketch, "friction against spinning and rolling is not modelled");
+        gait_draft_note(draft,
+                        "shapes that overlap at or near its stance do not collide (pairs: %d)",
+                        self.overlaps);
+    if (draft->rolling_friction)
+        gait_draft_note(draft, "friction against spinning and rolling is not modelled");
     free(listed);
     for (int i = 0; i <= STRIDES; i++)
         free(self.poses[i]);

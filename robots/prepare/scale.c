@@ -68,11 +68,11 @@ static void scale_points(gait_vec3 *points, int count, double s)
         points[i] = gait_scale(points[i], s);
 }
 
-void gait_resize_robot(gait_sketch *sketch, double scale)
+void gait_resize_robot(gait_draft *draft, double scale)
 {
     if (scale == 1)
         return;
-    gait_robot *robot = sketch->robot;
+    gait_robot *robot = draft->robot;
     for (int i = 0; i < robot->link_count; i++)
         scale_link(robot, i, scale);
     for (int i = 0; i < robot->actuator_count; i++)
@@ -88,6 +88,6 @@ void gait_resize_robot(gait_sketch *sketch, double scale)
     robot->mass *= pow(scale, 3);
     robot->leg_length *= scale;
     robot->scale = scale;
-    gait_sketch_note(sketch, "at scale %g, masses are times %.3g, torques %.3g and times %.3g",
-                     scale, pow(scale, 3), pow(scale, 4), sqrt(scale));
+    gait_draft_note(draft, "at scale %g, masses are times %.3g, torques %.3g and times %.3g", scale,
+                    pow(scale, 3), pow(scale, 4), sqrt(scale));
 }

@@ -74,24 +74,24 @@ static void fit(const servo_def *servo, gait_actuator *actuator, gait_joint *joi
     actuator->reports_position = servo->reports_position;
 }
 
-bool gait_fit_servo(gait_sketch *sketch, const char *name_or_path)
+bool gait_fit_servo(gait_draft *draft, const char *name_or_path)
 {
     if (!name_or_path[0])
         return true;
-    char *path = gait_asset_find(gait_servo_assets, name_or_path, sketch->error);
+    char *path = gait_asset_find(gait_servo_assets, name_or_path, draft->error);
     servo_def servo;
-    const bool read = path && read_servo(path, &servo, sketch->error);
+    const bool read = path && read_servo(path, &servo, draft->error);
     free(path);
     if (!read)
         return false;
-    gait_robot *robot = sketch->robot;
+    gait_robot *robot = draft->robot;
     for (int i = 0; i < robot->actuator_count; i++) {
         gait_joint *joint = &robot->links[robot->actuators[i].link].joint;
         if (joint->type == GAIT_JOINT_HINGE)
             fit(&servo, &robot->actuators[i], joint);
     }
-    gait_sketch_note(sketch, "hinges are driven by %s: %.3g N m at stall, %.3g rad/s unloaded%s%s",
-                     name_or_path, servo.stall_torque, servo.no_load_speed,
-                     servo.estimated[0] ? "; estimated: " : "", servo.estimated);
+    gait_draft_note(draft, "hinges are driven by %s: %.3g N m at stall, %.3g rad/s unloaded%s%s",
+                    name_or_path, servo.stall_torque, servo.no_load_speed,
+                    servo.estimated[0] ? "; estimated: " : "", servo.estimated);
     return true;
 }

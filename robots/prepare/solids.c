@@ -24,20 +24,20 @@ static bool is_listed(const gait_robot *robot, int shape)
 }
 
 // Whether two solid shapes of one link would meet the same things in the same way.
-static bool collide_alike(const gait_sketch *sketch, int first, int second)
+static bool collide_alike(const gait_draft *draft, int first, int second)
 {
-    const gait_shape *shapes = sketch->robot->shapes;
-    const gait_surface *a = &sketch->surfaces[first], *b = &sketch->surfaces[second];
+    const gait_shape *shapes = draft->robot->shapes;
+    const gait_contact_rules *a = &draft->contact_rules[first], *b = &draft->contact_rules[second];
     return shapes[first].link == shapes[second].link && shapes[first].solid &&
            shapes[second].solid && a->type == b->type && a->affinity == b->affinity &&
            a->friction == b->friction && a->priority == b->priority &&
-           a->dimensions == b->dimensions && (a->body == b->body || sketch->exclusion_count == 0) &&
-           !is_listed(sketch->robot, first) && !is_listed(sketch->robot, second);
+           a->dimensions == b->dimensions && (a->body == b->body || draft->exclusion_count == 0) &&
+           !is_listed(draft->robot, first) && !is_listed(draft->robot, second);
 }
 
-static void ensure_something_collides(gait_sketch *sketch)
+static void ensure_something_collides(gait_draft *draft)
 {
-    gait_robot *robot = sketch->robot;
+    gait_robot *robot = draft->robot;
     if (!robot->mobile || robot->actuator_count == 0)
         return;
     for (int i = 0; i < robot->shape_count; i++)
@@ -46,16 +46,16 @@ static void ensure_something_collides(gait_sketch *sketch)
     for (int i = 0; i < robot->shape_count; i++)
         if (robot->shapes[i].link != GAIT_WORLD) {
             robot->shapes[i].solid = true;
-            sketch->surfaces[i].type = 1;
-            sketch->surfaces[i].affinity = 0;
-            gait_sketch_note(sketch, "no shape collides, so the visible ones meet the ground");
+            draft->contact_rules[i].type = 1;
+            draft->contact_rules[i].affinity = 0;
+            gait_draft_note(draft, "no shape collides, so the visible ones meet the ground");
         }
 }
 
 // Draws the solids of a link that has nothing else to show, or has lost some of it.
-static void choose_visible(gait_sketch *sketch)
+static void choose_visible(gait_draft *draft)
 {
-    gait_robot *robot = sketch->robot;
+    gait_robot *robot = draft->robot;
     bool seen[GAIT_MAX_LINKS] = {0};
     for (int i = 0; i < robot->shape_count; i++)
         if (robot->shapes[i].visible && robot->shapes[i].link != GAIT_WORLD)
@@ -63,38 +63,37 @@ static void choose_visible(gait_sketch *sketch)
     for (int i = 0; i < robot->shape_count; i++) {
         gait_shape *shape = &robot->shapes[i];
         if (shape->solid && shape->link != GAIT_WORLD &&
-            (!seen[shape->link] || sketch->links[shape->link].lacks_looks)) {
+            (!seen[shape->link] || draft->links[shape->link].lacks_looks)) {
             shape->visible = true;
             shape->colour[3] = 1;
         }
     }
     gait_name_list missing = {0};
-    for (int i = 0; i < sketch->missing_count; i++)
-        gait_name_list_add(&missing, sketch->missing_meshes[i]);
-    gait_sketch_note_names(sketch, &missing,
-                           "visual meshes cannot be read, so collision shapes are drawn");
+    for (int i = 0; i < draft->missing_count; i++)
+        gait_name_list_add(&missing, draft->missing_meshes[i]);
+    gait_draft_note_names(draft, &missing,
+                          "visual meshes cannot be read, so collision shapes are drawn");
 }
 
 // Adds a hull of the points, moved so that it holds the origin; `middle` is where it was.
-static int add_hull(gait_sketch *sketch, const gait_mesh *points, gait_place place,
-                    gait_vec3 *middle)
+static int add_hull(gait_draft *draft, const gait_mesh *points, gait_place place, gait_vec3 *middle)
 {
     gait_mesh hull = gait_mesh_hull(points->vertices, points->vertex_count, GAIT_HULL_VERTICES);
     if (hull.triangle_count == 0) {
-        (void)gait_reject_at(sketch->error, place,
+        (void)gait_reject_at(draft->error, place,
                              "this mesh has no volume to collide with; use a solid one");
         return GAIT_NO_INDEX;
     }
     *middle = gait_mesh_middle(&hull);
     for (int i = 0; i < hull.vertex_count; i++)
         hull.vertices[i] = gait_sub(hull.vertices[i], *middle);
-    return gait_sketch_add_mesh(sketch, hull, place);
+    return gait_draft_add_mesh(draft, hull, place);
 }
 
 // Replaces the collisions of some mesh shapes of one link by those of a new shape, their hull.
-static bool wrap(gait_sketch *sketch, const int *parts, int count)
+static bool wrap(gait_draft *draft, const int *parts, int count)
 {
-    gait_robot *robot = sketch->robot;
+    gait_robot *robot = draft->robot;
     gait_mesh points = {0};
     for (int i = 0; i < count; i++) {
         gait_shape *part = &robot->shapes[parts[i]];
@@ -104,16 +103,16 @@ static bool wrap(gait_sketch *sketch, const int *parts, int count)
                 gait_transform(part->pose, mesh->vertices[k]);
         part->solid = false;
     }
-    const gait_surface surface = sketch->surfaces[parts[0]];
+    const gait_contact_rules rules = draft->contact_rules[parts[0]];
     gait_shape shape = robot->shapes[parts[0]];
     shape.pose = GAIT_ORIGIN;
-    shape.mesh = shape.hull = add_hull(sketch, &points, surface.place, &shape.pose.position);
+    shape.mesh = shape.hull = add_hull(draft, &points, rules.place, &shape.pose.position);
     shape.solid = true;
     shape.visible = false;
     gait_mesh_free(&points);
     if (shape.hull == GAIT_NO_INDEX)
         return false;
-    const int index = gait_sketch_add_shape(sketch, &shape, &surface);
+    const int index = gait_draft_add_shape(draft, &shape, &rules);
     for (int i = 0; i < robot->pair_count; i++) {
         gait_pair *pair = &robot->pairs[i];
         pair->first = pair->first == parts[0] ? index : pair->first;
@@ -127,9 +126,9 @@ static bool lacks_hull(const gait_shape *shape, gait_shape_type type)
     return shape->type == type && shape->solid && shape->hull == GAIT_NO_INDEX;
 }
 
-static bool wrap_meshes(gait_sketch *sketch)
+static bool wrap_meshes(gait_draft *draft)
 {
-    const gait_robot *robot = sketch->robot;
+    const gait_robot *robot = draft->robot;
     const int shape_count = robot->shape_count;
     int *parts = GAIT_NEW(int, shape_count);
     gait_name_list merged = {0};
@@ -141,21 +140,21 @@ static bool wrap_meshes(gait_sketch *sketch)
         int count = 1;
         parts[0] = i;
         for (int k = i + 1; k < shape_count && link != GAIT_WORLD; k++)
-            if (lacks_hull(&robot->shapes[k], GAIT_SHAPE_MESH) && collide_alike(sketch, i, k))
+            if (lacks_hull(&robot->shapes[k], GAIT_SHAPE_MESH) && collide_alike(draft, i, k))
                 parts[count++] = k;
         if (count > MOST_MESHES)
             gait_name_list_add(&merged, robot->links[link].name);
-        wrapped = wrap(sketch, parts, count > MOST_MESHES ? count : 1);
+        wrapped = wrap(draft, parts, count > MOST_MESHES ? count : 1);
     }
-    gait_sketch_note_names(sketch, &merged, "links of many meshes collide as one hull each");
+    gait_draft_note_names(draft, &merged, "links of many meshes collide as one hull each");
     free(parts);
     return wrapped;
 }
 
 // Points towards the corners, edges and faces of a cube, so that the hull keeps its symmetry.
-static bool wrap_ellipsoid(gait_sketch *sketch, int index)
+static bool wrap_ellipsoid(gait_draft *draft, int index)
 {
-    gait_shape *shape = &sketch->robot->shapes[index];
+    gait_shape *shape = &draft->robot->shapes[index];
     gait_vec3 points[26];
     int count = 0;
     for (int i = 0; i < 27; i++) {
@@ -164,8 +163,8 @@ static bool wrap_ellipsoid(gait_sketch *sketch, int index)
             points[count++] = gait_scale_axes(gait_normalize((gait_vec3){x, y, z}), shape->size);
     }
     gait_vec3 middle;
-    shape->hull = add_hull(sketch, &(gait_mesh){.vertices = points, .vertex_count = count},
-                           sketch->surfaces[index].place, &middle);
+    shape->hull = add_hull(draft, &(gait_mesh){.vertices = points, .vertex_count = count},
+                           draft->contact_rules[index].place, &middle);
     return shape->hull != GAIT_NO_INDEX;
 }
 
@@ -182,26 +181,25 @@ static bool is_buried(const gait_robot *robot, const gait_shape *inner, const ga
     return true;
 }
 
-static void drop_buried(gait_sketch *sketch)
+static void drop_buried(gait_draft *draft)
 {
-    gait_robot *robot = sketch->robot;
+    gait_robot *robot = draft->robot;
     for (int i = 0; i < robot->shape_count; i++)
         for (int k = 0; k < robot->shape_count && robot->shapes[i].link != GAIT_WORLD; k++)
-            if (i != k && collide_alike(sketch, i, k) &&
+            if (i != k && collide_alike(draft, i, k) &&
                 is_buried(robot, &robot->shapes[i], &robot->shapes[k]))
                 robot->shapes[i].solid = false;
 }
 
-bool gait_simplify_solids(gait_sketch *sketch)
+bool gait_simplify_solids(gait_draft *draft)
 {
-    ensure_something_collides(sketch);
-    choose_visible(sketch);
-    for (int i = 0; i < sketch->robot->shape_count; i++)
-        if (lacks_hull(&sketch->robot->shapes[i], GAIT_SHAPE_ELLIPSOID) &&
-            !wrap_ellipsoid(sketch, i))
+    ensure_something_collides(draft);
+    choose_visible(draft);
+    for (int i = 0; i < draft->robot->shape_count; i++)
+        if (lacks_hull(&draft->robot->shapes[i], GAIT_SHAPE_ELLIPSOID) && !wrap_ellipsoid(draft, i))
             return false;
-    if (!wrap_meshes(sketch))
+    if (!wrap_meshes(draft))
         return false;
-    drop_buried(sketch);
+    drop_buried(draft);
     return true;
 }

@@ -1,26 +1,26 @@
-// The stages that turn a sketch from either format into a robot, in the order in which they run.
-// Each notes what it assumes, and fills the sketch's error if it fails.
+// The stages that turn a draft from either format into a robot, in the order in which they run.
+// Each notes what it assumes, and fills the draft's error if it fails.
 #ifndef GAIT_ROBOTS_PREPARE_STAGES_H
 #define GAIT_ROBOTS_PREPARE_STAGES_H
 
+#include "robots/draft.h"
 #include "robots/load.h"
-#include "robots/sketch.h"
 
 // Refuses what no simulator could run, and names what the file leaves unnamed.
-bool gait_validate(gait_sketch *sketch);
+bool gait_validate(gait_draft *draft);
 // Tells the robot from its props, finds its trunk, frees or fixes it, and puts a servo on every
 // joint where the format has no actuators.
-bool gait_choose_base(gait_sketch *sketch, const gait_robot_def *def);
+bool gait_choose_base(gait_draft *draft, const gait_robot_def *def);
 // Gives meshes and ellipsoids their hulls, and stops needless shapes from colliding.
-bool gait_simplify_solids(gait_sketch *sketch);
-bool gait_repair_inertia(gait_sketch *sketch);
+bool gait_simplify_solids(gait_draft *draft);
+bool gait_repair_inertia(gait_draft *draft);
 // Finds the written and standing poses, the heading and the leg length, and supplies a floor.
-bool gait_stand(gait_sketch *sketch, const gait_robot_def *def);
+bool gait_stand(gait_draft *draft, const gait_robot_def *def);
 // Gives every actuator its gains and the range of its actions, and supplied servos their strength.
-void gait_complete_drives(gait_sketch *sketch);
-void gait_resize_robot(gait_sketch *sketch, double scale);
-bool gait_list_pairs(gait_sketch *sketch);
+void gait_complete_drives(gait_draft *draft);
+void gait_resize_robot(gait_draft *draft, double scale);
+bool gait_list_pairs(gait_draft *draft);
 // Does nothing for an empty name.
-bool gait_fit_servo(gait_sketch *sketch, const char *name_or_path);
+bool gait_fit_servo(gait_draft *draft, const char *name_or_path);
 
 #endif

@@ -23,36 +23,36 @@ static void name_link(gait_link *link, int index)
         snprintf(link->joint.name, sizeof link->joint.name, "joint%d", index);
 }
 
-static bool check_joint(gait_sketch *sketch, int link)
+static bool check_joint(gait_draft *draft, int link)
 {
-    const gait_joint *joint = &sketch->robot->links[link].joint;
-    const gait_place place = sketch->links[link].joint_place;
+    const gait_joint *joint = &draft->robot->links[link].joint;
+    const gait_place place = draft->links[link].joint_place;
     if (gait_joint_has_value(joint) && fabs(gait_length(joint->axis) - 1) > 1e-6)
-        return gait_reject_at(sketch->error, place,
+        return gait_reject_at(draft->error, place,
                               "joint '%s' has a zero axis; give it a direction such as \"0 1 0\"",
                               joint->name);
     if (!(joint->low < joint->high))
-        return gait_reject_at(sketch->error, place,
+        return gait_reject_at(draft->error, place,
                               "joint '%s' has an empty range; write the lower end and then the "
                               "upper, or limited=\"false\"",
                               joint->name);
     if (!is_near(joint->anchor) || fabs(joint->reference) > LONGEST || joint->low > LONGEST ||
         joint->high < -LONGEST)
-        return gait_reject_at(sketch->error, place,
+        return gait_reject_at(draft->error, place,
                               "joint '%s' is impossibly far away; check its numbers", joint->name);
     return true;
 }
 
 // Leaves every follower with a leader that follows nothing.
-static bool check_mimic(gait_sketch *sketch, int link)
+static bool check_mimic(gait_draft *draft, int link)
 {
-    gait_link *links = sketch->robot->links;
+    gait_link *links = draft->robot->links;
     gait_joint *joint = &links[link].joint;
     for (int step = 0; joint->leader != GAIT_NO_INDEX; step++) {
         const gait_joint *leader = &links[joint->leader].joint;
         if (joint->leader == link || step == GAIT_MAX_LINKS || !gait_joint_has_value(joint) ||
             !gait_joint_has_value(leader) || fabs(joint->ratio) + fabs(joint->offset) > LONGEST)
-            return gait_reject_at(sketch->error, sketch->links[link].joint_place,
+            return gait_reject_at(draft->error, draft->links[link].joint_place,
                                   "joint '%s' cannot follow '%s'; tie a hinge or slide to another "
                                   "that moves on its own",
                                   joint->name, leader->name);
@@ -65,56 +65,56 @@ static bool check_mimic(gait_sketch *sketch, int link)
     return true;
 }
 
-static bool check_shape(gait_sketch *sketch, int index)
+static bool check_shape(gait_draft *draft, int index)
 {
-    const gait_shape *shape = &sketch->robot->shapes[index];
-    const gait_place place = sketch->surfaces[index].place;
+    const gait_shape *shape = &draft->robot->shapes[index];
+    const gait_place place = draft->contact_rules[index].place;
     const bool plane = shape->type == GAIT_SHAPE_PLANE;
     if (plane && shape->link != GAIT_WORLD)
-        return gait_reject_at(sketch->error, place,
+        return gait_reject_at(draft->error, place,
                               "a plane cannot move; put it directly in <worldbody>");
     if (!gait_shape_has_volume(shape))
-        return gait_reject_at(sketch->error, place,
+        return gait_reject_at(draft->error, place,
                               "this shape has no volume; give it every size, each above 0");
-    const bool bounded = plane || (gait_shape_radius(sketch->robot, shape) <= LONGEST &&
-                                   is_near(gait_shape_support(sketch->robot, shape, GAIT_X_AXIS)));
+    const bool bounded = plane || (gait_shape_radius(draft->robot, shape) <= LONGEST &&
+                                   is_near(gait_shape_support(draft->robot, shape, GAIT_X_AXIS)));
     if (!bounded || !is_near(shape->pose.position))
-        return gait_reject_at(sketch->error, place,
+        return gait_reject_at(draft->error, place,
                               "this shape is impossibly large or far away; write sizes in metres");
     return true;
 }
 
-static bool check_link(gait_sketch *sketch, int index)
+static bool check_link(gait_draft *draft, int index)
 {
-    const gait_link *link = &sketch->robot->links[index];
+    const gait_link *link = &draft->robot->links[index];
     const double trace = link->inertia[0][0] + link->inertia[1][1] + link->inertia[2][2];
     if (!is_near(link->rest.position) || !is_near(link->centre) || !(link->mass <= HEAVIEST) ||
         !isfinite(trace))
-        return gait_reject_at(sketch->error, sketch->links[index].place,
+        return gait_reject_at(draft->error, draft->links[index].place,
                               "link '%s' is impossibly heavy or far away; write it in kilograms "
                               "and metres",
                               link->name);
-    return check_joint(sketch, index) && check_mimic(sketch, index);
+    return check_joint(draft, index) && check_mimic(draft, index);
 }
 
-bool gait_validate(gait_sketch *sketch)
+bool gait_validate(gait_draft *draft)
 {
-    gait_robot *robot = sketch->robot;
+    gait_robot *robot = draft->robot;
     if (robot->link_count == 0)
-        return gait_reject_at(sketch->error, sketch->place,
+        return gait_reject_at(draft->error, draft->place,
                               "nothing in this file can move; give it a body with a joint");
     if (!robot->name[0])
-        gait_name_set(robot->name, basename(sketch->place.file));
-    gait_sketch_note_names(
-        sketch, &sketch->doubtful_angles,
+        gait_name_set(robot->name, basename(draft->place.file));
+    gait_draft_note_names(
+        draft, &draft->doubtful_angles,
         "angles are read as written, but look like degrees for radians or the reverse");
     for (int i = 0; i < robot->link_count; i++)
         name_link(&robot->links[i], i);
     for (int i = 0; i < robot->shape_count; i++)
-        if (!check_shape(sketch, i))
+        if (!check_shape(draft, i))
             return false;
     for (int i = 0; i < robot->link_count; i++)
-        if (!check_link(sketch, i))
+        if (!check_link(draft, i))
             return false;
     return true;
 }

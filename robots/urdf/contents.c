@@ -26,7 +26,7 @@ static bool read_inertial(gait_urdf *reader, const gait_urdf_body *body)
         return false;
     const gait_mass own = gait_mass_of(mass, m);
     if (body->link != GAIT_WORLD)
-        gait_link_add_mass(&reader->sketch->robot->links[body->link], &own, pose);
+        gait_link_add_mass(&reader->draft->robot->links[body->link], &own, pose);
     return true;
 }
 
@@ -54,8 +54,8 @@ static double find_friction(gait_urdf *reader, const gait_urdf_body *body)
         if (isnan(friction) && reference && strcmp(reference, body->name) == 0)
             friction = find_number(node, "mu1 mu");
     }
-    reader->sketch->rolling_friction |= find_number(body->node, "rolling_friction") > 0 ||
-                                        find_number(body->node, "spinning_friction") > 0;
+    reader->draft->rolling_friction |= find_number(body->node, "rolling_friction") > 0 ||
+                                       find_number(body->node, "spinning_friction") > 0;
     if (friction >= 0 && friction < MOST_FRICTION)
         return friction;
     gait_name_list_add(&reader->default_friction, body->name);
@@ -88,8 +88,8 @@ static int scaled_mesh(gait_urdf *reader, const xmlNode *node, const gait_mesh *
         if (strcmp(reader->meshes[i].file, wanted.file) == 0 &&
             gait_length(gait_sub(reader->meshes[i].scale, wanted.scale)) == 0)
             return reader->meshes[i].index;
-    wanted.index = gait_sketch_add_mesh(
-        reader->sketch, gait_mesh_placed(mesh, GAIT_ORIGIN, wanted.scale), gait_xml_place(node));
+    wanted.index = gait_draft_add_mesh(
+        reader->draft, gait_mesh_placed(mesh, GAIT_ORIGIN, wanted.scale), gait_xml_place(node));
     *GAIT_APPEND(reader->meshes, reader->mesh_count) = wanted;
     return wanted.index;
 }
@@ -97,15 +97,15 @@ static int scaled_mesh(gait_urdf *reader, const xmlNode *node, const gait_mesh *
 // A file that is also meant for MuJoCo may name the folder of its meshes in an extension.
 static const gait_mesh_file *fetch_mesh(gait_urdf *reader, const char *file)
 {
-    gait_sketch *sketch = reader->sketch;
+    gait_draft *draft = reader->draft;
     const char *folder = gait_xml_text(
         gait_urdf_child(gait_urdf_child(reader->root, "mujoco"), "compiler"), "meshdir");
     const gait_mesh_file *found =
-        gait_files_mesh(sketch->files, sketch->place.file, file, reader->error);
+        gait_files_mesh(draft->files, draft->place.file, file, reader->error);
     if (found || !folder)
         return found;
     char *name = gait_format("%s/%s", folder, basename(file));
-    found = gait_files_mesh(sketch->files, sketch->place.file, name, reader->error);
+    found = gait_files_mesh(draft->files, draft->place.file, name, reader->error);
     free(name);
     return found;
 }
@@ -125,7 +125,7 @@ static bool read_mesh(gait_urdf *reader, const xmlNode *node, gait_shape *shape,
     const gait_mesh_file *found = fetch_mesh(reader, file);
     if (!found) {
         gait_error_locate(reader->error, gait_xml_place(node));
-        gait_sketch_miss_mesh(reader->sketch, shape->link, file);
+        gait_draft_miss_mesh(reader->draft, shape->link, file);
         return !shape->solid;
     }
     if (found->mesh.triangle_count == 0)
@@ -187,14 +187,14 @@ static bool read_shape(gait_urdf *reader, const xmlNode *node, int index, double
     for (int i = 0; i < 4; i++)
         shape.colour[i] = (float)gait_clamp(rgba[i], 0, 1);
     if (solid && body->link != GAIT_WORLD)
-        reader->sketch->links[body->link].carrier = false;
-    const gait_surface surface = {.place = gait_xml_place(node),
-                                  .body = index + 1,
-                                  .type = 1,
-                                  .affinity = 1,
-                                  .friction = friction,
-                                  .dimensions = 3};
-    return gait_sketch_add_shape(reader->sketch, &shape, &surface) != GAIT_NO_INDEX;
+        reader->draft->links[body->link].carrier = false;
+    const gait_contact_rules rules = {.place = gait_xml_place(node),
+                                      .body = index + 1,
+                                      .type = 1,
+                                      .affinity = 1,
+                                      .friction = friction,
+                                      .dimensions = 3};
+    return gait_draft_add_shape(reader->draft, &shape, &rules) != GAIT_NO_INDEX;
 }
 
 bool gait_urdf_read_contents(gait_urdf *reader, int body)

@@ -3,7 +3,7 @@
 #define GAIT_ROBOTS_URDF_READER_H
 
 #include "robots/attributes.h"
-#include "robots/sketch.h"
+#include "robots/draft.h"
 
 #define GAIT_URDF_SHAPES "sphere capsule cylinder box mesh"
 
@@ -31,7 +31,7 @@ typedef struct {
 } gait_urdf_mesh;
 
 typedef struct {
-    gait_sketch *sketch;
+    gait_draft *draft;
     gait_error *error;
     const xmlNode *root;
     gait_urdf_body *bodies;
@@ -47,7 +47,7 @@ static inline const xmlNode *gait_urdf_child(const xmlNode *node, const char *na
 }
 
 // Notes what is misspelt, misplaced or repeated, and so has no effect.
-void gait_urdf_note_strays(gait_sketch *sketch, const xmlNode *root);
+void gait_urdf_note_strays(gait_draft *draft, const xmlNode *root);
 // The pose in an element's <origin>, within `frame`.
 bool gait_urdf_origin(gait_urdf *reader, const xmlNode *parent, gait_pose frame, gait_pose *pose);
 // Remembers a material that has a colour, and gives the colour of one that was defined before.

@@ -53,7 +53,7 @@ static bool is_surplus(const xmlNode *node)
            gait_urdf_child(node->parent, kind) != node;
 }
 
-static void find_strays(gait_sketch *sketch, const xmlNode *parent, gait_name_list *strays)
+static void find_strays(gait_draft *draft, const xmlNode *parent, gait_name_list *strays)
 {
     const char *known = children_of(parent);
     if (!known)
@@ -67,16 +67,16 @@ static void find_strays(gait_sketch *sketch, const xmlNode *parent, gait_name_li
         else if (gait_xml_is(node, "origin"))
             check_origin(node, strays);
         else if (expected)
-            find_strays(sketch, node, strays);
+            find_strays(draft, node, strays);
         else if (nearest.hint[0] && nearest.distance <= 2)
-            gait_sketch_note(sketch, "<%s> in <%s> is ignored, as in ROS%s", nearest.typed,
-                             gait_xml_name(parent), nearest.hint);
+            gait_draft_note(draft, "<%s> in <%s> is ignored, as in ROS%s", nearest.typed,
+                            gait_xml_name(parent), nearest.hint);
     }
 }
 
-void gait_urdf_note_strays(gait_sketch *sketch, const xmlNode *root)
+void gait_urdf_note_strays(gait_draft *draft, const xmlNode *root)
 {
     gait_name_list strays = {0};
-    find_strays(sketch, root, &strays);
-    gait_sketch_note_names(sketch, &strays, "what is misplaced or repeated is ignored, as in ROS");
+    find_strays(draft, root, &strays);
+    gait_draft_note_names(draft, &strays, "what is misplaced or repeated is ignored, as in ROS");
 }

@@ -47,7 +47,7 @@ bool gait_urdf_origin(gait_urdf *reader, const xmlNode *parent, gait_pose frame,
             reader->error, node,
             "<origin> needs one rotation; give rpy, or a quat_xyzw that is not all zero");
     if (has_angles)
-        gait_sketch_doubt_angles(reader->sketch, gait_xml_place(node), angles, 3, 1);
+        gait_draft_doubt_angles(reader->draft, gait_xml_place(node), angles, 3, 1);
     *pose = gait_compose(frame, (gait_pose){position, rotation});
     return true;
 }
@@ -135,8 +135,8 @@ static bool connect_bodies(gait_urdf *reader, const xmlNode *joint)
 
 static bool read_motion(gait_urdf *reader, const xmlNode *node, int type, int link)
 {
-    gait_joint *joint = &reader->sketch->robot->links[link].joint;
-    gait_link_sketch *ratings = &reader->sketch->links[link];
+    gait_joint *joint = &reader->draft->robot->links[link].joint;
+    gait_link_draft *ratings = &reader->draft->links[link];
     double low = 0, high = 0;
     joint->axis = GAIT_X_AXIS;
     const gait_xml_field axis[] = {{.names = "xyz", .vector = &joint->axis, .required = true}, {0}};
@@ -173,11 +173,11 @@ static bool add_link(gait_urdf *reader, gait_urdf_body *body, gait_joint_type ty
     gait_link link = {.parent = body->link, .rest = body->frame, .joint = gait_joint_plain(type)};
     gait_name_set(link.name, body->name);
     gait_name_set(link.joint.name, joint_name);
-    body->link = gait_sketch_add_link(reader->sketch, &link, gait_xml_place(body->node));
+    body->link = gait_draft_add_link(reader->draft, &link, gait_xml_place(body->node));
     body->frame = GAIT_ORIGIN;
     if (body->link == GAIT_NO_INDEX)
         return false;
-    reader->sketch->links[body->link].carrier = true; // until it gets a solid
+    reader->draft->links[body->link].carrier = true; // until it gets a solid
     return true;
 }
 
@@ -230,7 +230,7 @@ static bool read_joint(gait_urdf *reader, int index)
         return body->link != GAIT_WORLD || is_world(reader, index) ||
                add_link(reader, body, GAIT_JOINT_FIXED, name);
     gait_error unused;
-    if (name[0] && gait_robot_find_joint(reader->sketch->robot, name, &unused) != GAIT_NO_INDEX)
+    if (name[0] && gait_robot_find_joint(reader->draft->robot, name, &unused) != GAIT_NO_INDEX)
         return gait_xml_reject(reader->error, node,
                                "there is a joint '%s' already; rename this one", name);
     return add_link(reader, body, types[type], name) && read_motion(reader, node, type, body->link);
@@ -275,7 +275,7 @@ static bool read_mimic(gait_urdf *reader, const gait_urdf_body *body)
     const xmlNode *node = gait_urdf_child(body->joint, "mimic");
     if (!node || body->link == reader->bodies[body->parent].link)
         return true;
-    gait_robot *robot = reader->sketch->robot;
+    gait_robot *robot = reader->draft->robot;
     gait_joint *joint = &robot->links[body->link].joint;
     const char *leader = "";
     joint->ratio = 1;
@@ -299,8 +299,8 @@ static bool read_robot(gait_urdf *reader)
     if (macro)
         return gait_xml_reject(reader->error, macro,
                                "this is xacro; expand it first: xacro '%s' > robot.urdf",
-                               reader->sketch->place.file);
-    gait_urdf_note_strays(reader->sketch, reader->root);
+                               reader->draft->place.file);
+    gait_urdf_note_strays(reader->draft, reader->root);
     GAIT_XML_EACH (node, reader->root, "link material")
         if (gait_xml_is(node, "link") ? !declare_body(reader, node)
                                       : !gait_urdf_read_material(reader, node, (double[4]){0}))
@@ -316,17 +316,17 @@ static bool read_robot(gait_urdf *reader)
     return true;
 }
 
-bool gait_urdf_read(gait_sketch *sketch, xmlNode *root)
+bool gait_urdf_read(gait_draft *draft, xmlNode *root)
 {
     const char *name = gait_xml_text(root, "name");
-    gait_name_set(sketch->robot->name, name ? name : "");
-    sketch->urdf = true;
-    gait_urdf reader = {.sketch = sketch, .error = sketch->error, .root = root};
+    gait_name_set(draft->robot->name, name ? name : "");
+    draft->urdf = true;
+    gait_urdf reader = {.draft = draft, .error = draft->error, .root = root};
     const bool read = read_robot(&reader);
-    gait_sketch_note_names(sketch, &reader.unlimited, "joints with an empty range are unlimited");
-    gait_sketch_note_names(sketch, &reader.default_friction,
-                           "friction is 1 where the file gives none or a placeholder (--friction "
-                           "overrides)");
+    gait_draft_note_names(draft, &reader.unlimited, "joints with an empty range are unlimited");
+    gait_draft_note_names(draft, &reader.default_friction,
+                          "friction is 1 where the file gives none or a placeholder (--friction "
+                          "overrides)");
     free(reader.bodies);
     free(reader.materials);
     free(reader.meshes);

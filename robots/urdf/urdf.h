@@ -2,9 +2,9 @@
 #ifndef GAIT_ROBOTS_URDF_URDF_H
 #define GAIT_ROBOTS_URDF_URDF_H
 
-#include "robots/sketch.h"
+#include "robots/draft.h"
 #include "robots/xml.h"
 
-bool gait_urdf_read(gait_sketch *sketch, xmlNode *root);
+bool gait_urdf_read(gait_draft *draft, xmlNode *root);
 
 #endif

@@ -6,7 +6,7 @@
 #include "tests/support/training.h"
 
 #include "base/memory.h"
-#include "train/player.h"
+#include "train/evaluate/player.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "robots/doctor.h"
-#include "sim/world.h"
+#include "sim/physics/world.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "tests/fuzz/input.h"
 
 #include "base/memory.h"
-#include "sim/walker.h"
+#include "sim/task/walker.h"
 
 #include <stdlib.h>
 

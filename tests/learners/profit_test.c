@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "tests/support/pupil.h"
-#include "train/statistics.h"
+#include "train/report/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "learners/discrete/tabular.h"
 
 #include "tests/support/pupil.h"
-#include "train/statistics.h"
+#include "train/report/statistics.h"
 
 #include <math.h>
 

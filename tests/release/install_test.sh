@@ -29,14 +29,14 @@ completions() {
 [[ $(completions gaitlab train quad --learner pp) == ppo ]]
 
 # CFLAGS carries this build's sanitizers.
-cmake -S "$GAITLAB_SOURCE/examples" -B examples -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+cmake -S "$GAITLAB_SOURCE/library/examples" -B examples -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
 cmake --build examples
 examples/own_learner | awk '{ print; speed = $1 } END { exit !(speed > 0.02) }'
 
 mv "$prefix" plain
 package=$(find "$scratch/plain" -name gaitlab.pc)
 read -ra flags <<<"${CFLAGS:-} $(pkg-config --cflags --libs "$package")"
-cc -std=c99 -Wall -Wextra -Werror "$GAITLAB_SOURCE/examples/step_robot.c" "${flags[@]}" -lm \
+cc -std=c99 -Wall -Wextra -Werror "$GAITLAB_SOURCE/library/examples/step_robot.c" "${flags[@]}" -lm \
     -Wl,-rpath,"${package%/pkgconfig/*}" -o step_robot
 ./step_robot | awk '{ print; metres = $1 } END { exit !(metres > 0.1) }'
 ./step_robot installed

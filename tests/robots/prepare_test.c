@@ -1,9 +1,9 @@
 // From a bare file to a robot that stands, and the flags that change it.
 #include "tests/robots/support.h"
 
+#include "robots/anatomy/legs.h"
 #include "robots/doctor.h"
-#include "robots/prepare/legs.h"
-#include "train/standing.h"
+#include "train/evaluate/standing.h"
 
 // Straight rods of 0.1 m, each hinged to the last, with placeholders for every rating.
 typedef struct {

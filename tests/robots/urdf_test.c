@@ -1,8 +1,8 @@
 #include "tests/robots/support.h"
 
 #include "base/random.h"
+#include "robots/draft.h"
 #include "robots/mass.h"
-#include "robots/sketch.h"
 
 #define ARM FIXTURE("arm.urdf")
 

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "robots/load.h"
-#include "sim/world.h"
+#include "sim/physics/world.h"
 #include "tests/support/test.h"
 
 #include <stdlib.h>

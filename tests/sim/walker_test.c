@@ -1,7 +1,7 @@
 // Tasks on the bundled robots: what is sensed, what pays, and the mirror symmetry.
 #include "tests/sim/rig.h"
 
-#include "sim/walker.h"
+#include "sim/task/walker.h"
 
 enum {
     MOST_VALUES = 128

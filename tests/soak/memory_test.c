@@ -20,7 +20,7 @@ static void check_flat(const char *flags, int64_t steps)
     train_to(trainer, steps);
     print_message("%s: %.2f MB after a tenth, %.2f MB at the end\n", flags, early,
                   megabytes_in_use());
-    assert_true(gait_trainer_progress(trainer)->episodes >= steps / 100);
+    assert_true(gait_trainer_status(trainer)->episodes >= steps / 100);
     assert_near(megabytes_in_use(), early, 1);
     gait_trainer_destroy(trainer);
 }

@@ -48,7 +48,7 @@ gait_trainer *resume_trainer(const char *folder, const gait_options *limits)
 void train_to(gait_trainer *trainer, int64_t steps)
 {
     gait_error error;
-    while (gait_trainer_progress(trainer)->steps < steps)
+    while (gait_trainer_status(trainer)->steps < steps)
         assert_ok(gait_trainer_round(trainer, &error), error);
 }
 

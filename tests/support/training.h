@@ -3,9 +3,9 @@
 #define GAIT_TESTS_SUPPORT_TRAINING_H
 
 #include "tests/support/test.h"
-#include "train/assess.h"
-#include "train/run.h"
-#include "train/trainer.h"
+#include "train/evaluate/assess.h"
+#include "train/loop/trainer.h"
+#include "train/run/run.h"
 
 #include <sys/types.h>
 

@@ -1,5 +1,5 @@
 // Discrete learners on walkers: first one leg without physics, and then a real crawler.
-#include "train/pairing.h"
+#include "train/setup/pairing.h"
 
 #include "base/memory.h"
 #include "tests/support/test.h"

@@ -1,7 +1,7 @@
 #include "tests/support/training.h"
 
 #include "base/memory.h"
-#include "train/player.h"
+#include "train/evaluate/player.h"
 
 static void each_fault_has_its_verdict(void **state)
 {

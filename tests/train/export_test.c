@@ -142,8 +142,8 @@ static void the_users_own_files_survive(void **state)
 static void an_extracted_cycle_walks_blind(void **state)
 {
     (void)state;
-    const char *report = succeed(run_gaitlab("export ps --gait cycle.csv --json"));
-    const char *played = succeed(run_gaitlab("play crawler-a --gait cycle.csv --time 20s --json"));
+    const char *report = succeed(run_gaitlab("export ps --gait script.csv --json"));
+    const char *played = succeed(run_gaitlab("play crawler-a --gait script.csv --time 20s --json"));
     const double speed = json_number(played, "\"speed\"");
     assert_true(json_number(report, "\"rows\"") <= 12);
     assert_true(speed > 0.04 && speed > 0.8 * json_number(report, "\"policy_speed\""));

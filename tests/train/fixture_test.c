@@ -1,7 +1,7 @@
 // Runs in format version 1, as tests/fixtures/make-runs.sh made them. Never make them anew: if one
 // stops working, so have users' runs.
 #include "base/memory.h"
-#include "sim/walker.h"
+#include "sim/task/walker.h"
 #include "tests/support/training.h"
 
 #define FIXTURES GAIT_SOURCE_DIR "/tests/fixtures/runs-v1"

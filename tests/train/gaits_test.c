@@ -1,9 +1,9 @@
 // `ac` and `ps`, with their defaults, on the bundled robots and beyond them.
 #include "base/memory.h"
 #include "tests/support/test.h"
-#include "train/assess.h"
-#include "train/cycle.h"
-#include "train/trainer.h"
+#include "train/evaluate/assess.h"
+#include "train/loop/trainer.h"
+#include "train/script/script.h"
 
 static const char *const LEARNERS[] = {"ac", "ps"};
 
@@ -37,16 +37,16 @@ static void every_written_gait_walks_ahead(void **state)
     for (char **name = names; *name; name++) {
         gait_error error;
         gait_robot *robot = gait_robot_load(*name, NULL, &error);
-        gait_cycle cycle;
-        assert_ok(robot && gait_cycle_read(&cycle, *name, robot, &error), error);
+        gait_script script;
+        assert_ok(robot && gait_script_read(&script, *name, robot, &error), error);
         gait_world_def def;
         gait_params_reset(gait_world_params, &def);
-        gait_world *world = gait_cycle_world(&cycle, robot, &def, &error);
+        gait_world *world = gait_script_world(&script, robot, &def, &error);
         gait_travel travel;
-        assert_ok(world && gait_cycle_play(&cycle, world, 10, &travel, &error), error);
+        assert_ok(world && gait_script_play(&script, world, 10, &travel, &error), error);
         assert_true(travel.speed > 0.07 && travel.displacement > 0.9 * travel.speed * 10);
         gait_world_destroy(world);
-        gait_cycle_free(&cycle);
+        gait_script_free(&script);
         gait_robot_destroy(robot);
     }
     gait_asset_names_free(names);

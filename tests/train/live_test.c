@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "train/live.h"
+#include "train/live/live.h"
 
 #include <stdlib.h>
 
@@ -14,13 +14,13 @@ typedef struct {
     gait_snapshot snapshot;
 } display;
 
-static display watch(gait_trainer *trainer, gait_pace pace)
+static display watch(gait_trainer *trainer, gait_live_mode mode)
 {
     const gait_robot *robot = gait_trainer_setup(trainer)->robot;
     display shown = {trainer, gait_live_start(trainer),
                      .snapshot.links = GAIT_NEW(gait_link_state, robot ? robot->link_count : 0)};
     gait_live_read(shown.live, &shown.news);
-    gait_live_set_pace(shown.live, pace);
+    gait_live_set_mode(shown.live, mode);
     return shown;
 }
 
@@ -45,11 +45,11 @@ static void check_same_as_headless(const char *subject, const char *flags)
     assert_ok(gait_trainer_finish(alone, &error), error);
 
     display shown =
-        watch(start_trainer(subject, options_of("%s threads=2", flags)), GAIT_PACE_IN_STEP);
+        watch(start_trainer(subject, options_of("%s threads=2", flags)), GAIT_LIVE_IN_STEP);
     take(&shown);
     gait_rng rng = gait_rng_seeded(1, 0);
     while (shown.news.learning) {
-        gait_live_set_pace(shown.live, (gait_pace)gait_rng_below(&rng, 3));
+        gait_live_set_mode(shown.live, (gait_live_mode)gait_rng_below(&rng, 3));
         for (int i = gait_rng_below(&rng, 30); i > 0; i--)
             gait_live_take(shown.live, &shown.snapshot);
         gait_clock_sleep(2e-4);
@@ -57,7 +57,7 @@ static void check_same_as_headless(const char *subject, const char *flags)
     }
     assert_ok(gait_live_finish(shown.live, &error), error);
     assert_int_equal(gait_trainer_hash(shown.trainer), gait_trainer_hash(alone));
-    assert_int_equal(shown.news.progress.steps, gait_trainer_progress(alone)->steps);
+    assert_int_equal(shown.news.progress.steps, gait_trainer_status(alone)->steps);
     assert_int_equal(shown.news.history.curve_count, gait_trainer_history(alone)->curve_count);
     stop(&shown);
     gait_trainer_destroy(alone);
@@ -75,7 +75,7 @@ static void watching_at_any_pace_changes_nothing(void **state)
 static void in_step_the_learner_goes_no_further_than_the_display(void **state)
 {
     (void)state;
-    display shown = watch(start_trainer("crawler-a", options_of("learner=ac")), GAIT_PACE_IN_STEP);
+    display shown = watch(start_trainer("crawler-a", options_of("learner=ac")), GAIT_LIVE_IN_STEP);
     const double period = gait_trainer_env(shown.trainer)->spec.period;
     take(&shown);
     assert_true(shown.snapshot.opens);
@@ -86,7 +86,7 @@ static void in_step_the_learner_goes_no_further_than_the_display(void **state)
     gait_clock_sleep(0.05); // a chance to run away, were it free to
     gait_error error;
     assert_ok(gait_live_finish(shown.live, &error), error);
-    assert_in_range(gait_trainer_progress(shown.trainer)->steps, 11, 12);
+    assert_in_range(gait_trainer_status(shown.trainer)->steps, 11, 12);
     stop(&shown);
 }
 
@@ -96,7 +96,7 @@ static void a_change_reaches_the_trials_and_the_run(void **state)
     gait_error error;
     gait_trainer *trainer = start_trainer("crawler-a", options_of("learner=ac"));
     assert_ok(gait_trainer_attach(trainer, scratch_path("changed"), &error), error);
-    display shown = watch(trainer, GAIT_PACE_IN_STEP);
+    display shown = watch(trainer, GAIT_LIVE_IN_STEP);
     gait_live_change(shown.live, &(gait_change){.type = GAIT_SET_STRENGTH, .value = 0.25});
     do
         take(&shown);

@@ -1,9 +1,9 @@
-#include "train/plot.h"
+#include "train/report/plot.h"
 
 #include "base/file.h"
 #include "base/random.h"
 #include "tests/support/test.h"
-#include "train/ticks.h"
+#include "train/report/ticks.h"
 
 #include <libxml/parser.h>
 #include <math.h>
@@ -52,14 +52,14 @@ static void odd_names_and_gaps_in_the_data_leave_well_formed_svg(void **state)
     const char *name = "<b a='1'>膝 & \"hip\"";
     const gait_plot_labels labels = {name, name, name};
     const gait_estimate y[] = {{1, 0, 2}, {NAN, NAN, NAN}};
-    gait_draft draft;
-    gait_figure figure = gait_figure_begin(gait_draft_open(&draft), 4);
+    gait_text_buffer buffer;
+    gait_figure figure = gait_figure_begin(gait_text_open(&buffer), 4);
     gait_plot_curves(&figure, labels, &(gait_curve){name, 2, (double[]){5, 5}, y}, 1);
     gait_plot_curves(&figure, labels, &(gait_curve){0}, 1);
     gait_plot_bars(&figure, labels, (gait_plot_bar[]){{name, name, y[0]}, {NULL, "b", y[1]}}, 2);
     gait_plot_footfalls(&figure, name, &(gait_footfalls){1, 2, &name, (bool[]){0, 1}, 0, 0.1});
     gait_figure_end(&figure);
-    char *svg = gait_draft_take(&draft);
+    char *svg = gait_text_take(&buffer);
     assert_null(strstr(svg, "nan"));
     xmlDoc *document = xmlParseDoc(BAD_CAST svg);
     assert_non_null(document);

@@ -1,8 +1,8 @@
 #include "tests/support/training.h"
 
 #include "base/memory.h"
-#include "train/grid.h"
-#include "train/shell.h"
+#include "train/run/shell.h"
+#include "train/setup/grid.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "tests/support/training.h"
 
 #include "base/memory.h"
-#include "sim/walker.h"
+#include "sim/task/walker.h"
 
 #include <string.h>
 
@@ -49,7 +49,7 @@ static void evaluation_is_cheap_and_picks_a_walker(void **state)
 {
     (void)state;
     gait_trainer *trainer = start_trainer("crawler-a", options_of("learner=ps"));
-    const gait_progress *progress = gait_trainer_progress(trainer);
+    const gait_training_status *progress = gait_trainer_status(trainer);
     for (int steps = 1; steps <= 2000; steps++) {
         train_to(trainer, steps);
         assert_true(5 * progress->evaluation_steps <= progress->steps);
@@ -80,7 +80,7 @@ static void a_target_speed_stops_without_changing_what_is_learned(void **state)
     gait_trainer *aiming =
         start_trainer("crawler-a", options_of("learner=ac until-speed=0.03 steps=20000"));
     assert_ok(gait_trainer_finish(aiming, &error), error);
-    const gait_progress *progress = gait_trainer_progress(aiming);
+    const gait_training_status *progress = gait_trainer_status(aiming);
     assert_int_equal(progress->stop, GAIT_STOP_SPEED);
     assert_in_range(progress->evaluation_steps, 1000, progress->steps / 5);
     assert_true(assess_policy(gait_trainer_setup(aiming), gait_trainer_best(aiming), 3).speed >
@@ -170,7 +170,7 @@ static void divergence_ends_one_episode_in_one_lane(void **state)
     const size_t lane = 32 * (size_t)gait_trainer_env(calm)->spec.observations;
     assert_memory_equal(a->observations + lane, b->observations + lane, 3 * lane * sizeof(float));
     train_to(struck, 500);
-    assert_int_equal(gait_trainer_progress(struck)->divergences, 1);
+    assert_int_equal(gait_trainer_status(struck)->divergences, 1);
     gait_trainer_destroy(calm);
     gait_trainer_destroy(struck);
 }

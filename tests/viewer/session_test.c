@@ -64,11 +64,11 @@ static void a_dropped_file_takes_over_only_if_it_loads(void **state)
 {
     (void)state;
     begin("quad", "ac,ps", "");
-    assert_string_equal(session.race->lanes[1]->label, "ps");
+    assert_string_equal(session.race->racers[1]->label, "ps");
     assert_false(drop(scratch_file("broken.xml", "<mujoco>\n<worldbod/></mujoco>")));
     assert_contains(session.trouble.message, "broken.xml:2:");
-    assert_string_equal(gait_session_lane(&session)->actor.robot->name, "quad");
-    assert_true(gait_feed_is_learning(gait_session_lane(&session)->feed));
+    assert_string_equal(gait_session_racer(&session)->actor.robot->name, "quad");
+    assert_true(gait_feed_is_learning(gait_session_racer(&session)->feed));
 
     assert_true(drop(GAIT_SOURCE_DIR "/assets/robots/crawler-b.xml"));
     assert_int_equal(session.trouble.status, GAIT_OK);
@@ -76,10 +76,10 @@ static void a_dropped_file_takes_over_only_if_it_loads(void **state)
     while (saved_runs < 2)
         next_frame();
     assert_true(drop(GAIT_SOURCE_DIR "/assets/gaits/crawler-b.csv"));
-    assert_string_equal(gait_session_lane(&session)->label, "written gait");
+    assert_string_equal(gait_session_racer(&session)->label, "written gait");
 }
 
-static void a_mistake_in_one_lane_starts_no_run(void **state)
+static void a_mistake_in_one_racer_starts_no_run(void **state)
 {
     (void)state;
     gait_error error;
@@ -97,7 +97,7 @@ static void a_run_is_followed_while_it_trains_and_can_be_rewound(void **state)
     gait_trainer *trainer = start_trainer("crawler-a", options_of("learner=ps steps=800"));
     assert_ok(gait_trainer_attach(trainer, "followed", &error), error);
     begin("followed", "", "");
-    const gait_feed *feed = gait_session_lane(&session)->feed;
+    const gait_feed *feed = gait_session_racer(&session)->feed;
     assert_true(gait_feed_is_learning(feed));
     assert_ok(gait_trainer_finish(trainer, &error), error);
     const int64_t best = gait_trainer_best(trainer)->steps;
@@ -120,24 +120,24 @@ static void the_display_keeps_time_and_measures_what_play_does(void **state)
 {
     (void)state;
     begin("quad", "", "quad");
-    const gait_lane *lane = gait_session_lane(&session);
+    const gait_racer *racer = gait_session_racer(&session);
     for (int frame = 0; frame < 100; frame++)
         gait_session_advance(&session, FRAME);
-    assert_near(lane->seconds, 4, lane->now.seconds);
+    assert_near(racer->seconds, 4, racer->now.seconds);
     gait_press_key(&session, 'S');
     for (int frame = 0; frame < 100; frame++)
         gait_session_advance(&session, FRAME);
-    assert_near(lane->seconds, 5, lane->now.seconds);
+    assert_near(racer->seconds, 5, racer->now.seconds);
 
     gait_error error;
     gait_travel travel;
-    const gait_setup *setup = lane->feed->setup;
+    const gait_setup *setup = racer->feed->setup;
     gait_world *world =
-        gait_cycle_world(&lane->feed->cycle, setup->robot, &setup->settings.world, &error);
-    assert_ok(world && gait_cycle_play(&lane->feed->cycle, world, 5, &travel, &error), error);
+        gait_script_world(&racer->feed->script, setup->robot, &setup->settings.world, &error);
+    assert_ok(world && gait_script_play(&racer->feed->script, world, 5, &travel, &error), error);
     gait_world_destroy(world);
-    assert_near(gait_tape_speed(&lane->tape), travel.speed, 0.2 * travel.speed);
-    assert_near(gait_actor_subject(&lane->actor).centre.x, travel.displacement, 0.1);
+    assert_near(gait_tape_speed(&racer->tape), travel.speed, 0.2 * travel.speed);
+    assert_near(gait_actor_subject(&racer->actor).centre.x, travel.displacement, 0.1);
 }
 
 static void feet_that_share_a_link_have_a_row_each(void **state)
@@ -155,7 +155,7 @@ static void feet_that_share_a_link_have_a_row_each(void **state)
         gait_race_create(&(gait_race_def){&table, 1, .learners = "", .gait = ""}, &error);
     assert_ok(race, error);
     gait_race_advance(race, 1);
-    const gait_tape *tape = &race->lanes[0]->tape;
+    const gait_tape *tape = &race->racers[0]->tape;
     assert_int_equal(tape->feet.count, 5);
     for (int i = 0; i < tape->feet.count; i++) {
         const bool bears_weight = tape->feet.items[i].name[1] == '\0';
@@ -171,14 +171,14 @@ static void the_arrows_steer_the_display_and_not_the_learner(void **state)
     (void)state;
     gait_options_add(&options, "goal", "follow");
     begin("quad", "ppo", "");
-    const gait_feed *feed = gait_session_lane(&session)->feed;
+    const gait_feed *feed = gait_session_racer(&session)->feed;
     assert_true(feed->on_trial);
     gait_press_key(&session, GAIT_KEY_UP);
     gait_press_key(&session, GAIT_KEY_RIGHT);
     for (int frame = 0; frame < 10; frame++)
         gait_session_advance(&session, FRAME);
     assert_false(feed->on_trial);
-    const gait_steering steering = gait_session_steering(&session, gait_session_lane(&session));
+    const gait_steering steering = gait_session_steering(&session, gait_session_racer(&session));
     assert_true(steering.speed > 0 && steering.turn_rate < 0);
 
     const gait_player *player = feed->replay->player;
@@ -203,13 +203,13 @@ static void steering_keeps_to_what_was_trained_and_outlasts_an_episode(void **st
 {
     (void)state;
     begin(make_run("steered", "quad", options_of("goal=follow episode=1s steps=0")), "", "");
-    const gait_lane *lane = gait_session_lane(&session);
-    const gait_env *walker = lane->feed->replay->player->walker;
+    const gait_racer *racer = gait_session_racer(&session);
+    const gait_env *walker = racer->feed->replay->player->walker;
     press(GAIT_KEY_DOWN, 9);
-    assert_near(gait_session_steering(&session, lane).speed,
+    assert_near(gait_session_steering(&session, racer).speed,
                 -0.6 * gait_walker_steering_limits(walker).speed, 1e-12);
     press(GAIT_KEY_UP, 3);
-    assert_near(gait_session_steering(&session, lane).speed, 0, 0);
+    assert_near(gait_session_steering(&session, racer).speed, 0, 0);
     for (int frame = 0; frame < 50; frame++)
         gait_session_advance(&session, FRAME);
     assert_near(gait_walker_totals_now(walker).seconds, 2, 0.1);
@@ -237,16 +237,16 @@ static void a_flag_and_a_mend_outlast_a_rewind(void **state)
     const int link = make_damaged_run("damaged");
     gait_options_add(&options, "friction", "1.5");
     begin("damaged", "", "");
-    const gait_lane *lane = gait_session_lane(&session);
-    assert_int_equal(gait_feed_damage(lane->feed, link), GAIT_JAM_JOINT);
+    const gait_racer *racer = gait_session_racer(&session);
+    assert_int_equal(gait_feed_damage(racer->feed, link), GAIT_JAM_JOINT);
     gait_press_key(&session, 'm');
-    const int kept = gait_feed_history(lane->feed)->kept_count;
+    const int kept = gait_feed_history(racer->feed)->kept_count;
     assert_true(kept > 2);
     for (int moment = 0; moment <= kept; moment++) {
         gait_session_rewind(&session, moment);
         gait_session_advance(&session, FRAME);
-        assert_near(lane->now.settings[GAIT_SET_FRICTION], 1.5, 0);
-        assert_int_equal(gait_feed_damage(lane->feed, link), GAIT_MEND_JOINT);
+        assert_near(racer->now.settings[GAIT_SET_FRICTION], 1.5, 0);
+        assert_int_equal(gait_feed_damage(racer->feed, link), GAIT_MEND_JOINT);
     }
 }
 
@@ -255,8 +255,8 @@ static void a_joint_that_is_mended_during_learning_moves_again(void **state)
 {
     (void)state;
     begin("crawler-a", "ppo", "");
-    const gait_lane *lane = gait_session_lane(&session);
-    const gait_feed *feed = lane->feed;
+    const gait_racer *racer = gait_session_racer(&session);
+    const gait_feed *feed = racer->feed;
     gait_press_key(&session, 'f');
     gait_press_key(&session, 'k');
     while (feed->news.policy.changes.count == 0)
@@ -265,7 +265,7 @@ static void a_joint_that_is_mended_during_learning_moves_again(void **state)
     while (feed->news.policy.changes.count > 0)
         next_frame();
     const int link = gait_session_joint(&session);
-    const double jammed_at = lane->now.links[link].angle;
+    const double jammed_at = racer->now.links[link].angle;
     gait_world_aim(feed->replay->world, 0, jammed_at + 0.5);
     for (int step = 0; step < 100; step++)
         gait_world_step(feed->replay->world);
@@ -279,7 +279,7 @@ static void back_from_your_own_robot_is_the_last_bundled_one(void **state)
     begin("mine.xml", "ac", "");
     gait_press_key(&session, 'b');
     next_frame();
-    assert_string_equal(gait_session_lane(&session)->actor.robot->name, "quad");
+    assert_string_equal(gait_session_racer(&session)->actor.robot->name, "quad");
 }
 
 static void a_resumed_run_learns_on_when_its_robots_old_file_is_saved(void **state)
@@ -297,7 +297,7 @@ static void a_resumed_run_learns_on_when_its_robots_old_file_is_saved(void **sta
         gait_session_advance(&session, FRAME);
         gait_clock_sleep(0.25); // longer than between two looks at the files
     }
-    assert_non_null(gait_session_lane(&session)->feed->live);
+    assert_non_null(gait_session_racer(&session)->feed->live);
 }
 
 static bool overlap(gait_rect a, gait_rect b)
@@ -337,7 +337,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_dropped_file_takes_over_only_if_it_loads, end),
-        cmocka_unit_test(a_mistake_in_one_lane_starts_no_run),
+        cmocka_unit_test(a_mistake_in_one_racer_starts_no_run),
         cmocka_unit_test_teardown(a_run_is_followed_while_it_trains_and_can_be_rewound, end),
         cmocka_unit_test_teardown(the_display_keeps_time_and_measures_what_play_does, end),
         cmocka_unit_test(feet_that_share_a_link_have_a_row_each),

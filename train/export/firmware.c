@@ -35,9 +35,9 @@ static bool may_replace(const char *folder, const char *name, gait_error *error)
 
 static bool save_text(const char *heading, const char *text, const char *path, gait_error *error)
 {
-    gait_draft draft;
-    fprintf(gait_draft_open(&draft), "%s%s", heading, text);
-    return gait_draft_save(&draft, path, error);
+    gait_text_buffer buffer;
+    fprintf(gait_text_open(&buffer), "%s%s", heading, text);
+    return gait_text_save(&buffer, path, error);
 }
 
 static bool save_template(const char *heading, const char *name, const char *path,

@@ -2,8 +2,8 @@
 #ifndef GAIT_TRAIN_EXPORT_LOG_H
 #define GAIT_TRAIN_EXPORT_LOG_H
 
-#include "sim/walker.h"
-#include "train/player.h"
+#include "sim/task/walker.h"
+#include "train/evaluate/player.h"
 
 // True for an input that firmware is given, and false for one that it works out itself.
 bool gait_input_is_given(const gait_input *input);

@@ -267,9 +267,9 @@ static void write_vectors(firmware *self, FILE *out)
 
 static char *text_of(firmware *self, void (*write)(firmware *self, FILE *out))
 {
-    gait_draft draft;
-    write(self, gait_draft_open(&draft));
-    return gait_draft_take(&draft);
+    gait_text_buffer buffer;
+    write(self, gait_text_open(&buffer));
+    return gait_text_take(&buffer);
 }
 
 gait_sources gait_sources_of(gait_player *player)

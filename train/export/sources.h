@@ -2,7 +2,7 @@
 #ifndef GAIT_TRAIN_EXPORT_SOURCES_H
 #define GAIT_TRAIN_EXPORT_SOURCES_H
 
-#include "train/player.h"
+#include "train/evaluate/player.h"
 
 enum {
     GAIT_TEST_VECTORS = 1000

@@ -84,18 +84,18 @@ static int find_lengths(const recording *take, int lengths[CANDIDATES])
     return count;
 }
 
-static gait_cycle cut(const gait_player *player, const gait_robot *robot, const recording *take,
-                      int length)
+static gait_script cut(const gait_player *player, const gait_robot *robot, const recording *take,
+                       int length)
 {
     const gait_output *outputs = gait_walker_outputs(player->walker);
     const float *commands = take->commands + best_seam(take, length) * take->actions;
-    gait_cycle cycle = {0};
+    gait_script script = {0};
     for (int row = 0; row < length; row++) {
-        double *controls = gait_cycle_add_row(&cycle, robot, player->env->spec.period);
+        double *controls = gait_script_add_row(&script, robot, player->env->spec.period);
         for (int o = 0; o < take->actions; o++)
             controls[o] = *commands++ * (outputs[o].is_angle ? robot->actuators[o].gear : 1);
     }
-    return cycle;
+    return script;
 }
 
 static bool can_be_written(const gait_player *player, const gait_robot *robot, gait_error *error)
@@ -117,7 +117,7 @@ static double reach(const gait_setup *setup, const gait_travel *travel)
     return turns ? fabs(travel->turn) : travel->displacement;
 }
 
-bool gait_stride_extract(gait_player *player, const gait_setup *setup, gait_cycle *cycle,
+bool gait_stride_extract(gait_player *player, const gait_setup *setup, gait_script *script,
                          gait_travel *travel, gait_error *error)
 {
     const double worth_more_rows = 1.1;
@@ -125,22 +125,22 @@ bool gait_stride_extract(gait_player *player, const gait_setup *setup, gait_cycl
     int lengths[CANDIDATES];
     bool going = can_be_written(player, setup->robot, error) && record(player, &take, error);
     const int count = going ? find_lengths(&take, lengths) : 0;
-    *cycle = (gait_cycle){0};
+    *script = (gait_script){0};
     for (int i = 0; going && i < count; i++) {
-        gait_cycle candidate = cut(player, setup->robot, &take, lengths[i]);
+        gait_script candidate = cut(player, setup->robot, &take, lengths[i]);
         gait_travel tried;
-        going = gait_cycle_try(&candidate, setup->robot, &setup->settings.world,
-                               GAIT_EPISODE_SECONDS, &tried, error);
+        going = gait_script_try(&candidate, setup->robot, &setup->settings.world,
+                                GAIT_EPISODE_SECONDS, &tried, error);
         if (going && (i == 0 || reach(setup, &tried) > worth_more_rows * reach(setup, travel))) {
-            gait_cycle_free(cycle);
-            *cycle = candidate;
+            gait_script_free(script);
+            *script = candidate;
             *travel = tried;
         } else {
-            gait_cycle_free(&candidate);
+            gait_script_free(&candidate);
         }
     }
     free(take.commands);
     if (!going)
-        gait_cycle_free(cycle);
+        gait_script_free(script);
     return going;
 }

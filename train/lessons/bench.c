@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "sim/problems/answer.h"
-#include "train/assess.h"
+#include "train/evaluate/assess.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,7 +26,7 @@ gait_options gait_bench_options(const char *flags)
 bool gait_bench_walk(gait_trainer *trainer, const gait_case *row, int first, int end, double *curve,
                      gait_error *error)
 {
-    const gait_progress *progress = gait_trainer_progress(trainer);
+    const gait_training_status *progress = gait_trainer_status(trainer);
     const double period = gait_trainer_env(trainer)->spec.period;
     for (int point = first; point < end; point++) {
         double metres = 0, seconds = 0;

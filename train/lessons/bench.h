@@ -3,7 +3,7 @@
 #define GAIT_TRAIN_LESSONS_BENCH_H
 
 #include "train/lessons/lesson.h"
-#include "train/trainer.h"
+#include "train/loop/trainer.h"
 
 // From "name=value" with spaces between. The caller frees the list.
 gait_options gait_bench_options(const char *flags);

@@ -19,7 +19,7 @@ static bool measure(const gait_case *row, const gait_options *options, gait_meas
         gait_trainer *trainer =
             gait_trainer_start(gait_confusion_lesson.columns[i], options, error);
         ok = trainer != NULL;
-        while (ok && gait_trainer_progress(trainer)->steps < row->length)
+        while (ok && gait_trainer_status(trainer)->steps < row->length)
             ok = gait_trainer_round(trainer, error);
         if (ok)
             measures->columns[i] = gait_bench_route(trainer);

@@ -28,7 +28,7 @@ static bool measure(const gait_case *row, const gait_options *options, gait_meas
         columns[2] = gait_bench_route(trainer);
         if (isinf(columns[0]) && round(columns[2]) <= 2 * SHORTEST) {
             columns[0] = trial;
-            columns[1] = (double)gait_trainer_progress(trainer)->steps;
+            columns[1] = (double)gait_trainer_status(trainer)->steps;
         }
         if (trial == MARKS[mark])
             measures->curve[mark++] = SHORTEST / columns[2];

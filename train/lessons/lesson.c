@@ -150,9 +150,9 @@ bool gait_lesson_run(const gait_lesson *lesson, const gait_lesson_def *def, gait
 bool gait_lesson_plot(const gait_lesson *lesson, const gait_finding *findings, const char *path,
                       gait_error *error)
 {
-    gait_draft draft;
-    gait_figure figure = gait_figure_begin(gait_draft_open(&draft), lesson->panels);
+    gait_text_buffer buffer;
+    gait_figure figure = gait_figure_begin(gait_text_open(&buffer), lesson->panels);
     lesson->draw(&figure, findings);
     gait_figure_end(&figure);
-    return gait_draft_save(&draft, path, error);
+    return gait_text_save(&buffer, path, error);
 }

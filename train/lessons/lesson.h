@@ -3,8 +3,8 @@
 #define GAIT_TRAIN_LESSONS_LESSON_H
 
 #include "base/error.h"
-#include "train/options.h"
-#include "train/plot.h"
+#include "train/report/plot.h"
+#include "train/setup/options.h"
 
 enum {
     GAIT_MAX_CASES = 16,

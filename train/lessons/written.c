@@ -1,21 +1,21 @@
 #include "train/lessons/bench.h"
 
-#include "sim/walker.h"
-#include "train/cycle.h"
+#include "sim/task/walker.h"
+#include "train/script/script.h"
 
 extern const gait_lesson gait_written_lesson;
 
 // Each bundled robot has a bundled gait of the same name.
 static bool written_speed(const gait_setup *setup, double *speed, gait_error *error)
 {
-    gait_cycle cycle = {0};
-    if (!gait_cycle_read(&cycle, setup->subject, setup->robot, error))
+    gait_script script = {0};
+    if (!gait_script_read(&script, setup->subject, setup->robot, error))
         return false;
     gait_travel travel = {0};
-    const bool ok = gait_cycle_try(&cycle, setup->robot, &setup->settings.world,
-                                   GAIT_EPISODE_SECONDS, &travel, error);
+    const bool ok = gait_script_try(&script, setup->robot, &setup->settings.world,
+                                    GAIT_EPISODE_SECONDS, &travel, error);
     *speed = travel.speed;
-    gait_cycle_free(&cycle);
+    gait_script_free(&script);
     return ok;
 }
 

@@ -1,9 +1,9 @@
 #include "train/report/report.h"
 
 #include "base/memory.h"
-#include "sim/walker.h"
-#include "train/feet.h"
-#include "train/player.h"
+#include "sim/task/walker.h"
+#include "train/evaluate/feet.h"
+#include "train/evaluate/player.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef GAIT_TRAIN_REPORT_REPORT_H
 #define GAIT_TRAIN_REPORT_REPORT_H
 
-#include "train/plot.h"
-#include "train/run.h"
+#include "train/report/plot.h"
+#include "train/run/run.h"
 #include "train/study/study.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef GAIT_TRAIN_STUDY_SCORE_H
 #define GAIT_TRAIN_STUDY_SCORE_H
 
-#include "train/assess.h"
+#include "train/evaluate/assess.h"
 
 enum {
     GAIT_SCORED_EPISODES = 5

@@ -1,8 +1,8 @@
 #include "train/study/study.h"
 
 #include "base/memory.h"
-#include "train/csv.h"
-#include "train/folder.h"
+#include "train/report/csv.h"
+#include "train/run/folder.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "train/study/sweep.h"
 
 #include "base/memory.h"
-#include "train/run.h"
-#include "train/trainer.h"
+#include "train/loop/trainer.h"
+#include "train/run/run.h"
 
 #include <dirent.h>
 #include <inttypes.h>
@@ -222,7 +222,7 @@ static gait_trainer *open_cell(const gait_sweep *sweep, int cell, gait_error *er
 
 static gait_score train_cell(gait_trainer *trainer, bool (*interrupted)(void))
 {
-    const gait_progress *progress = gait_trainer_progress(trainer);
+    const gait_training_status *progress = gait_trainer_status(trainer);
     gait_error error;
     while (progress->stop == GAIT_STOP_NONE && !interrupted())
         if (!gait_trainer_round(trainer, &error))

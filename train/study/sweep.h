@@ -2,8 +2,8 @@
 #ifndef GAIT_TRAIN_STUDY_SWEEP_H
 #define GAIT_TRAIN_STUDY_SWEEP_H
 
-#include "train/folder.h"
-#include "train/grid.h"
+#include "train/run/folder.h"
+#include "train/setup/grid.h"
 #include "train/study/study.h"
 
 // The conditions are every subject with every cell of the grid.

@@ -1,6 +1,6 @@
 #include "viewer/draw/chart.h"
 
-#include "train/ticks.h"
+#include "train/report/ticks.h"
 
 static const double LINE = 15;                      // points for a line of small type
 static const double X_SPACING = 62, Y_SPACING = 30; // points between ticks, roughly

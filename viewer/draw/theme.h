@@ -22,7 +22,7 @@
 
 gait_type gait_aligned(gait_type type, gait_align align);
 gait_type gait_coloured(gait_type type, gait_colour colour);
-// Colours for lanes, which stay apart under colour blindness.
+// Colours for racers, which stay apart under colour blindness.
 gait_colour gait_series_colour(int index);
 // From pale at 0 to deep at 1. Dark ink can be read on all of it.
 gait_colour gait_heat_colour(double share);

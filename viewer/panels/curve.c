@@ -1,14 +1,14 @@
-// Each lane's speed against its decisions, with the moments at which its world was changed.
+// Each racer's speed against its decisions, with the moments at which its world was changed.
 #include "viewer/panels/panels.h"
 
 enum {
     MOST_POINTS = 200,
-    MOST_KEYS = 3, // of a larger race, only the selected lane has one
+    MOST_KEYS = 3, // of a larger race, only the selected racer has one
 };
 
-static void draw_curve(gait_canvas *canvas, const gait_chart *chart, const gait_lane *lane)
+static void draw_curve(gait_canvas *canvas, const gait_chart *chart, const gait_racer *racer)
 {
-    const gait_history *history = gait_feed_history(lane->feed);
+    const gait_history *history = gait_feed_history(racer->feed);
     for (int i = 0; i < history->event_count; i++) {
         const gait_event *event = &history->events[i];
         const gait_point foot = gait_chart_point(chart, (double)event->steps, chart->y.low);
@@ -22,10 +22,10 @@ static void draw_curve(gait_canvas *canvas, const gait_chart *chart, const gait_
             &history->curve[count > 1 ? i * (history->curve_count - 1) / (count - 1) : 0];
         points[i] = gait_chart_point(chart, (double)point->steps, point->speed);
     }
-    gait_draw_path(canvas, points, count, 2, lane->colour);
+    gait_draw_path(canvas, points, count, 2, racer->colour);
 
     // A dot marks the policy on show.
-    const gait_feed *feed = lane->feed;
+    const gait_feed *feed = racer->feed;
     if (count == 0)
         return;
     const gait_point shown =
@@ -33,7 +33,7 @@ static void draw_curve(gait_canvas *canvas, const gait_chart *chart, const gait_
             ? points[count - 1]
             : gait_chart_point(chart, (double)feed->shown_steps, feed->shown_speed);
     gait_draw_disc(canvas, shown, 5.5, GAIT_PAPER);
-    gait_draw_disc(canvas, shown, 4, lane->colour);
+    gait_draw_disc(canvas, shown, 4, racer->colour);
 }
 
 void gait_draw_curve_panel(gait_ui *ui, gait_session *session, gait_rect heading, gait_rect body)
@@ -42,8 +42,8 @@ void gait_draw_curve_panel(gait_ui *ui, gait_session *session, gait_rect heading
     double steps = 100, low = 0, high = 0.01;
     int points = 0;
     for (int i = 0; i < race->count; i++) {
-        const gait_history *history = gait_feed_history(race->lanes[i]->feed);
-        steps = fmax(steps, (double)gait_feed_steps(race->lanes[i]->feed));
+        const gait_history *history = gait_feed_history(race->racers[i]->feed);
+        steps = fmax(steps, (double)gait_feed_steps(race->racers[i]->feed));
         points += history->curve_count;
         for (int k = 0; k < history->curve_count; k++) {
             low = fmin(low, history->curve[k].speed);
@@ -59,8 +59,8 @@ void gait_draw_curve_panel(gait_ui *ui, gait_session *session, gait_rect heading
         gait_draw_text(ui->canvas, chart.area, gait_aligned(GAIT_SMALL, GAIT_ALIGN_CENTRE),
                        "not yet evaluated");
     for (int i = race->count - 1; i >= 0; i--) {
-        draw_curve(ui->canvas, &chart, race->lanes[i]);
+        draw_curve(ui->canvas, &chart, race->racers[i]);
         if (race->count > 1 && (race->count <= MOST_KEYS || i == race->selected))
-            gait_draw_key(ui->canvas, &heading, race->lanes[i]->colour, race->lanes[i]->label);
+            gait_draw_key(ui->canvas, &heading, race->racers[i]->colour, race->racers[i]->label);
     }
 }

@@ -51,7 +51,7 @@ static void draw_bars(gait_canvas *canvas, const gait_chart *chart, const gait_t
 
 void gait_draw_feet_panel(gait_ui *ui, gait_session *session, gait_rect heading, gait_rect body)
 {
-    const gait_tape *tape = &gait_session_lane(session)->tape;
+    const gait_tape *tape = &gait_session_racer(session)->tape;
     const gait_type type = gait_aligned(GAIT_SMALL, GAIT_ALIGN_RIGHT);
     gait_draw_key(ui->canvas, &heading, colour_of(GAIT_FOOT_SLIPS), "slips");
     gait_draw_key(ui->canvas, &heading, colour_of(GAIT_FOOT_GRIPS), "grips");

@@ -49,20 +49,20 @@ static gait_axis angle_axis(const gait_tape *tape, const gait_actuator *actuator
     return axis;
 }
 
-static void draw_play(gait_canvas *canvas, gait_rect rect, const gait_lane *lane, int link)
+static void draw_play(gait_canvas *canvas, gait_rect rect, const gait_racer *racer, int link)
 {
-    const gait_joint_unit unit = gait_unit_of_joint(&lane->actor.robot->links[link].joint);
-    const double gap = lane->now.settings[GAIT_SET_BACKLASH] * unit.factor;
+    const gait_joint_unit unit = gait_unit_of_joint(&racer->actor.robot->links[link].joint);
+    const double gap = racer->now.settings[GAIT_SET_BACKLASH] * unit.factor;
     const double reach = fmax(0.7 * gap, 0.1);
     const gait_rect name = gait_cut_left(&rect, GAIT_TICK_WIDTH);
     const gait_chart chart =
-        gait_chart_draw(canvas, rect, (gait_axis){-lane->tape.span, 0, "time (s)"},
+        gait_chart_draw(canvas, rect, (gait_axis){-racer->tape.span, 0, "time (s)"},
                         (gait_axis){-reach, reach, NULL});
     const gait_point top = gait_chart_point(&chart, chart.x.low, gap / 2);
     const gait_point bottom = gait_chart_point(&chart, 0, -gap / 2);
     gait_draw_box(canvas, (gait_rect){top.x, top.y, chart.area.width, bottom.y - top.y}, 0,
                   gait_faded(GAIT_FORCE, 0.12));
-    draw_series(canvas, &chart, &lane->tape, link, PLAY, 1.3, GAIT_FORCE);
+    draw_series(canvas, &chart, &racer->tape, link, PLAY, 1.3, GAIT_FORCE);
     gait_draw_text(canvas, (gait_rect){name.x, chart.area.y, name.width - 5, chart.area.height},
                    gait_coloured(gait_aligned(GAIT_SMALL, GAIT_ALIGN_RIGHT), GAIT_FORCE), "play");
 }
@@ -71,22 +71,22 @@ void gait_draw_joint_panel(gait_ui *ui, gait_session *session, gait_rect heading
 {
     static const char *const names[] = {"target", "motor", "link"};
     const gait_colour colours[] = {GAIT_RGB(0xA3AFBC), GAIT_RGB(0xF7B267), GAIT_RGB(0x0B4F9E)};
-    const gait_lane *lane = gait_session_lane(session);
+    const gait_racer *racer = gait_session_racer(session);
     const gait_actuator *actuator = gait_session_actuator(session);
-    const gait_joint *joint = &lane->actor.robot->links[actuator->link].joint;
+    const gait_joint *joint = &racer->actor.robot->links[actuator->link].joint;
     const gait_joint_unit unit = gait_unit_of_joint(joint);
     for (int i = LINK; i >= TARGET; i--)
         gait_draw_key(ui->canvas, &heading, colours[i], names[i]);
 
     char title[GAIT_NAME_SIZE + 8];
     snprintf(title, sizeof title, "%s (%s)", joint->name, unit.name);
-    gait_axis y = angle_axis(&lane->tape, actuator, unit.factor);
+    gait_axis y = angle_axis(&racer->tape, actuator, unit.factor);
     y.title = title;
-    draw_play(ui->canvas, gait_cut_bottom(&body, 54), lane, actuator->link);
+    draw_play(ui->canvas, gait_cut_bottom(&body, 54), racer, actuator->link);
     gait_cut_bottom(&body, 5);
     const gait_chart chart =
-        gait_chart_draw(ui->canvas, body, (gait_axis){-lane->tape.span, 0, NULL}, y);
+        gait_chart_draw(ui->canvas, body, (gait_axis){-racer->tape.span, 0, NULL}, y);
     for (int i = TARGET; i <= LINK; i++)
-        draw_series(ui->canvas, &chart, &lane->tape, actuator->link, (series)i,
+        draw_series(ui->canvas, &chart, &racer->tape, actuator->link, (series)i,
                     i == MOTOR ? 3.2 : 1.3, colours[i]);
 }

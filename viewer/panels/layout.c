@@ -15,11 +15,11 @@ const gait_panel_type gait_panel_types[GAIT_PANEL_COUNT] = {
 
 bool gait_panel_applies(const gait_session *session, gait_panel panel)
 {
-    const gait_lane *lane = gait_session_lane(session);
-    const gait_robot *robot = lane->actor.robot;
+    const gait_racer *racer = gait_session_racer(session);
+    const gait_robot *robot = racer->actor.robot;
     switch (panel) {
     case GAIT_PANEL_CURVE:
-        return lane->feed->folder;
+        return racer->feed->folder;
     case GAIT_PANEL_JOINT:
         return robot && robot->actuator_count > 0;
     case GAIT_PANEL_PLANE:

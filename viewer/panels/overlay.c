@@ -33,9 +33,9 @@ static char *describe(const gait_feed *feed)
 static void draw_heading(gait_canvas *canvas, const gait_session *session, gait_rect rect,
                          double title_width)
 {
-    const gait_lane *lane = gait_session_lane(session);
-    const gait_feed *feed = lane->feed;
-    const gait_type large = {15, lane->colour, .bold = true};
+    const gait_racer *racer = gait_session_racer(session);
+    const gait_feed *feed = racer->feed;
+    const gait_type large = {15, racer->colour, .bold = true};
     gait_rect row = gait_cut_top(&rect, 26);
     row.width = title_width;
     gait_cut_left(&row,
@@ -44,10 +44,10 @@ static void draw_heading(gait_canvas *canvas, const gait_session *session, gait_
     if (feed->replay->player && row.width > 60)
         gait_cut_left(&row, 12 + gait_draw_text(canvas, row, large, "%s",
                                                 feed->setup->settings.learner->name));
-    if (lane->actor.robot && row.width > 80)
+    if (racer->actor.robot && row.width > 80)
         gait_draw_text(canvas, row, (gait_type){.size = 15, .colour = GAIT_INK}, "%s",
-                       gait_speed_words(gait_tape_speed(&lane->tape)).text);
-    if (!lane->actor.robot && !feed->setup->problem->maze && row.width > 80)
+                       gait_speed_words(gait_tape_speed(&racer->tape)).text);
+    if (!racer->actor.robot && !feed->setup->problem->maze && row.width > 80)
         gait_draw_text(canvas, row, gait_coloured(GAIT_BODY, GAIT_QUIET), "%s",
                        feed->setup->problem->info.summary);
     char *status = describe(feed);
@@ -105,13 +105,13 @@ static void draw_card(gait_ui *ui, gait_session *session, const gait_panel_type 
 
 static void mark_joint(gait_canvas *canvas, const gait_session *session, const gait_view *view)
 {
-    const gait_lane *lane = gait_session_lane(session);
+    const gait_racer *racer = gait_session_racer(session);
     const int link = gait_session_joint(session);
     gait_point at;
     if (link == GAIT_NO_INDEX || gait_clock_now() > session->actuator_chosen + RING_SECONDS)
         return;
-    const gait_vec3 anchor = lane->actor.robot->links[link].joint.anchor;
-    if (gait_view_project(view, gait_transform(lane->poses[link], anchor), &at)) {
+    const gait_vec3 anchor = racer->actor.robot->links[link].joint.anchor;
+    if (gait_view_project(view, gait_transform(racer->poses[link], anchor), &at)) {
         gait_draw_ring(canvas, at, 16, 5, GAIT_PAPER);
         gait_draw_ring(canvas, at, 16, 2.5, GAIT_ACCENT);
     }
@@ -133,7 +133,7 @@ static char *describe_steering(const gait_session *session)
 {
     if (!session->steered)
         return gait_format("Following random commands; steer with the arrow keys");
-    const gait_steering asked = gait_session_steering(session, gait_session_lane(session));
+    const gait_steering asked = gait_session_steering(session, gait_session_racer(session));
     const gait_words speed = gait_speed_words(asked.speed);
     if (asked.turn_rate == 0)
         return gait_format("Asked for %s, without turning", speed.text);
@@ -143,7 +143,7 @@ static char *describe_steering(const gait_session *session)
 
 static void draw_notices(gait_canvas *canvas, const gait_session *session, gait_rect room)
 {
-    if (gait_lane_can_be_steered(gait_session_lane(session)) && !session->bare) {
+    if (gait_racer_can_be_steered(gait_session_racer(session)) && !session->bare) {
         char *steering = describe_steering(session);
         draw_pill(canvas, &room, steering);
         free(steering);

@@ -112,8 +112,8 @@ static void draw_loop(gait_canvas *canvas, const gait_chart *chart, const gait_t
 
 void gait_draw_plane_panel(gait_ui *ui, gait_session *session, gait_rect heading, gait_rect body)
 {
-    const gait_lane *lane = gait_session_lane(session);
-    const gait_player *player = lane->feed->replay->player;
+    const gait_racer *racer = gait_session_racer(session);
+    const gait_player *player = racer->feed->replay->player;
     // Beliefs can be laid on the plane only if the two angles are all that the learner sees.
     const bool readable = player && !player->env->spec.states &&
                           player->env->spec.observes_actions && player->env->spec.observations == 2;
@@ -121,8 +121,8 @@ void gait_draw_plane_panel(gait_ui *ui, gait_session *session, gait_rect heading
     gait_axis axes[2];
     char titles[2][GAIT_NAME_SIZE + 8];
     for (int i = 0; i < 2; i++) {
-        const gait_actuator *actuator = &lane->actor.robot->actuators[i];
-        const gait_joint *joint = &lane->actor.robot->links[actuator->link].joint;
+        const gait_actuator *actuator = &racer->actor.robot->actuators[i];
+        const gait_joint *joint = &racer->actor.robot->links[actuator->link].joint;
         gait_output range = {.centre = (actuator->action_low + actuator->action_high) / 2,
                              .span = (actuator->action_high - actuator->action_low) / 2};
         range = readable ? gait_walker_outputs(player->walker)[i] : range;
@@ -145,5 +145,5 @@ void gait_draw_plane_panel(gait_ui *ui, gait_session *session, gait_rect heading
         gait_draw_key(ui->canvas, &keys, GAIT_INK, "actor");
         gait_draw_key(ui->canvas, &keys, gait_heat_colour(1), "high value");
     }
-    draw_loop(ui->canvas, &chart, &lane->tape, units);
+    draw_loop(ui->canvas, &chart, &racer->tape, units);
 }

@@ -41,7 +41,8 @@ static void draw_pause_and_step(gait_ui *ui, gait_session *session, gait_rect *r
 static void draw_tempos(gait_ui *ui, gait_session *session, gait_rect *rect)
 {
     static const char *const names[GAIT_TEMPO_COUNT] = {"Slow", "Real time", "Flat out"};
-    const int last = gait_session_lane(session)->feed->live ? GAIT_TEMPO_FLAT_OUT : GAIT_TEMPO_REAL;
+    const int last =
+        gait_session_racer(session)->feed->live ? GAIT_TEMPO_FLAT_OUT : GAIT_TEMPO_REAL;
     const int now = (int)gait_session_tempo(session);
     for (int tempo = 0; tempo <= last; tempo++) {
         const gait_rect button = gait_cut_left(rect, gait_ui_button_width(ui, names[tempo]));
@@ -55,7 +56,7 @@ static void draw_tempos(gait_ui *ui, gait_session *session, gait_rect *rect)
 static void draw_timeline(gait_ui *ui, gait_session *session, gait_rect rect)
 {
     static const char identity[] = "timeline";
-    const gait_feed *feed = gait_session_lane(session)->feed;
+    const gait_feed *feed = gait_session_racer(session)->feed;
     const int kept = gait_feed_history(feed)->kept_count, moment = gait_session_moment(session);
     if (kept == 0 || rect.width < SHORTEST_TIMELINE)
         return;

@@ -19,13 +19,13 @@ static const slider SLIDERS[] = {
 };
 
 // What the user has asked for shows at once, though a paused world has yet to report it.
-static double present_value(const gait_lane *lane, gait_change_type setting)
+static double present_value(const gait_racer *racer, gait_change_type setting)
 {
-    const gait_changes *meddling = &lane->feed->meddling;
+    const gait_changes *meddling = &racer->feed->meddling;
     for (int i = 0; i < meddling->count; i++)
         if (meddling->items[i].type == setting)
             return meddling->items[i].value;
-    return lane->now.settings[setting];
+    return racer->now.settings[setting];
 }
 
 // The change is made on release, so that a drag is one event in the run and not a hundred.
@@ -33,7 +33,7 @@ static void draw_slider(gait_ui *ui, gait_session *session, gait_rect rect, cons
 {
     const gait_rect words = gait_cut_top(&rect, 15);
     const double span = s->high - s->low;
-    double value = present_value(gait_session_lane(session), s->setting) / s->worth;
+    double value = present_value(gait_session_racer(session), s->setting) / s->worth;
     double share = (value - s->low) / span;
     if (gait_ui_slider(ui, rect, s, (int)lround(span / s->notch), &share)) {
         value = s->low + share * span;
@@ -48,7 +48,7 @@ static void draw_slider(gait_ui *ui, gait_session *session, gait_rect rect, cons
 static void draw_damage(gait_ui *ui, gait_session *session, gait_rect rect, int link)
 {
     static const char *const names[] = {"Jam", "Cut", "Mend"};
-    const gait_lane *lane = gait_session_lane(session);
+    const gait_racer *racer = gait_session_racer(session);
     gait_rect row = gait_cut_top(&rect, ROW);
     if (gait_ui_button(ui, gait_cut_left(&row, ROW + GAP), "‹", false))
         gait_session_next_joint(session, -1);
@@ -56,13 +56,13 @@ static void draw_damage(gait_ui *ui, gait_session *session, gait_rect rect, int 
         gait_session_next_joint(session, 1);
     gait_draw_text(ui->canvas, gait_rect_inset(row, GAP, 0),
                    gait_aligned(GAIT_BODY, GAIT_ALIGN_CENTRE), "%s",
-                   lane->actor.robot->links[link].joint.name);
+                   racer->actor.robot->links[link].joint.name);
     row = gait_cut_bottom(&rect, ROW);
     const double width = (row.width - 2 * GAP) / GAIT_COUNT(names);
     for (int i = 0; i < GAIT_COUNT(names); i++) {
         const int change = GAIT_JAM_JOINT + i;
         const bool lit =
-            change != GAIT_MEND_JOINT && (int)gait_feed_damage(lane->feed, link) == change;
+            change != GAIT_MEND_JOINT && (int)gait_feed_damage(racer->feed, link) == change;
         if (gait_ui_button(ui, gait_cut_left(&row, width), names[i], lit))
             gait_session_damage(session, change);
         gait_cut_left(&row, GAP);

@@ -195,11 +195,11 @@ static void draw_branch(const board *b, const gait_branch *branch)
 }
 
 // A maze is drawn as tiles, and any other problem as a graph of its states.
-static void draw_states(gait_canvas *canvas, gait_rect rect, const gait_lane *lane)
+static void draw_states(gait_canvas *canvas, gait_rect rect, const gait_racer *racer)
 {
-    const gait_problem *problem = lane->feed->setup->problem;
+    const gait_problem *problem = racer->feed->setup->problem;
     const double rows = problem->rows + (problem->maze ? 0 : 0.7); // arcs pass above and below
-    board b = {canvas, problem, lane->feed->replay->player,
+    board b = {canvas, problem, racer->feed->replay->player,
                .size = fmin(problem->maze ? LARGEST_TILE : LARGEST_PLACE,
                             fmin(rect.width / problem->columns, rect.height / rows)),
                .chances = GAIT_NEW(double, problem->mdp.choices)};
@@ -213,14 +213,14 @@ static void draw_states(gait_canvas *canvas, gait_rect rect, const gait_lane *la
     for (int i = 0; !problem->maze && i < problem->mdp.branch_count; i++)
         draw_branch(&b, &problem->mdp.branches[i]);
     for (int i = 0; i < problem->rows * problem->columns; i++)
-        (problem->maze ? draw_tile : draw_node)(&b, i, lane->now.state);
+        (problem->maze ? draw_tile : draw_node)(&b, i, racer->now.state);
     free(b.chances);
 }
 
-void gait_draw_board(gait_canvas *canvas, gait_rect rect, const gait_lane *lane)
+void gait_draw_board(gait_canvas *canvas, gait_rect rect, const gait_racer *racer)
 {
-    if (lane->feed->setup->problem->rows)
-        draw_states(canvas, rect, lane);
+    if (racer->feed->setup->problem->rows)
+        draw_states(canvas, rect, racer);
     else
-        gait_draw_regulator(canvas, rect, lane);
+        gait_draw_regulator(canvas, rect, racer);
 }

@@ -138,9 +138,9 @@ static bool start_cycle(gait_feed *feed, const char *gait, gait_error *error)
     if (!feed->setup->robot)
         return gait_reject(error, "'%s' is a textbook problem, not a robot; train it first",
                            feed->setup->subject);
-    if (gait && !gait_cycle_read(&feed->cycle, gait, feed->setup->robot, error))
+    if (gait && !gait_script_read(&feed->script, gait, feed->setup->robot, error))
         return false;
-    feed->replay = gait_replay_cycle(feed->setup, &feed->cycle, error);
+    feed->replay = gait_replay_script(feed->setup, &feed->script, error);
     return feed->replay;
 }
 
@@ -168,13 +168,13 @@ void gait_feed_destroy(gait_feed *feed)
     gait_trainer_destroy(feed->trainer);
     gait_news_free(&feed->news);
     gait_run_close(feed->run);
-    gait_cycle_free(&feed->cycle);
+    gait_script_free(&feed->script);
     gait_setup_destroy(feed->cycle_setup);
     free(feed->folder);
     free(feed);
 }
 
-void gait_feed_update(gait_feed *feed, gait_pace pace)
+void gait_feed_update(gait_feed *feed, gait_live_mode mode)
 {
     gait_error ignored; // what is on show stays on show
     const bool fresh = feed->live
@@ -188,8 +188,8 @@ void gait_feed_update(gait_feed *feed, gait_pace pace)
     }
     if (!feed->live)
         return;
-    gait_live_set_pace(feed->live, pace);
-    const bool on_trial = pace == GAIT_PACE_IN_STEP && latest && feed->news.learning;
+    gait_live_set_mode(feed->live, mode);
+    const bool on_trial = mode == GAIT_LIVE_IN_STEP && latest && feed->news.learning;
     if (on_trial != feed->on_trial) {
         gait_replay_restart(feed->replay);
         feed->switched = true;

@@ -1,10 +1,10 @@
-// Where a lane's motion comes from: a learner at work, a run folder, or a written gait.
+// Where a racer's motion comes from: a learner at work, a run folder, or a written gait.
 #ifndef GAIT_VIEWER_RACE_FEED_H
 #define GAIT_VIEWER_RACE_FEED_H
 
-#include "train/live.h"
-#include "train/replay.h"
-#include "train/run.h"
+#include "train/live/live.h"
+#include "train/live/replay.h"
+#include "train/run/run.h"
 
 #define GAIT_LATEST INT64_MAX // in place of a count of decisions
 
@@ -20,7 +20,7 @@ typedef struct {
     const gait_options *overrides; // of the run's own settings
     double next_refresh; // on the clock, while another process trains the run; otherwise infinite
     gait_setup *cycle_setup;
-    gait_cycle cycle;
+    gait_script script;
 
     gait_replay *replay;
     int64_t rewound_to;    // the decisions of the policy that is asked for, or GAIT_LATEST
@@ -44,7 +44,7 @@ gait_feed *gait_feed_gait(const char *robot, const char *gait, const gait_option
 void gait_feed_destroy(gait_feed *feed); // accepts NULL
 
 // Takes in what has been learned since the last call, and sets how a learner goes on.
-void gait_feed_update(gait_feed *feed, gait_pace pace);
+void gait_feed_update(gait_feed *feed, gait_live_mode mode);
 // As gait_reel_take. False only while a learner that is on trial has fallen behind.
 bool gait_feed_take(gait_feed *feed, gait_snapshot *snapshot);
 

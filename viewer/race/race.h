@@ -1,11 +1,11 @@
-// Lanes side by side, and the camera that keeps them in sight. One lane is a race too.
+// Racers side by side, and the camera that keeps them in sight. One racer is a race too.
 #ifndef GAIT_VIEWER_RACE_RACE_H
 #define GAIT_VIEWER_RACE_RACE_H
 
-#include "viewer/race/lane.h"
+#include "viewer/race/racer.h"
 #include "viewer/scene/scene.h"
 
-// Who takes part. Every robot or problem has a lane for each learner, and every run has one.
+// Who takes part. Every robot or problem has a racer for each learner, and every run has one.
 typedef struct {
     const char *const *subjects;
     int count;
@@ -18,14 +18,14 @@ typedef struct {
 } gait_race_def;
 
 typedef struct {
-    gait_lane *lanes[GAIT_MAX_ACTORS];
+    gait_racer *racers[GAIT_MAX_ACTORS];
     int count;
-    int selected; // the lane that panels show
+    int selected; // the racer that panels show
     bool of_robots;
     gait_camera camera;
     bool following;
-    double lane_width, mark; // m
-    double heat_seconds;     // since all were lined up
+    double racer_width, mark; // m
+    double heat_seconds;      // since all were lined up
 } gait_race;
 
 gait_race *gait_race_create(const gait_race_def *def, gait_error *error);

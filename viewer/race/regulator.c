@@ -26,9 +26,9 @@ static void draw_function(gait_canvas *canvas, gait_rect rect, const char *title
     gait_draw_path(canvas, points, CURVE_POINTS, 2, colour);
 }
 
-void gait_draw_regulator(gait_canvas *canvas, gait_rect rect, const gait_lane *lane)
+void gait_draw_regulator(gait_canvas *canvas, gait_rect rect, const gait_racer *racer)
 {
-    const gait_player *player = lane->feed->replay->player;
+    const gait_player *player = racer->feed->replay->player;
     double actions[CURVE_POINTS], values[CURVE_POINTS];
     gait_rng rng = player->rng;
     for (int i = 0; i < CURVE_POINTS; i++) {
@@ -42,6 +42,6 @@ void gait_draw_regulator(gait_canvas *canvas, gait_rect rect, const gait_lane *l
     rect = gait_rect_inset(rect, 12, 10);
     if (player->type->value)
         draw_function(canvas, gait_cut_bottom(&rect, rect.height / 2), "value", values,
-                      lane->colour);
-    draw_function(canvas, rect, "action", actions, lane->colour);
+                      racer->colour);
+    draw_function(canvas, rect, "action", actions, racer->colour);
 }

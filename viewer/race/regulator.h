@@ -3,8 +3,8 @@
 #define GAIT_VIEWER_RACE_REGULATOR_H
 
 #include "viewer/draw/canvas.h"
-#include "viewer/race/lane.h"
+#include "viewer/race/racer.h"
 
-void gait_draw_regulator(gait_canvas *canvas, gait_rect rect, const gait_lane *lane);
+void gait_draw_regulator(gait_canvas *canvas, gait_rect rect, const gait_racer *racer);
 
 #endif

@@ -11,7 +11,7 @@ enum {
     TRAIL_PIECE = 12, // points that are drawn in one shade
 };
 
-static const double MARK_TEXT = 0.085;                 // of a lane's width
+static const double MARK_TEXT = 0.085;                 // of a racer's width
 static const double MARK_STRETCH = 1.7;                // as on a road, since it is seen at a slant
 static const double TAG_HEIGHT = 22, WIDEST_TAG = 170; // points
 
@@ -60,13 +60,13 @@ static void paint_distance(gait_canvas *canvas, const gait_view *view, const gai
                            gait_faded(GAIT_QUIET, 0.62 * fmin(opacity, 1)), text);
 }
 
-// Distances run beside the nearest lane, or under a lone robot wherever it wanders.
+// Distances run beside the nearest racer, or under a lone robot wherever it wanders.
 static void paint_distances(gait_canvas *canvas, const gait_view *view, const gait_race *race)
 {
-    const double side = view->ahead.y < 0 ? -1 : 1, size = MARK_TEXT * race->lane_width;
-    const gait_actor *actor = &race->lanes[side > 0 ? 0 : race->count - 1]->actor;
-    const double y = race->count > 1 ? actor->lane_y - side * (race->lane_width / 2 + 1.2 * size)
-                                     : view->target.y - side * 0.38 * race->lane_width;
+    const double side = view->ahead.y < 0 ? -1 : 1, size = MARK_TEXT * race->racer_width;
+    const gait_actor *actor = &race->racers[side > 0 ? 0 : race->count - 1]->actor;
+    const double y = race->count > 1 ? actor->racer_y - side * (race->racer_width / 2 + 1.2 * size)
+                                     : view->target.y - side * 0.38 * race->racer_width;
     for (int i = -MARKS_IN_SIGHT; i <= MARKS_IN_SIGHT; i++) {
         const double x = (round(view->target.x / race->mark) + i) * race->mark;
         paint_distance(canvas, view, actor, (gait_vec3){x, y, gait_actor_ground(actor, x, y)}, side,
@@ -74,8 +74,8 @@ static void paint_distances(gait_canvas *canvas, const gait_view *view, const ga
     }
 }
 
-static void paint_lane_edge(gait_canvas *canvas, const gait_view *view, const gait_race *race,
-                            const gait_actor *actor, double y)
+static void paint_racer_edge(gait_canvas *canvas, const gait_view *view, const gait_race *race,
+                             const gait_actor *actor, double y)
 {
     const double dash = race->mark / 5;
     const int dashes = 5 * MARKS_IN_SIGHT;
@@ -89,32 +89,32 @@ static void paint_lane_edge(gait_canvas *canvas, const gait_view *view, const ga
     }
 }
 
-static void paint_trail(gait_canvas *canvas, const gait_view *view, const gait_lane *lane)
+static void paint_trail(gait_canvas *canvas, const gait_view *view, const gait_racer *racer)
 {
-    for (int start = 0; start < lane->trail_count; start += TRAIL_PIECE) {
+    for (int start = 0; start < racer->trail_count; start += TRAIL_PIECE) {
         gait_point points[TRAIL_PIECE + 1];
         int count = 0;
-        while (count <= TRAIL_PIECE && start + count < lane->trail_count &&
-               gait_view_project(view, lane->trail[start + count], &points[count]))
+        while (count <= TRAIL_PIECE && start + count < racer->trail_count &&
+               gait_view_project(view, racer->trail[start + count], &points[count]))
             count++;
-        const double age = (double)(lane->trail_count - start - count) / GAIT_TRAIL_POINTS;
-        gait_draw_path(canvas, points, count, 2.5, gait_faded(lane->colour, 0.6 * (1 - age)));
+        const double age = (double)(racer->trail_count - start - count) / GAIT_TRAIL_POINTS;
+        gait_draw_path(canvas, points, count, 2.5, gait_faded(racer->colour, 0.6 * (1 - age)));
     }
 }
 
 // Many robots look alike from both ends, and whoever steers one must know which way it faces.
-static void paint_heading(gait_canvas *canvas, const gait_view *view, const gait_lane *lane)
+static void paint_heading(gait_canvas *canvas, const gait_view *view, const gait_racer *racer)
 {
-    const gait_actor *actor = &lane->actor;
+    const gait_actor *actor = &racer->actor;
     const gait_sphere subject = gait_actor_subject(actor);
     const gait_vec3 ahead =
-        gait_rotate(lane->poses[actor->robot->root].rotation, actor->robot->forward);
+        gait_rotate(racer->poses[actor->robot->root].rotation, actor->robot->forward);
     const gait_vec3 tail = gait_add_scaled(subject.centre, ahead, 0.5 * subject.radius);
     const gait_vec3 tip = gait_add_scaled(subject.centre, ahead, 1.2 * subject.radius);
     gait_point from, to;
     if (project_ground(view, actor, tail.x, tail.y, &from) &&
         project_ground(view, actor, tip.x, tip.y, &to))
-        gait_draw_arrow(canvas, from, to, 7, lane->colour);
+        gait_draw_arrow(canvas, from, to, 7, racer->colour);
 }
 
 static void paint_floor(void *context, const gait_view *view)
@@ -123,26 +123,26 @@ static void paint_floor(void *context, const gait_view *view)
     const gait_race *race = with->race;
     gait_canvas_begin(with->canvas, &view->screen, view->area);
     for (int i = 0; race->count > 1 && i <= race->count; i++) {
-        const gait_actor *beside = &race->lanes[i ? i - 1 : 0]->actor;
-        paint_lane_edge(with->canvas, view, race, beside,
-                        (i - race->count / 2.0) * race->lane_width);
+        const gait_actor *beside = &race->racers[i ? i - 1 : 0]->actor;
+        paint_racer_edge(with->canvas, view, race, beside,
+                         (i - race->count / 2.0) * race->racer_width);
     }
     paint_distances(with->canvas, view, race);
     for (int i = 0; i < race->count; i++) {
-        paint_trail(with->canvas, view, race->lanes[i]);
-        if (gait_lane_can_be_steered(race->lanes[i]))
-            paint_heading(with->canvas, view, race->lanes[i]);
+        paint_trail(with->canvas, view, race->racers[i]);
+        if (gait_racer_can_be_steered(race->racers[i]))
+            paint_heading(with->canvas, view, race->racers[i]);
     }
     gait_canvas_flush(with->canvas);
 }
 
 // An arrow is the robot's radius long for a force equal to its weight, and never longer.
-static void draw_forces(gait_canvas *canvas, const gait_view *view, const gait_lane *lane)
+static void draw_forces(gait_canvas *canvas, const gait_view *view, const gait_racer *racer)
 {
-    const gait_actor *actor = &lane->actor;
+    const gait_actor *actor = &racer->actor;
     const double radius = gait_model_size(actor->model).radius;
-    for (int i = 0; i < lane->now.contact_count; i++) {
-        const gait_contact *contact = &lane->now.contacts[i];
+    for (int i = 0; i < racer->now.contact_count; i++) {
+        const gait_contact *contact = &racer->now.contacts[i];
         const double weights =
             gait_length(contact->force) / (actor->robot->mass * GAIT_EARTH_GRAVITY);
         const gait_vec3 base = gait_transform(actor->placement, contact->position);
@@ -162,20 +162,20 @@ static void draw_forces(gait_canvas *canvas, const gait_view *view, const gait_l
 }
 
 static void draw_tag(gait_canvas *canvas, gait_point anchor, gait_align align,
-                     const gait_lane *lane, bool selected)
+                     const gait_racer *racer, bool selected)
 {
-    const gait_words speed = gait_speed_words(gait_tape_speed(&lane->tape));
+    const gait_words speed = gait_speed_words(gait_tape_speed(&racer->tape));
     const gait_type type = gait_coloured(GAIT_BODY, selected ? GAIT_PAPER : GAIT_INK);
-    const gait_type bold = gait_coloured(GAIT_HEADING, selected ? GAIT_PAPER : lane->colour);
-    const double name = fmin(gait_text_width(canvas, bold, lane->label), WIDEST_TAG);
-    const double figure = lane->actor.robot ? 7 + gait_text_width(canvas, type, speed.text) : 0;
+    const gait_type bold = gait_coloured(GAIT_HEADING, selected ? GAIT_PAPER : racer->colour);
+    const double name = fmin(gait_text_width(canvas, bold, racer->label), WIDEST_TAG);
+    const double figure = racer->actor.robot ? 7 + gait_text_width(canvas, type, speed.text) : 0;
     const double width = name + figure + 20;
     gait_rect tag = {anchor.x - width * (double)align / 2, anchor.y - TAG_HEIGHT / 2, width,
                      TAG_HEIGHT};
-    gait_draw_box(canvas, tag, TAG_HEIGHT / 2, selected ? lane->colour : GAIT_PAPER);
+    gait_draw_box(canvas, tag, TAG_HEIGHT / 2, selected ? racer->colour : GAIT_PAPER);
     tag = gait_rect_inset(tag, 10, 0);
-    gait_draw_text(canvas, gait_cut_left(&tag, name), bold, "%s", lane->label);
-    if (lane->actor.robot)
+    gait_draw_text(canvas, gait_cut_left(&tag, name), bold, "%s", racer->label);
+    if (racer->actor.robot)
         gait_draw_text(canvas, tag, gait_aligned(type, GAIT_ALIGN_RIGHT), "%s", speed.text);
     gait_canvas_flush(canvas);
 }
@@ -186,7 +186,7 @@ static void draw_tags(gait_canvas *canvas, const gait_view *view, const gait_rac
 {
     for (int rank = race->count - 1; rank >= 0; rank--) {
         const int i = view->ahead.y < 0 ? race->count - 1 - rank : rank;
-        const gait_actor *actor = &race->lanes[i]->actor;
+        const gait_actor *actor = &race->racers[i]->actor;
         const gait_sphere subject = gait_actor_subject(actor);
         gait_point at;
         if (!gait_view_project(view, subject.centre, &at))
@@ -200,7 +200,7 @@ static void draw_tags(gait_canvas *canvas, const gait_view *view, const gait_rac
             at.x -= scale * subject.radius;
         else
             at.y += rank ? -clearance : clearance;
-        draw_tag(canvas, at, between ? GAIT_ALIGN_RIGHT : GAIT_ALIGN_CENTRE, race->lanes[i],
+        draw_tag(canvas, at, between ? GAIT_ALIGN_RIGHT : GAIT_ALIGN_CENTRE, race->racers[i],
                  i == race->selected);
     }
 }
@@ -217,8 +217,8 @@ static void draw_boards(gait_canvas *canvas, const gait_race *race, gait_rect ar
         place = gait_rect_inset(place, 8, 8);
         if (race->count > 1)
             draw_tag(canvas, gait_rect_centre(gait_cut_top(&place, TAG_HEIGHT + 8)),
-                     GAIT_ALIGN_CENTRE, race->lanes[i], i == race->selected);
-        gait_draw_board(canvas, place, race->lanes[i]);
+                     GAIT_ALIGN_CENTRE, race->racers[i], i == race->selected);
+        gait_draw_board(canvas, place, race->racers[i]);
     }
     gait_canvas_flush(canvas);
 }
@@ -233,14 +233,14 @@ gait_view gait_stage_draw(const gait_stage *stage, const gait_race *race, const 
     }
     gait_actor actors[GAIT_MAX_ACTORS];
     for (int i = 0; i < race->count; i++)
-        actors[i] = race->lanes[i]->actor;
+        actors[i] = race->racers[i]->actor;
     const gait_view view = gait_camera_view(&race->camera, screen, area, frame);
     gait_scene_draw(stage->scene, &view,
                     &(gait_scene_def){actors, race->count, race->mark, stage->quality, paint_floor,
                                       &(painter){stage->canvas, race}});
     gait_canvas_begin(stage->canvas, screen, area);
     for (int i = 0; stage->forces && i < race->count; i++)
-        draw_forces(stage->canvas, &view, race->lanes[i]);
+        draw_forces(stage->canvas, &view, race->racers[i]);
     if (race->count > 1)
         draw_tags(stage->canvas, &view, race);
     return view;

@@ -1,8 +1,8 @@
 #include "viewer/race/tape.h"
 
 #include "base/memory.h"
-#include "sim/timing.h"
-#include "train/ticks.h"
+#include "sim/task/timing.h"
+#include "train/report/ticks.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef GAIT_VIEWER_RACE_TAPE_H
 #define GAIT_VIEWER_RACE_TAPE_H
 
-#include "train/feet.h"
-#include "train/snapshot.h"
+#include "train/evaluate/feet.h"
+#include "train/live/snapshot.h"
 
 enum {
     GAIT_TAPE_SAMPLES = 200

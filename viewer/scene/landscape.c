@@ -228,7 +228,7 @@ static void draw_floor(gait_landscape *land, const gait_view *view, const gait_a
     const region whole = square(view->target, sight);
     region strip = whole;
     for (int i = 0; i < count; i++) {
-        strip.y[1] = i + 1 < count ? (actors[i].lane_y + actors[i + 1].lane_y) / 2 : INFINITY;
+        strip.y[1] = i + 1 < count ? (actors[i].racer_y + actors[i + 1].racer_y) / 2 : INFINITY;
         strip.y[1] = gait_clamp(strip.y[1], whole.y[0], whole.y[1]);
         draw_region(land, &actors[i], strip);
         strip.y[0] = strip.y[1];

@@ -8,7 +8,7 @@ typedef struct gait_landscape gait_landscape;
 
 gait_landscape *gait_landscape_create(void);
 void gait_landscape_destroy(gait_landscape *land); // accepts NULL
-// Fills the view. Actors are in order of their lanes along y, and each has its own terrain.
+// Fills the view. Actors are in order of their racers along y, and each has its own terrain.
 // Lines are `mark` m apart. Only ground that is not flat is drawn with depth.
 void gait_landscape_draw(gait_landscape *land, const gait_view *view, const gait_actor *actors,
                          const gait_shadow *shadows, int count, double mark);

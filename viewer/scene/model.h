@@ -3,7 +3,7 @@
 #define GAIT_VIEWER_SCENE_MODEL_H
 
 #include "robots/robot.h"
-#include "sim/terrain.h"
+#include "sim/collision/terrain.h"
 #include "viewer/scene/camera.h"
 
 typedef enum {
@@ -31,7 +31,7 @@ typedef struct {
     const gait_pose *poses;   // of each link in the scene
     const gait_colour *tints; // per link, laid over its own colours; may be NULL
     gait_terrain terrain;
-    double lane_y; // the middle of its lane
+    double racer_y; // the middle of its racer
 } gait_actor;
 
 bool gait_actors_on_flat(const gait_actor *actors, int count);

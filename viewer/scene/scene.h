@@ -17,7 +17,7 @@ typedef enum {
 } gait_quality;
 
 typedef struct {
-    const gait_actor *actors; // in order of their lanes along y
+    const gait_actor *actors; // in order of their racers along y
     int count;
     double mark; // m between the lines on the floor
     gait_quality quality;

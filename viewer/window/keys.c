@@ -14,7 +14,7 @@ enum {
     FORCES,
     HIDE,
     HELP,
-    NEXT_LANE,
+    NEXT_RACER,
     DISMISS,
     QUIT,
 };
@@ -45,7 +45,7 @@ static void act(gait_session *session, int what)
     case HELP:
         session->help = !session->help;
         break;
-    case NEXT_LANE:
+    case NEXT_RACER:
         race->selected = (race->selected + 1) % race->count;
         break;
     case DISMISS:
@@ -99,7 +99,7 @@ const gait_binding gait_bindings[] = {
     {"H", "hide all but the scene", act, {{'h', HIDE}}},
     {.meaning = "Hands on"},
     {"Drag", .meaning = "a robot, and let go, to push it"},
-    {"Tab", "select the next lane", act, {{GAIT_KEY_TAB, NEXT_LANE}}},
+    {"Tab", "select the next racer", act, {{GAIT_KEY_TAB, NEXT_RACER}}},
     {"J", "select the next joint", gait_session_next_joint, {{'j', 1}}},
     {"K", "jam that joint", gait_session_damage, {{'k', GAIT_JAM_JOINT}}},
     {"C", "cut its power", gait_session_damage, {{'c', GAIT_CUT_JOINT}}},

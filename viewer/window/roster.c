@@ -28,7 +28,7 @@ struct gait_roster {
     bool began_on_problem;
     gait_race *race;
     entry shown, broken; // a broken one is loaded as soon as its file is mended
-    int bundled;         // the place in the cycle; GAIT_NO_INDEX is between its end and its start
+    int bundled;         // the place in the list; GAIT_NO_INDEX is between its end and its start
     gait_race **leaving;
     int leaving_count;
     double next_look, next_save;
@@ -61,7 +61,7 @@ static uint64_t stamp_of(const entry *files, const gait_race *race)
     for (int i = 0; i < files->count; i++)
         stamp += file_stamp(files->subjects[i]);
     for (int i = 0; race && race->of_robots && i < race->count; i++) {
-        const gait_feed *feed = race->lanes[i]->feed;
+        const gait_feed *feed = race->racers[i]->feed;
         for (const char *const *path = gait_robot_source_files(feed->setup->source);
              !feed->run && !files->resumed && *path; path++)
             stamp += file_stamp(*path);
@@ -72,8 +72,8 @@ static uint64_t stamp_of(const entry *files, const gait_race *race)
 static void dismiss(gait_roster *roster)
 {
     for (int i = 0; i < roster->race->count; i++)
-        if (roster->race->lanes[i]->feed->live)
-            gait_live_halt(roster->race->lanes[i]->feed->live);
+        if (roster->race->racers[i]->feed->live)
+            gait_live_halt(roster->race->racers[i]->feed->live);
     roster->leaving = gait_grow(roster->leaving, (size_t)roster->leaving_count, sizeof(void *));
     roster->leaving[roster->leaving_count++] = roster->race;
 }
@@ -130,7 +130,7 @@ gait_race *gait_roster_race(const gait_roster *roster)
 static bool has_stopped(const gait_race *race)
 {
     for (int i = 0; i < race->count; i++) {
-        gait_feed *feed = race->lanes[i]->feed;
+        gait_feed *feed = race->racers[i]->feed;
         if (feed->live) {
             gait_live_read(feed->live, &feed->news);
             if (!feed->news.over)
@@ -144,11 +144,11 @@ static bool save(const gait_roster *roster, const gait_race *race, gait_error *e
 {
     bool ok = true;
     for (int i = 0; i < race->count; i++)
-        if (race->lanes[i]->feed->live && !gait_live_finish(race->lanes[i]->feed->live, error))
+        if (race->racers[i]->feed->live && !gait_live_finish(race->racers[i]->feed->live, error))
             ok = false;
     for (int i = 0; ok && i < race->count; i++)
-        if (race->lanes[i]->feed->live)
-            roster->on_saved(roster->context, race->lanes[i]->feed);
+        if (race->racers[i]->feed->live)
+            roster->on_saved(roster->context, race->racers[i]->feed);
     return ok;
 }
 
@@ -179,7 +179,7 @@ static const char *bundled_name(char *const *robots, int index)
 bool gait_roster_cycle(gait_roster *roster, int direction, gait_error *error)
 {
     char **robots = roster->race->of_robots ? gait_asset_names(gait_robot_assets) : NULL;
-    const char *shown = gait_setup_name(roster->race->lanes[0]->feed->setup);
+    const char *shown = gait_setup_name(roster->race->racers[0]->feed->setup);
     int count = 0;
     for (; bundled_name(robots, count); count++)
         if (!roster->broken.count && strcmp(bundled_name(robots, count), shown) == 0)
@@ -199,9 +199,9 @@ bool gait_roster_load(gait_roster *roster, char *const *paths, int count, gait_e
     if (count > GAIT_MAX_ACTORS)
         return gait_reject(error, "drop at most %d files at once", GAIT_MAX_ACTORS);
     const char *ending = strrchr(paths[0], '.');
-    if (!ending || strcasecmp(ending, gait_cycle_assets.extension) != 0)
+    if (!ending || strcasecmp(ending, gait_script_assets.extension) != 0)
         return swap(roster, make_entry((const char *const *)paths, count, ""), NULL, error);
-    const char *robot = roster->race->lanes[roster->race->selected]->feed->setup->subject;
+    const char *robot = roster->race->racers[roster->race->selected]->feed->setup->subject;
     return swap(roster, make_entry(&robot, 1, paths[0]), NULL, error);
 }
 

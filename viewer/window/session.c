@@ -27,14 +27,14 @@ void gait_session_notify(gait_session *session, const char *format, ...)
     session->notice_ends = gait_clock_now() + NOTICE_SECONDS;
 }
 
-gait_lane *gait_session_lane(const gait_session *session)
+gait_racer *gait_session_racer(const gait_session *session)
 {
-    return session->race->lanes[session->race->selected];
+    return session->race->racers[session->race->selected];
 }
 
 static void welcome(gait_session *session, gait_race *race)
 {
-    const gait_feed *left = gait_session_lane(session)->feed;
+    const gait_feed *left = gait_session_racer(session)->feed;
     if (left->live)
         gait_session_notify(session, "What was learned so far is kept in %s", left->folder);
     if (race->count == session->race->count && session->race->of_robots) {
@@ -48,11 +48,11 @@ static void welcome(gait_session *session, gait_race *race)
     session->speed_notch = session->turn_notch = 0;
 }
 
-static gait_pace pace_of(const gait_session *session)
+static gait_live_mode pace_of(const gait_session *session)
 {
     if (!session->flat_out)
-        return GAIT_PACE_IN_STEP; // which waits by itself during a pause
-    return session->paused ? GAIT_PACE_HELD : GAIT_PACE_FLAT_OUT;
+        return GAIT_LIVE_IN_STEP; // which waits by itself during a pause
+    return session->paused ? GAIT_LIVE_HELD : GAIT_LIVE_FLAT_OUT;
 }
 
 void gait_session_advance(gait_session *session, double seconds)
@@ -63,16 +63,16 @@ void gait_session_advance(gait_session *session, double seconds)
         welcome(session, gait_roster_race(session->roster));
 
     for (int i = 0; i < session->race->count; i++) {
-        gait_lane *lane = session->race->lanes[i];
-        const bool was_sound = lane->feed->news.failure.status == GAIT_OK;
-        gait_feed_update(lane->feed, pace_of(session));
-        if (was_sound && lane->feed->news.failure.status != GAIT_OK)
-            session->trouble = lane->feed->news.failure;
-        if (session->steered && gait_lane_can_be_steered(lane))
-            gait_replay_steer(lane->feed->replay, gait_session_steering(session, lane));
+        gait_racer *racer = session->race->racers[i];
+        const bool was_sound = racer->feed->news.failure.status == GAIT_OK;
+        gait_feed_update(racer->feed, pace_of(session));
+        if (was_sound && racer->feed->news.failure.status != GAIT_OK)
+            session->trouble = racer->feed->news.failure;
+        if (session->steered && gait_racer_can_be_steered(racer))
+            gait_replay_steer(racer->feed->replay, gait_session_steering(session, racer));
         // What was cut to during a pause is shown at once.
         if (session->paused)
-            lane->owed = lane->feed->switched ? lane->now.seconds : 0;
+            racer->owed = racer->feed->switched ? racer->now.seconds : 0;
     }
     gait_race_advance(session->race, session->paused ? 0 : seconds * session->rate);
     gait_race_follow(session->race, seconds * fmax(session->rate, 1));
@@ -80,7 +80,7 @@ void gait_session_advance(gait_session *session, double seconds)
 
 const gait_actuator *gait_session_actuator(const gait_session *session)
 {
-    const gait_robot *robot = gait_session_lane(session)->actor.robot;
+    const gait_robot *robot = gait_session_racer(session)->actor.robot;
     if (!robot || !robot->actuator_count)
         return NULL;
     return &robot->actuators[session->actuator % robot->actuator_count];
@@ -101,7 +101,7 @@ gait_tempo gait_session_tempo(const gait_session *session)
 
 int gait_session_moment(const gait_session *session)
 {
-    const gait_feed *feed = gait_session_lane(session)->feed;
+    const gait_feed *feed = gait_session_racer(session)->feed;
     const gait_history *history = gait_feed_history(feed);
     int moment = 0;
     while (moment < history->kept_count &&
@@ -121,17 +121,17 @@ void gait_session_step(gait_session *session)
 {
     session->paused = true;
     for (int i = 0; i < session->race->count; i++)
-        session->race->lanes[i]->owed = 0;
-    gait_race_advance(session->race, gait_session_lane(session)->now.seconds);
+        session->race->racers[i]->owed = 0;
+    gait_race_advance(session->race, gait_session_racer(session)->now.seconds);
 }
 
 void gait_session_rewind(gait_session *session, int moment)
 {
-    const gait_history *history = gait_feed_history(gait_session_lane(session)->feed);
+    const gait_history *history = gait_feed_history(gait_session_racer(session)->feed);
     if (moment < 0)
         return;
     for (int i = 0; i < session->race->count; i++)
-        gait_feed_rewind(session->race->lanes[i]->feed,
+        gait_feed_rewind(session->race->racers[i]->feed,
                          moment < history->kept_count ? history->kept[moment].steps : GAIT_LATEST);
 }
 
@@ -145,7 +145,7 @@ void gait_session_next_joint(gait_session *session, int direction)
 {
     if (gait_session_joint(session) == GAIT_NO_INDEX)
         return;
-    const int count = gait_session_lane(session)->actor.robot->actuator_count;
+    const int count = gait_session_racer(session)->actor.robot->actuator_count;
     session->actuator = (session->actuator + direction + count) % count;
     session->actuator_chosen = gait_clock_now();
 }
@@ -157,13 +157,13 @@ void gait_session_cycle(gait_session *session, int direction)
 
 static const char *where_recorded(const gait_session *session)
 {
-    return gait_session_lane(session)->feed->live ? "recorded in the run" : "in this window only";
+    return gait_session_racer(session)->feed->live ? "recorded in the run" : "in this window only";
 }
 
 void gait_session_set(gait_session *session, gait_change_type setting, double value)
 {
     for (int i = 0; i < session->race->count; i++)
-        gait_feed_change(session->race->lanes[i]->feed,
+        gait_feed_change(session->race->racers[i]->feed,
                          &(gait_change){.type = setting, .value = value});
     gait_session_notify(session, "The world is changed, %s", where_recorded(session));
 }
@@ -173,25 +173,25 @@ void gait_session_damage(gait_session *session, int change_type)
     const int selected = gait_session_joint(session);
     if (selected == GAIT_NO_INDEX)
         return;
-    const char *name = gait_session_lane(session)->actor.robot->links[selected].joint.name;
+    const char *name = gait_session_racer(session)->actor.robot->links[selected].joint.name;
     for (int i = 0; i < session->race->count; i++) {
-        const gait_lane *lane = session->race->lanes[i];
+        const gait_racer *racer = session->race->racers[i];
         gait_error absent;
         const int link = i == session->race->selected
                              ? selected
-                             : gait_robot_find_joint(lane->actor.robot, name, &absent);
+                             : gait_robot_find_joint(racer->actor.robot, name, &absent);
         if (link != GAIT_NO_INDEX)
-            gait_feed_change(lane->feed, &(gait_change){(gait_change_type)change_type, link,
-                                                        .value = lane->now.links[link].angle});
+            gait_feed_change(racer->feed, &(gait_change){(gait_change_type)change_type, link,
+                                                         .value = racer->now.links[link].angle});
     }
     const char *harm = change_type == GAIT_JAM_JOINT ? "jammed" : "without power";
     gait_session_notify(session, "%s is %s, %s", name,
                         change_type == GAIT_MEND_JOINT ? "mended" : harm, where_recorded(session));
 }
 
-gait_steering gait_session_steering(const gait_session *session, const gait_lane *lane)
+gait_steering gait_session_steering(const gait_session *session, const gait_racer *racer)
 {
-    const gait_steering most = gait_walker_steering_limits(lane->feed->replay->player->walker);
+    const gait_steering most = gait_walker_steering_limits(racer->feed->replay->player->walker);
     return (gait_steering){most.speed * session->speed_notch / STEERING_NOTCHES,
                            most.turn_rate * session->turn_notch / STEERING_NOTCHES};
 }
@@ -203,13 +203,13 @@ static int held_notch(int notch, double lowest_share)
 
 void gait_session_steer(gait_session *session, int faster, int leftward)
 {
-    const gait_lane *lane = gait_session_lane(session);
-    if (!gait_lane_can_be_steered(lane)) {
+    const gait_racer *racer = gait_session_racer(session);
+    if (!gait_racer_can_be_steered(racer)) {
         gait_session_notify(session, "The arrows steer a policy that learns with --goal follow");
         return;
     }
     session->speed_notch = held_notch(session->speed_notch + faster, -GAIT_REVERSE_SHARE);
     session->turn_notch = held_notch(session->turn_notch + leftward, -1);
     session->steered = true;
-    session->flat_out |= lane->feed->on_trial; // the learner's own trials are not ours to steer
+    session->flat_out |= racer->feed->on_trial; // the learner's own trials are not ours to steer
 }

@@ -2,7 +2,7 @@
 #ifndef GAIT_VIEWER_WINDOW_SESSION_H
 #define GAIT_VIEWER_WINDOW_SESSION_H
 
-#include "sim/walker.h"
+#include "sim/task/walker.h"
 #include "viewer/window/roster.h"
 
 typedef enum {
@@ -33,7 +33,7 @@ typedef struct {
     bool in_sight[GAIT_PANEL_COUNT];
     bool forces, help, bare; // `bare` hides everything but the scene
 
-    int actuator;                // of the selected lane, whose joint the panels show
+    int actuator;                // of the selected racer, whose joint the panels show
     double actuator_chosen;      // on the clock
     int speed_notch, turn_notch; // of the steering
     bool steered;
@@ -49,12 +49,12 @@ void gait_session_init(gait_session *session, gait_roster *roster);
 void gait_session_advance(gait_session *session, double seconds);
 void gait_session_notify(gait_session *session, const char *format, ...) GAIT_PRINTF(2, 3);
 
-gait_lane *gait_session_lane(const gait_session *session); // the selected one
+gait_racer *gait_session_racer(const gait_session *session); // the selected one
 // The selected actuator and the link that it drives; NULL and GAIT_NO_INDEX if nothing is driven.
 const gait_actuator *gait_session_actuator(const gait_session *session);
 int gait_session_joint(const gait_session *session);
 gait_tempo gait_session_tempo(const gait_session *session);
-// The place on the timeline: an index into the selected lane's kept policies, or their count.
+// The place on the timeline: an index into the selected racer's kept policies, or their count.
 int gait_session_moment(const gait_session *session);
 
 void gait_session_set_tempo(gait_session *session, int tempo);
@@ -64,13 +64,13 @@ void gait_session_toggle_panel(gait_session *session, int panel);
 void gait_session_next_joint(gait_session *session, int direction);
 void gait_session_cycle(gait_session *session, int direction);
 
-// Each of these acts on every lane.
+// Each of these acts on every racer.
 void gait_session_set(gait_session *session, gait_change_type setting, double value);
 // Jams, cuts or mends the selected joint, in each robot that has one of its name.
 void gait_session_damage(gait_session *session, int change_type);
 // Adds notches to the speed and turn rate that are asked of a policy that follows commands.
 void gait_session_steer(gait_session *session, int faster, int leftward);
-// What is asked of a lane that can be steered, in proportion to what its robot was trained for.
-gait_steering gait_session_steering(const gait_session *session, const gait_lane *lane);
+// What is asked of a racer that can be steered, in proportion to what its robot was trained for.
+gait_steering gait_session_steering(const gait_session *session, const gait_racer *racer);
 
 #endif

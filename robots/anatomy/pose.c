@@ -1,0 +1,88 @@
+// The joint values in which a robot stands: a keyframe, a stance that is found, or --pose.
+#include "robots/anatomy/stander.h"
+#include "robots/prepare/ranges.h"
+
+#include <fnmatch.h>
+
+bool gait_choose_keyframe(const gait_draft *draft, const char *pose, const gait_keyframe **key)
+{
+    const bool named = !gait_is_auto(pose) && !strchr(pose, '=');
+    gait_suggestion suggestion = {.typed = pose};
+    *key = named ? NULL : draft->keyframes;
+    for (int i = draft->keyframe_count - 1; i >= 0; i--) {
+        const char *name = draft->keyframes[i].name;
+        if (named ? strcmp(name, pose) == 0 : strcasestr(name, "home") || strcasestr(name, "stand"))
+            *key = &draft->keyframes[i];
+        gait_suggest(&suggestion, name);
+    }
+    gait_suggest(&suggestion, "written");
+    return !named || *key || strcasecmp(pose, "written") == 0 ||
+           gait_reject(draft->error, "--pose: the robot has no keyframe '%s'%s", pose,
+                       suggestion.hint[0] ? suggestion.hint : "; try written, or JOINT=30deg");
+}
+
+static bool set_joint(gait_robot *robot, int link, const char *text, gait_error *error)
+{
+    const gait_joint *joint = &robot->links[link].joint;
+    if (!gait_joint_has_value(joint))
+        return gait_reject(
+            error, "--pose sets hinges and slides, and '%s' is neither; leave it out", joint->name);
+    const gait_unit unit = joint->type == GAIT_JOINT_SLIDE ? GAIT_UNIT_LENGTH : GAIT_UNIT_ANGLE;
+    return gait_parse_quantity(text, unit,
+                               (gait_range){fmax(joint->low, -1e3), fmin(joint->high, 1e3)},
+                               joint->name, &robot->standing[link].value, error);
+}
+
+// "NAME=VALUE", where the name may hold wildcards.
+static bool set_joints(gait_robot *robot, char *setting, gait_error *error)
+{
+    char *equals = strchr(setting, '=');
+    if (!equals)
+        return gait_reject(error, "--pose: '%s' needs an angle, as in %s=30deg", setting, setting);
+    *equals = '\0';
+    const char *name = gait_trim(setting);
+    int matches = 0;
+    for (int i = 0; i < robot->link_count; i++) {
+        const gait_joint *joint = &robot->links[i].joint;
+        if (!gait_joint_has_value(joint) || fnmatch(name, joint->name, 0) != 0)
+            continue;
+        matches++;
+        if (!set_joint(robot, i, equals + 1, error))
+            return false;
+    }
+    if (matches > 0)
+        return true;
+    const int link = gait_robot_find_joint(robot, name, error);
+    return link != GAIT_NO_INDEX && set_joint(robot, link, equals + 1, error);
+}
+
+static bool apply_settings(gait_robot *robot, const char *pose, gait_error *error)
+{
+    char text[GAIT_TEXT_SIZE], *rest = text;
+    memcpy(text, pose, sizeof text);
+    for (char *setting = NULL; (setting = strtok_r(rest, ",", &rest));)
+        if (!set_joints(robot, setting, error))
+            return false;
+    return true;
+}
+
+bool gait_choose_pose(const gait_stander *self, const char *pose, const gait_keyframe *key)
+{
+    gait_robot *robot = self->robot;
+    const bool searches = !key && robot->mobile && (gait_is_auto(pose) || strchr(pose, '='));
+    if (searches && !gait_find_stance(robot, &self->legs, robot->standing) && self->legs.count > 2)
+        gait_draft_note(self->draft, "no stable stance was found, so it starts as written");
+    gait_make_legal(robot, robot->standing);
+    gait_name_list moved = {0};
+    for (int i = 0; i < robot->link_count && !key; i++)
+        if (fabs(robot->standing[i].value - robot->links[i].joint.reference) > 0.01)
+            gait_name_list_add(&moved, robot->links[i].joint.name);
+    gait_draft_note_names(self->draft, &moved, "joints are moved to stand (--pose overrides)");
+    if (key)
+        gait_draft_note(self->draft, "it stands as in keyframe '%s' (--pose overrides)", key->name);
+    if (strchr(pose, '=') && !apply_settings(robot, pose, self->draft->error))
+        return false;
+    gait_make_legal(robot, robot->standing);
+    gait_stander_update(self);
+    return true;
+}

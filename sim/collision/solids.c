@@ -1,0 +1,218 @@
+#include "sim/collision/solids.h"
+
+#include "base/memory.h"
+#include "sim/physics/ode_guard.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_TOUCHES = 4
+};
+
+// A shape with a box about it, by which most pairs are dismissed cheaply.
+typedef struct {
+    dGeomID geom; // NULL if the shape is in no pair
+    dReal *planes, *points;
+    unsigned *polygons;
+    gait_pose local;        // from the link's centre of mass
+    gait_vec3 middle, half; // of the box, in the shape's frame
+    // Where it is during this step:
+    gait_pose pose;
+    gait_vec3 centre, axes[3];
+    gait_vec3 extent; // half of the box's span along each of the world's axes
+} solid;
+
+// Pairs are tried in a fixed order, since a dSpace's order depends on its history.
+struct gait_solids {
+    const gait_robot *robot;
+    solid *shapes;
+    gait_pair *pairs;
+    int pair_count;
+};
+
+// ODE wants the origin well inside, so the geom's frame is moved to the mean of the vertices.
+static dGeomID make_convex(solid *solid, const gait_mesh *hull)
+{
+    gait_vec3 mean = {0};
+    for (int i = 0; i < hull->vertex_count; i++)
+        mean = gait_add_scaled(mean, hull->vertices[i], 1.0 / hull->vertex_count);
+    solid->local.position = gait_transform(solid->local, mean);
+    solid->points = GAIT_NEW(dReal, 3 * hull->vertex_count);
+    solid->planes = GAIT_NEW(dReal, 4 * hull->triangle_count);
+    solid->polygons = GAIT_NEW(unsigned, 4 * hull->triangle_count);
+    dReal *point = solid->points;
+    for (int i = 0; i < hull->vertex_count; i++) {
+        *point++ = hull->vertices[i].x - mean.x;
+        *point++ = hull->vertices[i].y - mean.y;
+        *point++ = hull->vertices[i].z - mean.z;
+    }
+    dReal *plane = solid->planes;
+    unsigned *polygon = solid->polygons;
+    for (int i = 0; i < hull->triangle_count; i++) {
+        const int *corners = hull->triangles[i];
+        const gait_vec3 first = hull->vertices[corners[0]];
+        const gait_vec3 normal =
+            gait_normalize(gait_cross(gait_sub(hull->vertices[corners[1]], first),
+                                      gait_sub(hull->vertices[corners[2]], first)));
+        *plane++ = normal.x;
+        *plane++ = normal.y;
+        *plane++ = normal.z;
+        *plane++ = gait_dot(normal, gait_sub(first, mean));
+        *polygon++ = 3;
+        for (int k = 0; k < 3; k++)
+            *polygon++ = (unsigned)corners[k];
+    }
+    return dCreateConvex(NULL, solid->planes, (unsigned)hull->triangle_count, solid->points,
+                         (unsigned)hull->vertex_count, solid->polygons);
+}
+
+static dGeomID make_geom(solid *solid, const gait_robot *robot, const gait_shape *shape)
+{
+    const gait_vec3 size = shape->size;
+    switch (shape->type) {
+    case GAIT_SHAPE_SPHERE:
+        return dCreateSphere(NULL, size.x);
+    case GAIT_SHAPE_CAPSULE:
+        return dCreateCapsule(NULL, size.x, 2 * size.z);
+    case GAIT_SHAPE_CYLINDER:
+        return dCreateCylinder(NULL, size.x, 2 * size.z);
+    case GAIT_SHAPE_BOX:
+        return dCreateBox(NULL, 2 * size.x, 2 * size.y, 2 * size.z);
+    default:
+        return make_convex(solid, &robot->meshes[shape->hull]);
+    }
+}
+
+static void make_solid(gait_solids *solids, int index)
+{
+    const gait_robot *robot = solids->robot;
+    const gait_shape *shape = &robot->shapes[index];
+    solid *solid = &solids->shapes[index];
+    if (solid->geom)
+        return;
+    solid->local = shape->pose;
+    if (shape->link != GAIT_WORLD)
+        solid->local.position = gait_sub(shape->pose.position, robot->links[shape->link].centre);
+    solid->geom = make_geom(solid, robot, shape);
+    dReal box[6];
+    dGeomGetAABB(solid->geom, box);
+    solid->middle = gait_scale((gait_vec3){box[0] + box[1], box[2] + box[3], box[4] + box[5]}, 0.5);
+    solid->half = gait_sub((gait_vec3){box[1], box[3], box[5]}, solid->middle);
+}
+
+gait_solids *gait_solids_create(const gait_robot *robot)
+{
+    gait_ode_enter();
+    gait_solids *solids = GAIT_NEW(gait_solids, 1);
+    solids->robot = robot;
+    solids->shapes = GAIT_NEW(solid, robot->shape_count);
+    for (int i = 0; i < robot->pair_count; i++) {
+        const gait_pair *pair = &robot->pairs[i];
+        if (robot->shapes[pair->second].type == GAIT_SHAPE_PLANE)
+            continue;
+        *GAIT_APPEND(solids->pairs, solids->pair_count) = *pair;
+        make_solid(solids, pair->first);
+        make_solid(solids, pair->second);
+    }
+    return solids;
+}
+
+void gait_solids_destroy(gait_solids *solids)
+{
+    if (!solids)
+        return;
+    for (int i = 0; i < solids->robot->shape_count; i++) {
+        solid *solid = &solids->shapes[i];
+        if (solid->geom)
+            dGeomDestroy(solid->geom);
+        free(solid->planes);
+        free(solid->points);
+        free(solid->polygons);
+    }
+    free(solids->shapes);
+    free(solids->pairs);
+    free(solids);
+}
+
+// Half of the box's span along a unit vector.
+static double span_along(const solid *solid, gait_vec3 unit)
+{
+    return solid->half.x * fabs(gait_dot(solid->axes[0], unit)) +
+           solid->half.y * fabs(gait_dot(solid->axes[1], unit)) +
+           solid->half.z * fabs(gait_dot(solid->axes[2], unit));
+}
+
+static void locate(solid *solid, gait_pose body)
+{
+    solid->pose = gait_compose(body, solid->local);
+    solid->centre = gait_transform(solid->pose, solid->middle);
+    solid->axes[0] = gait_rotate(solid->pose.rotation, GAIT_X_AXIS);
+    solid->axes[1] = gait_rotate(solid->pose.rotation, GAIT_Y_AXIS);
+    solid->axes[2] = gait_cross(solid->axes[0], solid->axes[1]);
+    solid->extent = (gait_vec3){span_along(solid, GAIT_X_AXIS), span_along(solid, GAIT_Y_AXIS),
+                                span_along(solid, GAIT_Z_AXIS)};
+}
+
+static bool boxes_apart(const solid *a, const solid *b)
+{
+    const gait_vec3 between = gait_sub(a->centre, b->centre);
+    const gait_vec3 reach = gait_add(a->extent, b->extent);
+    if (fabs(between.x) > reach.x || fabs(between.y) > reach.y || fabs(between.z) > reach.z)
+        return true;
+    for (int i = 0; i < 6; i++) {
+        const gait_vec3 axis = i < 3 ? a->axes[i] : b->axes[i - 3];
+        if (fabs(gait_dot(between, axis)) > span_along(a, axis) + span_along(b, axis))
+            return true;
+    }
+    return false;
+}
+
+static dGeomID placed(const solid *solid)
+{
+    const gait_pose pose = solid->pose;
+    const dQuaternion turn = {pose.rotation.w, pose.rotation.x, pose.rotation.y, pose.rotation.z};
+    dGeomSetPosition(solid->geom, pose.position.x, pose.position.y, pose.position.z);
+    dGeomSetQuaternion(solid->geom, turn);
+    return solid->geom;
+}
+
+static void collide(const gait_solids *solids, int index, gait_touches *touches)
+{
+    const gait_pair *pair = &solids->pairs[index];
+    const int link = solids->robot->shapes[pair->first].link;
+    const int other = solids->robot->shapes[pair->second].link;
+    dContactGeom found[MOST_TOUCHES];
+    const int count =
+        dCollide(placed(&solids->shapes[pair->first]), placed(&solids->shapes[pair->second]),
+                 MOST_TOUCHES, found, sizeof found[0]);
+    for (int i = 0; i < count; i++) {
+        const dReal *at = found[i].pos;
+        const dReal *normal = found[i].normal;
+        const gait_touch touch = {.link = link,
+                                  .other = other,
+                                  .feature = -1 - (index * MOST_TOUCHES + i),
+                                  .position = {at[0], at[1], at[2]},
+                                  .normal = {normal[0], normal[1], normal[2]},
+                                  .gap = -found[i].depth,
+                                  .friction = pair->friction};
+        // Shapes that only graze can come back with no normal.
+        if (gait_length(touch.normal) > 0.5 && isfinite(gait_length(touch.position) + touch.gap))
+            gait_touches_add(touches, &touch);
+    }
+}
+
+void gait_solids_find(gait_solids *solids, const gait_body *bodies, gait_touches *touches)
+{
+    if (solids->pair_count == 0)
+        return;
+    gait_ode_enter();
+    for (int i = 0; i < solids->robot->shape_count; i++) {
+        const int link = solids->robot->shapes[i].link;
+        if (solids->shapes[i].geom)
+            locate(&solids->shapes[i], link == GAIT_WORLD ? GAIT_ORIGIN : bodies[link].pose);
+    }
+    for (int i = 0; i < solids->pair_count; i++)
+        if (!boxes_apart(&solids->shapes[solids->pairs[i].first],
+                         &solids->shapes[solids->pairs[i].second]))
+            collide(solids, i, touches);
+}

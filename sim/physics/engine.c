@@ -1,0 +1,352 @@
+#include "sim/physics/engine.h"
+
+#include "base/memory.h"
+#include "sim/physics/ode_guard.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert(sizeof(dReal) == sizeof(double), "gaitlab needs ODE built in double precision");
+
+// The share of a joint's drift that a step removes. A high one also gives back the energy that a
+// turning link loses by moving along its tangent.
+static const double JOINT_ERP = 0.8;
+// Of the robot's mass, for a link that only joins two joints.
+static const double FILLER_MASS = 1e-5;
+// A loop closed in a plane repeats a constraint, which must therefore give a little.
+static const double LOOP_SOFTNESS = 1e-4;
+
+struct gait_engine {
+    const gait_robot *robot;
+    double timestep, payload;
+    // ODE's solver loses its precision unless masses and inertias are near 1, so it works in units
+    // of this many m and kg. Powers of two convert without rounding.
+    double length_unit, mass_unit;
+    bool poisoned; // a row or force of this step was not a usable number
+    gait_ode_guard *guard;
+    dWorldID world; // the guard's
+    dJointGroupID rows;
+    dBodyID *bodies;
+    dJointID *joints;
+};
+
+static dBodyID body_of(const gait_engine *engine, int link)
+{
+    return link == GAIT_WORLD ? NULL : engine->bodies[link];
+}
+
+// A position, velocity or acceleration in ODE's units.
+static gait_vec3 shrunk(const gait_engine *engine, gait_vec3 vector)
+{
+    return gait_scale(vector, 1 / engine->length_unit);
+}
+
+static void set_mass(const gait_engine *engine, int index)
+{
+    const gait_robot *robot = engine->robot;
+    const gait_link *link = &robot->links[index];
+    const double(*inertia)[3] = link->inertia;
+    dMass mass;
+    if (link->mass > 0)
+        dMassSetParameters(&mass, link->mass, 0, 0, 0, inertia[0][0], inertia[1][1], inertia[2][2],
+                           inertia[0][1], inertia[0][2], inertia[1][2]);
+    else
+        dMassSetSphereTotal(&mass, FILLER_MASS * robot->mass, robot->leg_length / 2);
+    if (index == robot->root)
+        dMassAdjust(&mass, mass.mass + engine->payload);
+    dMassAdjust(&mass, mass.mass / engine->mass_unit);
+    for (int i = 0; i < GAIT_COUNT(mass.I); i++)
+        mass.I[i] /= engine->length_unit * engine->length_unit;
+    dBodySetMass(engine->bodies[index], &mass);
+}
+
+static void place_body(const gait_engine *engine, int link, const gait_body *state)
+{
+    dBodyID body = engine->bodies[link];
+    const gait_vec3 at = shrunk(engine, state->pose.position);
+    const gait_vec3 velocity = shrunk(engine, state->velocity);
+    const gait_quat turn = state->pose.rotation;
+    const dQuaternion exact = {turn.w, turn.x, turn.y, turn.z};
+    dBodySetPosition(body, at.x, at.y, at.z);
+    // dBodySetQuaternion would normalise again, and a resumed run would part from the original.
+    memcpy((dReal *)dBodyGetQuaternion(body), exact, sizeof exact);
+    dRfromQ((dReal *)dBodyGetRotation(body), exact);
+    dBodySetLinearVel(body, velocity.x, velocity.y, velocity.z);
+    dBodySetAngularVel(body, state->spin.x, state->spin.y, state->spin.z);
+}
+
+static dJointID attach(const gait_engine *engine, dJointID joint, int link, int other)
+{
+    dJointAttach(joint, body_of(engine, link), body_of(engine, other));
+    return joint;
+}
+
+static dJointID make_joint(const gait_engine *engine, int index, gait_pose frame)
+{
+    const gait_link *link = &engine->robot->links[index];
+    const gait_vec3 at = shrunk(engine, gait_transform(frame, link->joint.anchor));
+    const gait_vec3 axis = gait_rotate(frame.rotation, link->joint.axis);
+    dJointID joint = NULL;
+    switch (link->joint.type) {
+    case GAIT_JOINT_HINGE:
+        joint = attach(engine, dJointCreateHinge(engine->world, NULL), index, link->parent);
+        dJointSetHingeAnchor(joint, at.x, at.y, at.z);
+        dJointSetHingeAxis(joint, axis.x, axis.y, axis.z);
+        break;
+    case GAIT_JOINT_SLIDE:
+        joint = attach(engine, dJointCreateSlider(engine->world, NULL), index, link->parent);
+        dJointSetSliderAxis(joint, axis.x, axis.y, axis.z);
+        break;
+    case GAIT_JOINT_BALL:
+        joint = attach(engine, dJointCreateBall(engine->world, NULL), index, link->parent);
+        dJointSetBallAnchor(joint, at.x, at.y, at.z);
+        break;
+    case GAIT_JOINT_FIXED:
+        joint = attach(engine, dJointCreateFixed(engine->world, NULL), index, link->parent);
+        dJointSetFixed(joint);
+        break;
+    case GAIT_JOINT_FREE:
+        break;
+    }
+    return joint;
+}
+
+static void close_loop(const gait_engine *engine, const gait_loop *loop, const gait_pose *frames)
+{
+    const int other = loop->links[1];
+    const gait_vec3 first =
+        shrunk(engine, gait_transform(frames[loop->links[0]], loop->anchors[0]));
+    const gait_vec3 second =
+        shrunk(engine,
+               gait_transform(other == GAIT_WORLD ? GAIT_ORIGIN : frames[other], loop->anchors[1]));
+    dJointID joint = attach(engine, dJointCreateBall(engine->world, NULL), loop->links[0], other);
+    dJointSetBallAnchor(joint, first.x, first.y, first.z);
+    dJointSetBallAnchor2(joint, second.x, second.y, second.z);
+    dJointSetBallParam(joint, dParamCFM,
+                       LOOP_SOFTNESS * engine->timestep * engine->mass_unit / engine->robot->mass);
+}
+
+// Joints are made with every link at rest, since ODE takes that pose as their zero.
+static void build(gait_engine *engine)
+{
+    const gait_robot *robot = engine->robot;
+    engine->guard = gait_ode_guard_create();
+    engine->world = gait_ode_guard_world(engine->guard);
+    engine->rows = dJointGroupCreate(0);
+    const gait_vec3 gravity = shrunk(engine, robot->gravity);
+    dWorldSetGravity(engine->world, gravity.x, gravity.y, gravity.z);
+    dWorldSetERP(engine->world, JOINT_ERP);
+    dWorldSetCFM(engine->world, 1e-10 * engine->timestep);
+
+    gait_pose *frames = GAIT_NEW(gait_pose, robot->link_count);
+    for (int i = 0; i < robot->link_count; i++) {
+        const gait_link *link = &robot->links[i];
+        frames[i] = link->parent == GAIT_WORLD ? link->rest
+                                               : gait_compose(frames[link->parent], link->rest);
+        const gait_body at_rest = {
+            .pose = {gait_transform(frames[i], link->centre), frames[i].rotation}};
+        engine->bodies[i] = dBodyCreate(engine->world);
+        dBodySetFiniteRotationMode(engine->bodies[i], 1);
+        set_mass(engine, i);
+        place_body(engine, i, &at_rest);
+        engine->joints[i] = make_joint(engine, i, frames[i]);
+    }
+    for (int i = 0; i < robot->loop_count; i++)
+        close_loop(engine, &robot->loops[i], frames);
+    free(frames);
+}
+
+gait_engine *gait_engine_create(const gait_robot *robot, double timestep)
+{
+    gait_engine *engine = GAIT_NEW(gait_engine, 1);
+    engine->robot = robot;
+    engine->timestep = timestep;
+    engine->length_unit = exp2(round(log2(robot->leg_length / 4)));
+    engine->mass_unit = exp2(round(log2(robot->mass / 32)));
+    engine->bodies = GAIT_NEW(dBodyID, robot->link_count);
+    engine->joints = GAIT_NEW(dJointID, robot->link_count);
+    build(engine);
+    return engine;
+}
+
+static void demolish(const gait_engine *engine)
+{
+    dJointGroupDestroy(engine->rows);
+    gait_ode_guard_destroy(engine->guard);
+}
+
+void gait_engine_destroy(gait_engine *engine)
+{
+    if (!engine)
+        return;
+    demolish(engine);
+    free(engine->bodies);
+    free(engine->joints);
+    free(engine);
+}
+
+void gait_engine_set_payload(gait_engine *engine, double mass)
+{
+    engine->payload = mass;
+    set_mass(engine, engine->robot->root);
+}
+
+void gait_engine_place(gait_engine *engine, const gait_body *bodies)
+{
+    for (int i = 0; i < engine->robot->link_count; i++)
+        place_body(engine, i, &bodies[i]);
+}
+
+static void set_tie(void (*set)(dJointID, int, dReal), dJointID joint, gait_row row)
+{
+    set(joint, dParamVel, row.speed);
+    set(joint, dParamCFM, row.compliance);
+    set(joint, dParamFMax, row.bound);
+}
+
+static void drive_joint(const gait_engine *engine, int link, gait_row row)
+{
+    const gait_joint *joint = &engine->robot->links[link].joint;
+    if (gait_joint_has_value(joint))
+        set_tie(joint->type == GAIT_JOINT_HINGE ? dJointSetHingeParam : dJointSetSliderParam,
+                engine->joints[link], row);
+}
+
+// A frictionless contact is ODE's one-sided linear row. It leaves the normal's length alone.
+static void add_push(const gait_engine *engine, const gait_freedom *freedom, gait_row row)
+{
+    const double sign = row.type == GAIT_ROW_AT_LEAST ? 1 : -1;
+    const gait_vec3 normal = gait_scale(freedom->direction, sign);
+    const gait_vec3 at = shrunk(engine, freedom->point);
+    const dContact contact = {
+        .surface = {.mode = dContactMotionN | dContactSoftCFM,
+                    .motionN = sign * row.speed,
+                    .soft_cfm = row.compliance},
+        .geom = {.pos = {at.x, at.y, at.z}, .normal = {normal.x, normal.y, normal.z}},
+    };
+    attach(engine, dJointCreateContact(engine->world, engine->rows, &contact), freedom->link,
+           freedom->other);
+}
+
+static void add_linear_tie(const gait_engine *engine, const gait_freedom *freedom, gait_row row)
+{
+    const gait_vec3 axis = freedom->direction;
+    dJointID motor = attach(engine, dJointCreateLMotor(engine->world, engine->rows), freedom->link,
+                            freedom->other);
+    dJointSetLMotorNumAxes(motor, 1);
+    dJointSetLMotorAxis(motor, 0, 0, axis.x, axis.y, axis.z);
+    set_tie(dJointSetLMotorParam, motor, row);
+}
+
+static void add_angular(const gait_engine *engine, const gait_freedom *freedom, gait_row row)
+{
+    const gait_vec3 axis = freedom->direction;
+    dJointID motor = attach(engine, dJointCreateAMotor(engine->world, engine->rows), freedom->link,
+                            freedom->other);
+    dJointSetAMotorNumAxes(motor, 1);
+    dJointSetAMotorAxis(motor, 0, 0, axis.x, axis.y, axis.z);
+    if (row.type == GAIT_ROW_TIE) {
+        set_tie(dJointSetAMotorParam, motor, row);
+        return;
+    }
+    // A stop is ODE's one-sided angular row. The motor's angle stays 0, so a stop at +-1 rad is
+    // passed by exactly 1 rad, and its ERP sets the row's speed.
+    const double sign = row.type == GAIT_ROW_AT_LEAST ? 1 : -1;
+    dJointSetAMotorParam(motor, sign > 0 ? dParamLoStop : dParamHiStop, sign);
+    dJointSetAMotorParam(motor, dParamStopERP, sign * row.speed * engine->timestep);
+    dJointSetAMotorParam(motor, dParamStopCFM, row.compliance);
+}
+
+// ODE asserts on a NaN deep inside its step, so whatever could lead to one is kept from it.
+static bool accepts(gait_engine *engine, double size)
+{
+    engine->poisoned = engine->poisoned || !(size < 1e60);
+    return !engine->poisoned;
+}
+
+void gait_engine_add_row(gait_engine *engine, const gait_freedom *freedom, gait_row row)
+{
+    if (!accepts(engine, fabs(row.speed) + row.compliance + 1 / fabs(row.compliance) +
+                             gait_dot(freedom->direction, freedom->direction)))
+        return;
+    const double speed_unit = freedom->linear ? engine->length_unit : 1;
+    const double force_unit =
+        engine->mass_unit * engine->length_unit * engine->length_unit / speed_unit;
+    row = (gait_row){row.type, row.speed / speed_unit, row.compliance * force_unit / speed_unit,
+                     row.bound / force_unit};
+    if (row.type == GAIT_ROW_JOINT)
+        drive_joint(engine, freedom->link, row);
+    else if (!freedom->linear)
+        add_angular(engine, freedom, row);
+    else if (row.type == GAIT_ROW_TIE)
+        add_linear_tie(engine, freedom, row);
+    else
+        add_push(engine, freedom, row);
+}
+
+void gait_engine_add_force(gait_engine *engine, int link, gait_vec3 force)
+{
+    force = gait_scale(shrunk(engine, force), 1 / engine->mass_unit);
+    if (accepts(engine, gait_dot(force, force)))
+        dBodyAddForce(engine->bodies[link], force.x, force.y, force.z);
+}
+
+static gait_vec3 vector(const dReal *values)
+{
+    return (gait_vec3){values[0], values[1], values[2]};
+}
+
+bool gait_engine_solve(gait_engine *engine, gait_body *bodies)
+{
+    const gait_step_result result = engine->poisoned
+                                        ? GAIT_STEP_UNSOLVED
+                                        : gait_ode_guard_step(engine->guard, engine->timestep);
+    engine->poisoned = false;
+    if (result == GAIT_STEP_BROKEN) {
+        demolish(engine);
+        build(engine);
+        return false;
+    }
+    dJointGroupEmpty(engine->rows);
+    for (int i = 0; i < engine->robot->link_count; i++) {
+        dBodyID body = engine->bodies[i];
+        const dReal *turn = dBodyGetQuaternion(body);
+        bodies[i] = (gait_body){
+            .pose = {gait_scale(vector(dBodyGetPosition(body)), engine->length_unit),
+                     {turn[0], turn[1], turn[2], turn[3]}},
+            .velocity = gait_scale(vector(dBodyGetLinearVel(body)), engine->length_unit),
+            .spin = vector(dBodyGetAngularVel(body)),
+        };
+        drive_joint(engine, i, (gait_row){.bound = 0});
+        dBodySetForce(body, 0, 0, 0);
+    }
+    return result == GAIT_STEP_SOLVED;
+}
+
+static gait_vec3 velocity_at(const gait_body *posed, const gait_body *moving, int link,
+                             gait_vec3 point)
+{
+    if (link == GAIT_WORLD)
+        return (gait_vec3){0};
+    const gait_body body = {posed[link].pose, moving[link].velocity, moving[link].spin};
+    return gait_body_velocity_at(&body, point);
+}
+
+gait_vec3 gait_relative_velocity(const gait_body *posed, const gait_body *moving, int link,
+                                 int other, gait_vec3 point)
+{
+    return gait_sub(velocity_at(posed, moving, link, point),
+                    velocity_at(posed, moving, other, point));
+}
+
+double gait_freedom_speed(const gait_freedom *freedom, const gait_body *posed,
+                          const gait_body *moving)
+{
+    const int link = freedom->link;
+    const int other = freedom->other;
+    if (freedom->linear)
+        return gait_dot(freedom->direction,
+                        gait_relative_velocity(posed, moving, link, other, freedom->point));
+    const gait_vec3 other_spin = other == GAIT_WORLD ? (gait_vec3){0} : moving[other].spin;
+    return gait_dot(freedom->direction, gait_sub(moving[link].spin, other_spin));
+}

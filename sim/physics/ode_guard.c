@@ -1,0 +1,128 @@
+#include "sim/physics/ode_guard.h"
+
+#include "base/memory.h"
+
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct gait_ode_guard {
+    dWorldID world;
+    dThreadingImplementationID threading; // ODE's default is shared, and unsafe between worlds
+    gait_step_result result;
+    jmp_buf *escape; // set during a step
+    // What ODE holds for stepping. After a broken step it cannot release that without asserting.
+    void **blocks;
+    int block_count;
+};
+
+// ODE's handlers are process-wide, but they are called on the thread that is at work.
+static _Thread_local gait_ode_guard *working;
+
+static void *on_allocate(size_t size)
+{
+    void *block = gait_alloc(size, 1);
+    if (working)
+        *GAIT_APPEND(working->blocks, working->block_count) = block;
+    return block;
+}
+
+static void on_free(void *block, size_t size)
+{
+    (void)size;
+    for (int i = 0; working && i < working->block_count; i++) {
+        if (working->blocks[i] == block) {
+            working->blocks[i] = working->blocks[--working->block_count];
+            break;
+        }
+    }
+    free(block);
+}
+
+static void on_message(int number, const char *format, va_list arguments)
+{
+    (void)format;
+    (void)arguments;
+    if (working && number == d_ERR_LCP)
+        working->result = GAIT_STEP_UNSOLVED;
+}
+
+// Returning from here aborts, which is right outside a step, where the fault can only be ours.
+static void on_assertion(int number, const char *format, va_list arguments)
+{
+    (void)number;
+    if (working && working->escape)
+        longjmp(*working->escape, 1);
+    (void)vfprintf(stderr, format, arguments);
+}
+
+static void start_ode(void)
+{
+    dSetAllocHandler(on_allocate);
+    dSetFreeHandler(on_free);
+    dSetMessageHandler(on_message);
+    dSetDebugHandler(on_assertion);
+    dInitODE2(0);
+}
+
+void gait_ode_enter(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static _Thread_local bool entered;
+    if (entered)
+        return;
+    pthread_once(&once, start_ode);
+    pthread_mutex_lock(&lock);
+    dAllocateODEDataForThread((unsigned)dAllocateMaskAll);
+    pthread_mutex_unlock(&lock);
+    entered = true;
+}
+
+gait_ode_guard *gait_ode_guard_create(void)
+{
+    gait_ode_enter();
+    gait_ode_guard *guard = GAIT_NEW(gait_ode_guard, 1);
+    guard->world = dWorldCreate();
+    working = guard;
+    guard->threading = dThreadingAllocateSelfThreadedImplementation();
+    working = NULL;
+    dWorldSetStepThreadingImplementation(
+        guard->world, dThreadingImplementationGetFunctions(guard->threading), guard->threading);
+    return guard;
+}
+
+void gait_ode_guard_destroy(gait_ode_guard *guard)
+{
+    working = guard;
+    dWorldDestroy(guard->world);
+    if (guard->result != GAIT_STEP_BROKEN)
+        dThreadingFreeImplementation(guard->threading);
+    working = NULL;
+    for (int i = 0; i < guard->block_count; i++)
+        free(guard->blocks[i]);
+    free(guard->blocks);
+    free(guard);
+}
+
+dWorldID gait_ode_guard_world(const gait_ode_guard *guard)
+{
+    return guard->world;
+}
+
+gait_step_result gait_ode_guard_step(gait_ode_guard *guard, double timestep)
+{
+    gait_ode_enter();
+    jmp_buf here;
+    working = guard;
+    guard->result = GAIT_STEP_SOLVED;
+    guard->escape = &here;
+    if (setjmp(here))
+        guard->result = GAIT_STEP_BROKEN;
+    else if (!dWorldStep(guard->world, timestep))
+        guard->result = GAIT_STEP_UNSOLVED;
+    guard->escape = NULL;
+    working = NULL;
+    return guard->result;
+}

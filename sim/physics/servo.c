@@ -1,0 +1,93 @@
+#include "sim/physics/servo.h"
+
+#include "base/memory.h"
+
+gait_servo gait_servo_make(const gait_actuator *actuator, double longest_delay)
+{
+    const int count = (int)longest_delay + 2;
+    return (gait_servo){
+        .actuator = actuator, .sent = GAIT_NEW(gait_command, count), .sent_count = count};
+}
+
+void gait_servo_persist(gait_servo *servo, gait_archive *archive)
+{
+    GAIT_PERSIST(archive, "delay", servo->delay);
+    GAIT_PERSIST(archive, "resolution", servo->resolution);
+    GAIT_PERSIST(archive, "latest", servo->latest);
+    GAIT_PERSIST_ARRAY(archive, "sent", servo->sent, servo->sent_count);
+    gait_archive_int(archive, "newest", &servo->newest, 0, servo->sent_count - 1);
+    gait_archive_int(archive, "cut", &servo->cut, 0, 1);
+}
+
+void gait_servo_reset(gait_servo *servo, double angle)
+{
+    const bool holds = servo->actuator->type == GAIT_ACTUATOR_SERVO;
+    for (int i = 0; i < servo->sent_count; i++)
+        servo->sent[i] = (gait_command){holds ? angle : NAN, 0};
+    servo->newest = 0;
+    gait_servo_control(servo, 0);
+}
+
+double gait_servo_round(const gait_servo *servo, double angle)
+{
+    return servo->resolution > 0 ? servo->resolution * round(angle / servo->resolution) : angle;
+}
+
+// A command that is not a number becomes such a torque, on which the step then fails.
+static void send(gait_servo *servo, double given, gait_command command)
+{
+    servo->latest = isnan(given) ? (gait_command){NAN, NAN} : command;
+}
+
+void gait_servo_control(gait_servo *servo, double control)
+{
+    const gait_actuator *actuator = servo->actuator;
+    const double allowed = gait_clamp(control, actuator->control_low, actuator->control_high);
+    send(servo, control,
+         actuator->type == GAIT_ACTUATOR_SERVO
+             ? (gait_command){gait_servo_round(servo, allowed / actuator->gear), 0}
+             : (gait_command){NAN, allowed * actuator->gear});
+}
+
+void gait_servo_aim(gait_servo *servo, double angle)
+{
+    if (servo->actuator->type == GAIT_ACTUATOR_SERVO)
+        gait_servo_control(servo, angle * servo->actuator->gear);
+    else
+        send(servo, angle, (gait_command){gait_servo_round(servo, angle), 0});
+}
+
+// A delay that ends between two steps blends their commands.
+static gait_command delayed(const gait_servo *servo)
+{
+    const int steps = (int)gait_clamp(servo->delay, 0, servo->sent_count - 2);
+    const double part = servo->delay - steps;
+    const int index = servo->newest + servo->sent_count - steps;
+    const gait_command newer = servo->sent[index % servo->sent_count];
+    const gait_command older = servo->sent[(index - 1) % servo->sent_count];
+    if (isnan(newer.target) != isnan(older.target))
+        return newer;
+    return (gait_command){newer.target + part * (older.target - newer.target),
+                          newer.torque + part * (older.torque - newer.torque)};
+}
+
+gait_motor gait_servo_tick(gait_servo *servo, double strength)
+{
+    const gait_actuator *actuator = servo->actuator;
+    servo->newest = (servo->newest + 1) % servo->sent_count;
+    servo->sent[servo->newest] = servo->latest;
+    if (servo->cut || strength == 0)
+        return (gait_motor){.low = -INFINITY, .high = INFINITY};
+
+    gait_motor motor = {.low = strength * actuator->torque_low,
+                        .high = strength * actuator->torque_high};
+    const gait_command command = delayed(servo);
+    if (isnan(command.target)) {
+        motor.bias = strength * command.torque;
+    } else {
+        motor.target = command.target;
+        motor.kp = strength * actuator->kp;
+        motor.kv = strength * actuator->kv;
+    }
+    return motor;
+}

@@ -1,0 +1,37 @@
+// The way from a command to a motor law: limits, resolution, delay, strength and lost power.
+#ifndef GAIT_SIM_PHYSICS_SERVO_H
+#define GAIT_SIM_PHYSICS_SERVO_H
+
+#include "base/archive.h"
+
+#include "sim/physics/drivetrain.h"
+
+// A target angle, or where that is NAN a torque.
+typedef struct {
+    double target, torque;
+} gait_command;
+
+typedef struct {
+    const gait_actuator *actuator;
+    double delay;      // in steps
+    double resolution; // rad
+    int cut;           // 1 while it has no power
+    gait_command latest;
+    gait_command *sent; // a ring of the commands at past steps
+    int sent_count, newest;
+} gait_servo;
+
+// `longest_delay` is in steps. Free `sent` afterwards.
+gait_servo gait_servo_make(const gait_actuator *actuator, double longest_delay);
+void gait_servo_persist(gait_servo *servo, gait_archive *archive);
+// Until the first command arrives, a position servo holds `angle`.
+void gait_servo_reset(gait_servo *servo, double angle);
+
+void gait_servo_control(gait_servo *servo, double control);
+void gait_servo_aim(gait_servo *servo, double angle);
+// The nearest angle that the servo can be told or can report.
+double gait_servo_round(const gait_servo *servo, double angle);
+// Moves on by one step, and gives the law for it. Its target is 0 without a loop, as is its kp.
+gait_motor gait_servo_tick(gait_servo *servo, double strength);
+
+#endif

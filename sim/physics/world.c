@@ -1,0 +1,286 @@
+#include "sim/physics/world_parts.h"
+
+#include "base/memory.h"
+#include "sim/physics/placing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A step is solved again when a guess about it was wrong, and with softer contacts when the
+// solver fails on it.
+enum {
+    MOST_REVISIONS = 2,
+    MOST_FAILURES = 4
+};
+static const double SOFTENING = 7;
+// Beyond this many rad, or hundreds of leg lengths, in one step, the state means nothing.
+static const double WILDEST_STEP = 30;
+
+static void publish(gait_world *world)
+{
+    for (int i = 0; i < world->robot->link_count; i++) {
+        const gait_body *body = &world->bodies[i];
+        const gait_drivetrain *drivetrain = gait_joints_drivetrain(world->joints, i);
+        const gait_gear gear = drivetrain ? drivetrain->gear : (gait_gear){0};
+        world->links[i] = (gait_link_state){
+            .pose = gait_link_frame(&world->robot->links[i], body),
+            .velocity = body->velocity,
+            .spin = body->spin,
+            .angle = gear.angle,
+            .rate = gear.rate,
+            .rotor_angle = gear.angle - gear.gap,
+            .rotor_rate = gear.rotor_rate,
+            .target = drivetrain && drivetrain->motor.kp > 0 ? drivetrain->motor.target : NAN,
+            .motor_torque = gear.motor_torque,
+        };
+    }
+    world->state.time = (double)world->steps * world->conditions.timestep;
+    world->state.contacts = gait_contacts_bearing(world->contacts, &world->state.contact_count);
+}
+
+gait_world *gait_world_create(const gait_robot *robot, const gait_world_def *def, double period,
+                              gait_error *error)
+{
+    gait_conditions conditions;
+    if (!gait_conditions_resolve(&conditions, def, robot, period, error))
+        return NULL;
+    const double timestep = conditions.timestep;
+    gait_world *world = GAIT_NEW(gait_world, 1);
+    *world = (gait_world){
+        .robot = robot,
+        .conditions = conditions,
+        .engine = gait_engine_create(robot, timestep),
+        .joints = gait_joints_create(robot, timestep),
+        .servos = GAIT_NEW(gait_servo, robot->actuator_count),
+        .bodies = GAIT_NEW(gait_body, robot->link_count),
+        .next_bodies = GAIT_NEW(gait_body, robot->link_count),
+        .impulses = GAIT_NEW(gait_vec3, robot->link_count),
+        .settings = {NAN, NAN, NAN},
+        .links = GAIT_NEW(gait_link_state, robot->link_count),
+        .start = GAIT_NEW(gait_joint_position, robot->link_count),
+    };
+    world->contacts = gait_contacts_create(robot, &world->conditions.terrain, timestep);
+    world->state.links = world->links;
+    for (int i = 0; i < robot->actuator_count; i++)
+        world->servos[i] =
+            gait_servo_make(&robot->actuators[i], conditions.servos[i].delay.high / timestep);
+    gait_world_reset(world, robot->written, NULL);
+    return world;
+}
+
+void gait_world_destroy(gait_world *world)
+{
+    if (!world)
+        return;
+    for (int i = 0; i < world->robot->actuator_count; i++)
+        free(world->servos[i].sent);
+    gait_contacts_destroy(world->contacts);
+    gait_joints_destroy(world->joints);
+    gait_engine_destroy(world->engine);
+    free(world->conditions.servos);
+    free(world->servos);
+    free(world->bodies);
+    free(world->next_bodies);
+    free(world->impulses);
+    free(world->links);
+    free(world->start);
+    free(world);
+}
+
+// Far beyond anything physical, yet small enough that ODE's arithmetic stays finite.
+static bool is_sane(const gait_world *world, const gait_body *bodies)
+{
+    const double h = world->conditions.timestep;
+    for (int i = 0; i < world->robot->link_count; i++) {
+        const gait_body *body = &bodies[i];
+        const double stride = gait_length(body->velocity) / (100 * world->robot->leg_length);
+        if (!(h * (gait_length(body->spin) + stride) < WILDEST_STEP &&
+              gait_length(body->pose.position) < 1e9 &&
+              fabs(gait_quat_mul(body->pose.rotation, gait_quat_inverse(body->pose.rotation)).w -
+                   1) < 1e-6))
+            return false;
+    }
+    return true;
+}
+
+void gait_world_persist(gait_world *world, gait_archive *archive)
+{
+    const gait_robot *robot = world->robot;
+    GAIT_PERSIST_ARRAY(archive, "bodies", world->bodies, robot->link_count);
+    GAIT_PERSIST_ARRAY(archive, "impulses", world->impulses, robot->link_count);
+    GAIT_PERSIST(archive, "episode", world->drawn);
+    GAIT_PERSIST(archive, "settings", world->settings);
+    GAIT_PERSIST(archive, "steps", world->steps);
+    GAIT_PERSIST(archive, "retries", world->state.retries);
+    GAIT_PERSIST(archive, "divergences", world->state.divergences);
+    gait_joints_persist(world->joints, archive);
+    gait_contacts_persist(world->contacts, archive);
+    for (int i = 0; i < robot->actuator_count; i++)
+        gait_servo_persist(&world->servos[i], archive);
+    if (!archive->loading)
+        return;
+    const double payload = world->drawn.payload;
+    archive->broken |= !is_sane(world, world->bodies) || !(payload >= 0 && payload < 1e9);
+    if (archive->broken)
+        return;
+    gait_engine_set_payload(world->engine, payload);
+    gait_engine_place(world->engine, world->bodies);
+    publish(world);
+}
+
+const gait_robot *gait_world_robot(const gait_world *world)
+{
+    return world->robot;
+}
+
+const gait_world_state *gait_world_now(const gait_world *world)
+{
+    return &world->state;
+}
+
+const gait_conditions *gait_world_conditions(const gait_world *world)
+{
+    return &world->conditions;
+}
+
+const gait_terrain *gait_world_terrain(const gait_world *world)
+{
+    return &world->conditions.terrain;
+}
+
+double gait_world_timestep(const gait_world *world)
+{
+    return world->conditions.timestep;
+}
+
+double gait_world_height_of(const gait_world *world, gait_vec3 point)
+{
+    const gait_robot *robot = world->robot;
+    const double floor =
+        robot->floor == GAIT_NO_INDEX ? 0 : robot->shapes[robot->floor].pose.position.z;
+    return point.z - floor - gait_terrain_height(&world->conditions.terrain, point.x, point.y);
+}
+
+void gait_world_reset(gait_world *world, const gait_joint_position *pose, gait_rng *rng)
+{
+    const gait_robot *robot = world->robot;
+    for (int i = 0; i < robot->link_count; i++) {
+        gait_drivetrain *drivetrain = gait_joints_drivetrain(world->joints, i);
+        world->start[i] = pose[i];
+        world->impulses[i] = (gait_vec3){0};
+        if (drivetrain && !isnan(drivetrain->jammed_at))
+            world->start[i].value = drivetrain->jammed_at;
+    }
+    gait_place_on_ground(robot, &world->conditions.terrain, world->contacts, world->start,
+                         world->bodies);
+    gait_engine_place(world->engine, world->bodies);
+    gait_joints_reset(world->joints, world->start);
+    gait_contacts_reset(world->contacts);
+    gait_world_draw(world, rng);
+    for (int i = 0; i < robot->actuator_count; i++) {
+        gait_servo_reset(&world->servos[i], gait_world_drivetrain(world, i)->gear.angle);
+        gait_world_drivetrain(world, i)->motor = (gait_motor){0};
+    }
+    world->steps = 0;
+    publish(world);
+}
+
+void gait_world_control(gait_world *world, int actuator, double control)
+{
+    gait_servo_control(&world->servos[actuator], control);
+}
+
+void gait_world_aim(gait_world *world, int actuator, double angle)
+{
+    gait_servo_aim(&world->servos[actuator], angle);
+}
+
+double gait_world_read_angle(const gait_world *world, int actuator)
+{
+    return gait_servo_round(&world->servos[actuator],
+                            gait_world_drivetrain(world, actuator)->gear.angle);
+}
+
+// False if a command is not a finite number.
+static bool power_motors(gait_world *world)
+{
+    const double strength = gait_world_setting_or(world, GAIT_SET_STRENGTH, world->drawn.strength);
+    bool finite = true;
+    for (int i = 0; i < world->robot->actuator_count; i++) {
+        const gait_motor motor = gait_servo_tick(&world->servos[i], strength);
+        gait_world_drivetrain(world, i)->motor = motor;
+        finite = finite && isfinite(motor.bias + motor.target);
+    }
+    return finite;
+}
+
+static bool solve_once(gait_world *world, double softening)
+{
+    for (int i = 0; i < world->robot->link_count; i++)
+        gait_engine_add_force(world->engine, i,
+                              gait_scale(world->impulses[i], 1 / world->conditions.timestep));
+    gait_joints_add_rows(world->joints, world->engine, world->bodies);
+    gait_contacts_add_rows(world->contacts, world->engine, softening);
+    return gait_engine_solve(world->engine, world->next_bodies) &&
+           is_sane(world, world->next_bodies);
+}
+
+// Fills `next_bodies`. What a failed solve gives is never used.
+static bool solve(gait_world *world)
+{
+    int revisions = 0;
+    int failures = 0;
+    double softening = 1;
+    while (failures < MOST_FAILURES) {
+        if (!solve_once(world, softening)) {
+            world->state.retries += failures++ == 0;
+            softening *= SOFTENING;
+        } else if (revisions++ == MOST_REVISIONS) {
+            return true;
+        } else {
+            const bool joints =
+                gait_joints_review(world->joints, world->bodies, world->next_bodies);
+            const bool contacts =
+                gait_contacts_review(world->contacts, world->bodies, world->next_bodies);
+            if (!joints && !contacts)
+                return true;
+        }
+        gait_engine_place(world->engine, world->bodies);
+    }
+    return false;
+}
+
+static void advance(gait_world *world)
+{
+    gait_body *before = world->bodies;
+    gait_joints_advance(world->joints, before, world->next_bodies);
+    gait_contacts_advance(world->contacts, before, world->next_bodies);
+    world->bodies = world->next_bodies;
+    world->next_bodies = before;
+    memset(world->impulses, 0, (size_t)world->robot->link_count * sizeof *world->impulses);
+    world->steps++;
+}
+
+bool gait_world_step(gait_world *world)
+{
+    const bool commanded = power_motors(world);
+    gait_world_push_when_due(world);
+    gait_joints_guess(world->joints, world->bodies);
+    gait_contacts_find(world->contacts, world->bodies,
+                       gait_world_setting_or(world, GAIT_SET_FRICTION, world->drawn.friction));
+    if (!commanded || !solve(world)) {
+        world->state.divergences++;
+        return false;
+    }
+    advance(world);
+    publish(world);
+    if (world->observer)
+        world->observer(world->observer_context, world);
+    return true;
+}
+
+void gait_world_observe(gait_world *world, gait_world_observer *observer, void *context)
+{
+    world->observer = observer;
+    world->observer_context = context;
+}

@@ -1,0 +1,52 @@
+// The inside of a world, shared by its stepping (world.c) and what varies in it (variation.c).
+#ifndef GAIT_SIM_PHYSICS_WORLD_PARTS_H
+#define GAIT_SIM_PHYSICS_WORLD_PARTS_H
+
+#include "sim/physics/contacts.h"
+#include "sim/physics/joints.h"
+#include "sim/physics/servo.h"
+#include "sim/physics/world.h"
+
+// The settings of the GAIT_SET_ changes, by their type. NAN leaves one as it was drawn.
+enum {
+    GAIT_SETTING_COUNT = GAIT_SET_STRENGTH + 1
+};
+
+// What was drawn for this episode.
+typedef struct {
+    double friction, strength, payload;
+    double next_push; // s
+    gait_rng rng;
+} gait_draws;
+
+struct gait_world {
+    const gait_robot *robot;
+    gait_conditions conditions;
+    gait_engine *engine;
+    gait_joints *joints;
+    gait_contacts *contacts;
+    gait_servo *servos;
+    gait_body *bodies, *next_bodies;
+    gait_vec3 *impulses; // per link, for the next step
+    gait_draws drawn;
+    double settings[GAIT_SETTING_COUNT];
+    int64_t steps;
+    gait_link_state *links;
+    gait_world_state state;
+    gait_joint_position *start; // scratch for a reset
+    gait_world_observer *observer;
+    void *observer_context;
+};
+
+static inline gait_drivetrain *gait_world_drivetrain(const gait_world *world, int actuator)
+{
+    return gait_joints_drivetrain(world->joints, world->robot->actuators[actuator].link);
+}
+
+// Draws the episode's conditions from their ranges. A NULL `rng` takes the middles.
+void gait_world_draw(gait_world *world, gait_rng *rng);
+void gait_world_push_when_due(gait_world *world);
+// What a GAIT_SET_ change has set, or else `drawn`.
+double gait_world_setting_or(const gait_world *world, gait_change_type type, double drawn);
+
+#endif

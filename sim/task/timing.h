@@ -1,0 +1,15 @@
+// The step, period and stride that `auto` chooses for a robot. A run stores `auto`, so these rules
+// are part of the run format.
+#ifndef GAIT_SIM_TASK_TIMING_H
+#define GAIT_SIM_TASK_TIMING_H
+
+#include "robots/robot.h"
+#include "sim/task/task.h"
+
+// The robot's own unit of time, sqrt(leg / g). Robots of any size move alike when measured in it.
+double gait_time_scale(const gait_robot *robot);
+double gait_default_timestep(const gait_robot *robot);
+// Chooses the period and the stride where the task leaves them open.
+void gait_choose_timing(gait_task_def *task, const gait_robot *robot);
+
+#endif

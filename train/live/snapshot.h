@@ -1,0 +1,39 @@
+// Moments of a trial, as a display needs them, and a queue that holds them until they are due.
+#ifndef GAIT_TRAIN_LIVE_SNAPSHOT_H
+#define GAIT_TRAIN_LIVE_SNAPSHOT_H
+
+#include "sim/physics/world.h"
+
+enum {
+    GAIT_SNAPSHOT_CONTACTS = 48,
+    GAIT_SETTING_COUNT = GAIT_SET_STRENGTH + 1,
+};
+
+// A robot after one physics step, or a textbook problem after one decision.
+typedef struct {
+    double seconds; // that it took to get here from the snapshot before
+    bool opens;     // an episode, or follows a gap
+    int state;      // of a textbook problem
+    gait_link_state *links;
+    gait_contact contacts[GAIT_SNAPSHOT_CONTACTS]; // the first ones, if there are more
+    int contact_count;
+    double settings[GAIT_SETTING_COUNT]; // by gait_change_type
+    gait_terrain terrain;
+} gait_snapshot;
+
+// A queue that grows as it must. Zero it and set `link_count` to start.
+typedef struct {
+    int link_count;
+    gait_snapshot *slots;
+    int capacity, first, count;
+    double seconds; // of all that it holds
+} gait_reel;
+
+void gait_reel_free(gait_reel *reel);
+void gait_reel_clear(gait_reel *reel);
+void gait_reel_add_world(gait_reel *reel, const gait_world *world, bool opens);
+void gait_reel_add_state(gait_reel *reel, int state, double seconds);
+// Moves the oldest into `snapshot`, whose allocated `links` it takes in exchange. False if empty.
+bool gait_reel_take(gait_reel *reel, gait_snapshot *snapshot);
+
+#endif

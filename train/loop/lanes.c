@@ -1,0 +1,116 @@
+#include "train/loop/lanes.h"
+
+#include "base/memory.h"
+#include "train/evaluate/player.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const uint64_t FIRST_STREAM = (uint64_t)1 << 32; // clear of the learner's own streams
+
+bool gait_lanes_add(gait_lanes *lanes, const gait_setup *setup, gait_error *error)
+{
+    gait_env *env = gait_setup_env(setup, error);
+    if (!env)
+        return false;
+    const uint64_t stream = FIRST_STREAM + (uint64_t)lanes->count;
+    gait_lane *lane = GAIT_APPEND(lanes->items, lanes->count);
+    lane->env = env;
+    lane->rng = gait_rng_seeded((uint64_t)setup->settings.train.seed, stream);
+    lane->observation = GAIT_NEW(float, env->spec.observations);
+    env->type->reset(env, &lane->rng, lane->observation);
+    return true;
+}
+
+bool gait_lanes_fill(gait_lanes *lanes, const gait_setup *setup, gait_round round,
+                     gait_error *error)
+{
+    while (lanes->count < round.lanes)
+        if (!gait_lanes_add(lanes, setup, error))
+            return false;
+    const gait_env_spec *spec = &lanes->items[0].env->spec;
+    const ptrdiff_t rows = (ptrdiff_t)round.lanes * round.horizon;
+    lanes->observations = GAIT_NEW(float, rows * spec->observations);
+    lanes->actions = GAIT_NEW(float, rows * spec->actions);
+    lanes->next_observations = GAIT_NEW(float, rows * spec->observations);
+    lanes->outcomes = GAIT_NEW(gait_outcome, rows);
+    lanes->batch = (gait_batch){round, lanes->observations, lanes->actions,
+                                lanes->next_observations, lanes->outcomes};
+    return true;
+}
+
+void gait_lanes_free(gait_lanes *lanes)
+{
+    for (int i = 0; i < lanes->count; i++) {
+        lanes->items[i].env->type->destroy(lanes->items[i].env);
+        free(lanes->items[i].observation);
+    }
+    free(lanes->items);
+    free(lanes->observations);
+    free(lanes->actions);
+    free(lanes->next_observations);
+    free(lanes->outcomes);
+}
+
+typedef struct {
+    gait_lanes *lanes;
+    const gait_learner_type *type;
+    const void *learner;
+} round_job;
+
+// Until its last step a lane writes only to its stack and its own rows, so that neighbouring lanes
+// do not pass cache lines back and forth.
+static void run_lane(void *context, int index)
+{
+    const round_job *job = context;
+    gait_lanes *lanes = job->lanes;
+    gait_lane *lane = &lanes->items[index];
+    gait_env *env = lane->env;
+    gait_rng rng = lane->rng;
+    const size_t inputs = (size_t)env->spec.observations, outputs = (size_t)env->spec.actions;
+    const size_t horizon = (size_t)lanes->batch.round.horizon, first = (size_t)index * horizon;
+
+    memcpy(&lanes->observations[first * inputs], lane->observation, inputs * sizeof(float));
+    for (size_t row = first; row < first + horizon; row++) {
+        float *observation = &lanes->observations[row * inputs];
+        float *action = &lanes->actions[row * outputs];
+        float *next = &lanes->next_observations[row * inputs];
+        job->type->act(job->learner, observation, GAIT_EXPLORE, &rng, action);
+        if (!gait_action_is_sound(action, env->spec.actions)) {
+            lane->met_nan = true;
+            return;
+        }
+        lanes->outcomes[row] = env->type->step(env, action, &rng, next);
+        float *following = row + 1 < first + horizon ? observation + inputs : lane->observation;
+        if (lanes->outcomes[row].ending == GAIT_RUNNING)
+            memcpy(following, next, inputs * sizeof(float));
+        else
+            env->type->reset(env, &rng, following);
+    }
+    lane->rng = rng;
+}
+
+bool gait_lanes_run(gait_lanes *lanes, const gait_learner_type *type, const void *learner,
+                    gait_pool *pool)
+{
+    gait_pool_run(pool, run_lane, &(round_job){lanes, type, learner}, lanes->count);
+    for (int i = 0; i < lanes->count; i++)
+        if (lanes->items[i].met_nan)
+            return false;
+    return true;
+}
+
+void gait_lanes_reset(gait_lanes *lanes)
+{
+    for (gait_lane *lane = lanes->items; lane < lanes->items + lanes->count; lane++)
+        lane->env->type->reset(lane->env, &lane->rng, lane->observation);
+}
+
+void gait_lanes_persist(gait_lanes *lanes, gait_archive *archive)
+{
+    for (gait_lane *lane = lanes->items; lane < lanes->items + lanes->count; lane++) {
+        GAIT_PERSIST(archive, "rng", lane->rng);
+        GAIT_PERSIST_ARRAY(archive, "observation", lane->observation, lane->env->spec.observations);
+        lane->env->type->persist(lane->env, archive);
+    }
+}

@@ -1,0 +1,63 @@
+#include "train/run/history.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Square roots keep more policies from early on, when learning is fastest.
+static double gap_without(const gait_policy *kept, int index)
+{
+    return sqrt((double)kept[index + 1].steps) - sqrt((double)kept[index - 1].steps);
+}
+
+void gait_history_keep(gait_history *history, const gait_policy *policy)
+{
+    gait_policy_copy(GAIT_APPEND(history->kept, history->kept_count), policy);
+    if (history->kept_count <= GAIT_MAX_KEPT)
+        return;
+    gait_policy *kept = history->kept;
+    int spare = 1;
+    for (int i = 2; i < history->kept_count - 1; i++)
+        if (gap_without(kept, i) < gap_without(kept, spare))
+            spare = i;
+    gait_policy_free(&kept[spare]);
+    history->kept_count--;
+    memmove(&kept[spare], &kept[spare + 1], (size_t)(history->kept_count - spare) * sizeof *kept);
+}
+
+// Saves or loads the length of a list. Loading makes that many zeroed items, ready to grow.
+static void *persist_length(gait_archive *archive, void *items, int *count, size_t size, int most)
+{
+    gait_archive_int(archive, "count", count, 0, most);
+    for (int i = 0; archive->loading && i < *count; i++)
+        items = gait_grow(items, (size_t)i, size);
+    return items;
+}
+
+void gait_history_persist(gait_history *history, gait_archive *archive)
+{
+    if (archive->loading)
+        gait_history_free(history);
+    const int most = (int)(archive->size / sizeof *history->curve); // that the archive could hold
+    history->curve = persist_length(archive, history->curve, &history->curve_count,
+                                    sizeof *history->curve, most);
+    GAIT_PERSIST_ARRAY(archive, "curve", history->curve, history->curve_count);
+    history->events = persist_length(archive, history->events, &history->event_count,
+                                     sizeof *history->events, most);
+    GAIT_PERSIST_ARRAY(archive, "events", history->events, history->event_count);
+    history->kept = persist_length(archive, history->kept, &history->kept_count,
+                                   sizeof *history->kept, GAIT_MAX_KEPT);
+    for (int i = 0; i < history->kept_count; i++)
+        gait_policy_persist(&history->kept[i], archive);
+}
+
+void gait_history_free(gait_history *history)
+{
+    for (int i = 0; i < history->kept_count; i++)
+        gait_policy_free(&history->kept[i]);
+    free(history->kept);
+    free(history->curve);
+    free(history->events);
+    *history = (gait_history){0};
+}

@@ -1,0 +1,38 @@
+// What a run has to show: its curve, the policies along the way, and what was done to its world.
+#ifndef GAIT_TRAIN_RUN_HISTORY_H
+#define GAIT_TRAIN_RUN_HISTORY_H
+
+#include "train/run/policy.h"
+
+enum {
+    GAIT_MAX_KEPT = 24
+};
+
+// One evaluation. The last three fields cover the training since the one before.
+typedef struct {
+    int64_t steps;
+    double speed;          // of the policy at this moment
+    double best_speed;     // of the policy that would be saved
+    double training_speed; // with exploration
+    double reward;         // per decision
+    int64_t falls;
+} gait_curve_point;
+
+typedef struct {
+    int64_t steps;
+    gait_change change;
+} gait_event;
+
+// All in order of steps. A zeroed history is empty.
+typedef struct {
+    gait_curve_point *curve;
+    gait_policy *kept; // from the untrained one to the latest evaluated, thinned to GAIT_MAX_KEPT
+    gait_event *events;
+    int curve_count, kept_count, event_count;
+} gait_history;
+
+void gait_history_keep(gait_history *history, const gait_policy *policy); // copies it
+void gait_history_persist(gait_history *history, gait_archive *archive);
+void gait_history_free(gait_history *history);
+
+#endif

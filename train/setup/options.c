@@ -1,0 +1,36 @@
+#include "train/setup/options.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void gait_options_add(gait_options *options, const char *name, const char *value)
+{
+    const gait_option option = {gait_format("%s", name), gait_format("%s", value)};
+    *GAIT_APPEND(options->items, options->count) = option;
+}
+
+void gait_options_add_all(gait_options *options, const gait_options *more)
+{
+    for (int i = 0; more && i < more->count; i++)
+        gait_options_add(options, more->items[i].name, more->items[i].value);
+}
+
+const char *gait_options_find(const gait_options *options, const char *name)
+{
+    for (int i = options ? options->count : 0; i-- > 0;)
+        if (strcasecmp(options->items[i].name, name) == 0)
+            return options->items[i].value;
+    return NULL;
+}
+
+void gait_options_free(gait_options *options)
+{
+    for (int i = 0; i < options->count; i++) {
+        free(options->items[i].name);
+        free(options->items[i].value);
+    }
+    free(options->items);
+    *options = (gait_options){0};
+}
