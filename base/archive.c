@@ -40,7 +40,8 @@ static uint32_t hash_name(const char *name)
 
 gait_archive gait_archive_reader(const gait_archive *saved)
 {
-    return (gait_archive){.bytes = saved->bytes, .size = saved->size, .loading = true};
+    return (gait_archive){
+        .bytes = saved->bytes, .size = saved->size, .version = saved->version, .loading = true};
 }
 
 void gait_archive_free(gait_archive *archive)
@@ -113,6 +114,12 @@ void gait_archive_int(gait_archive *archive, const char *name, int *value, int l
 
 void gait_archive_nested(gait_archive *archive, const char *name, gait_archive *inner)
 {
+    // What came from an older file keeps its format inside a newer one.
+    int version = archive->loading ? archive->version : inner->version;
+    if (!archive->loading && version == 0)
+        version = GAIT_FORMAT_VERSION;
+    if (!gait_archive_is_format_1(archive))
+        gait_archive_int(archive, "format", &version, 1, GAIT_FORMAT_VERSION);
     if (!archive->loading) {
         gait_archive_bytes(archive, name, inner->bytes, inner->size);
         return;
@@ -122,6 +129,7 @@ void gait_archive_nested(gait_archive *archive, const char *name, gait_archive *
     if (saved) {
         gait_archive_free(inner);
         append(inner, saved, size);
+        inner->version = version;
     }
 }
 
@@ -172,10 +180,14 @@ bool gait_archive_read(gait_archive *archive, const char *kind, const char *path
     if (!bytes)
         return false;
     const bool sound = check_file(bytes, size, kind, error);
-    if (sound)
-        append(archive, bytes + sizeof(file_header), size - sizeof(file_header) - sizeof(uint64_t));
-    else
+    if (sound) {
+        file_header header;
+        memcpy(&header, bytes, sizeof header);
+        append(archive, bytes + sizeof header, size - sizeof header - sizeof(uint64_t));
+        archive->version = (int)header.version;
+    } else {
         gait_error_locate(error, (gait_place){path, 0});
+    }
     archive->loading = sound;
     free(bytes);
     return sound;

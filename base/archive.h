@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 enum {
-    GAIT_FORMAT_VERSION = 1
+    GAIT_FORMAT_VERSION = 2
 };
 
 // A zeroed archive is empty and ready to be saved into.
@@ -16,9 +16,16 @@ typedef struct {
     unsigned char *bytes;
     size_t size, capacity;
     size_t cursor; // next byte to load
+    int version;   // of the file that its fields came from; 0 if this program made them
     bool loading;
     bool broken; // a field did not match; later loads leave their targets alone
 } gait_archive;
+
+// Whether what is being loaded was saved in the first format.
+static inline bool gait_archive_is_format_1(const gait_archive *archive)
+{
+    return archive->loading && archive->version == 1;
+}
 
 // A loading view of `saved`, which keeps the bytes: do not free the view.
 gait_archive gait_archive_reader(const gait_archive *saved);

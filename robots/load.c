@@ -149,7 +149,7 @@ static bool prepare(gait_draft *draft, const gait_robot_def *def)
 gait_robot *gait_robot_prepare(const gait_robot_source *source, const gait_robot_def *def,
                                gait_error *error)
 {
-    gait_robot_def defaults;
+    gait_robot_def defaults = {0};
     gait_params_reset(gait_robot_params, &defaults);
     gait_files files = source->files; // sealed and imported, so reading changes nothing in it
     gait_draft draft = gait_draft_begin(&files, error);

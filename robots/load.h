@@ -20,6 +20,8 @@ typedef struct {
     char servo[GAIT_TEXT_SIZE];
     char up[GAIT_TEXT_SIZE], forward[GAIT_TEXT_SIZE];
     char pose[GAIT_TEXT_SIZE];
+    // Not a flag. A run of format 1 saved no guesses, so they are made again by its rules.
+    bool format_1;
 } gait_robot_def;
 
 extern const gait_param gait_robot_params[];

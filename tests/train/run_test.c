@@ -83,7 +83,7 @@ static void damaged_files_are_refused_by_name(void **state)
         scratch_bytes(files[i], bytes, size);
         free(bytes);
     }
-    run_shell("sed -i 's/\"format_version\": 1/\"format_version\": 2/' damaged/run.json");
+    run_shell("sed -i 's/\"format_version\": 2/\"format_version\": 3/' damaged/run.json");
     assert_refused("run.json", "newer");
 }
 

@@ -220,6 +220,8 @@ gait_setup *gait_manifest_read(const char *folder, gait_error *error)
         json && gait_folder_load(folder, GAIT_SUBJECT_KIND, load_subject, setup, error) &&
         read_setup(setup, json, path, error) &&
         use_servo(&setup->settings, folder, json_object_get(json, "servo_checksum"), error);
+    setup->settings.robot.format_1 =
+        json_integer_value(json_object_get(json, "format_version")) == 1;
     if (read && setup->source)
         setup->robot = gait_robot_prepare(setup->source, &setup->settings.robot, error);
     json_decref(json);

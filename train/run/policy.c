@@ -10,7 +10,8 @@ void gait_policy_copy(gait_policy *copy, const gait_policy *policy)
     unsigned char *bytes = gait_copy(policy->archive.bytes, size, 1);
     gait_policy_free(copy);
     *copy = *policy;
-    copy->archive = (gait_archive){.bytes = bytes, .size = size, .capacity = size};
+    copy->archive = (gait_archive){
+        .bytes = bytes, .size = size, .capacity = size, .version = policy->archive.version};
 }
 
 void gait_policy_persist(gait_policy *policy, gait_archive *archive)
