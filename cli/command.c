@@ -83,6 +83,9 @@ static bool refuse_flag(const gait_command *command, flag_search *search, gait_e
     const char *name = search->nearest.typed;
     gait_suggest(&search->nearest, "json");
     gait_suggest(&search->nearest, "help");
+    if ((command->groups & GAIT_GROUP_LEARNER) && gait_current_name(name) != name)
+        return gait_reject(error, "%s does not take --%s; the learners' flag is now --%s",
+                           command->name, name, gait_current_name(name));
     if (is_any_commands_flag(name))
         return gait_reject(error, "%s does not take --%s; see `gaitlab %s --help`", command->name,
                            name, command->name);

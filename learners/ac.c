@@ -24,7 +24,7 @@ static const gait_param ac_params[] = {
      "the critic's step size", NULL},
     {"discount", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, discount), "0.87", 0, 0.9999,
      "worth of a reward that comes one decision later", NULL},
-    {"trace", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, trace), "0.75", 0, 0.99,
+    {"trace-decay", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, trace), "0.75", 0, 0.99,
      "share of the actor's eligibility that lasts to the next decision", NULL},
     {"sigma", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, sigma), "0.55", 0.02, 1.5,
      "deviation of the exploring noise at the start", NULL},

@@ -31,7 +31,7 @@ typedef struct {
 static const gait_param PARAMS[] = {
     {"discount", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_linear_def, discount), "0.9", 0, 1,
      "worth of a reward one step later", NULL},
-    {"trace", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_linear_def, trace), "0.9", 0, 1,
+    {"trace-decay", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_linear_def, trace), "0.9", 0, 1,
      "share of the actor's trace that lasts a step; 0 is the plain method", NULL},
     {"actor-rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_linear_def, actor_rate), "0.001", 0,
      1, "step size of the actor", NULL},

@@ -32,7 +32,7 @@ static const gait_param ppo_params[] = {
      "the critic's step size", NULL},
     {"discount", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, discount), "0.96", 0, 0.9999,
      "worth of a reward that comes one decision later", NULL},
-    {"trace", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, trace), "0.75", 0, 1,
+    {"trace-decay", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, trace), "0.75", 0, 1,
      "share of later TD errors in an advantage (GAE's lambda)", NULL},
     {"clip", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, clip), "0.4", 0.001, 10,
      "change in an action's likelihood beyond which a round stops pushing", NULL},

@@ -229,9 +229,9 @@ static double mean_gain(const char *settings)
 static void an_actor_trace_makes_up_for_a_poor_critic(void **state)
 {
     (void)state;
-    assert_true(mean_gain("cells=0 trace=0") > -0.3);
-    assert_near(mean_gain("cells=3 trace=0"), -0.46, 0.04);
-    assert_near(mean_gain("cells=10 trace=0"), -0.52, 0.04);
+    assert_true(mean_gain("cells=0 trace-decay=0") > -0.3);
+    assert_near(mean_gain("cells=3 trace-decay=0"), -0.46, 0.04);
+    assert_near(mean_gain("cells=10 trace-decay=0"), -0.52, 0.04);
     assert_near(mean_gain("cells=0"), -0.60, 0.04);
     assert_near(mean_gain("cells=3"), -0.58, 0.04);
     assert_near(mean_gain("cells=10"), -0.57, 0.04);

@@ -54,6 +54,7 @@ static void refusals_name_the_remedy(void **state)
         {"quad", "backlsh=1deg", "did you mean 'backlash'"},
         {"quad", "learner=ac epochs=3", "is a flag of ppo, not of ac"},
         {"quad", "learner=ac levels=3", "only to a discrete learner"},
+        {"quad", "learner=ac trace=0.6", "now called trace-decay"},
         {"maze", "friction=1", "only to a robot"},
         {"maze", "task=walk", "only to a robot"},
         {"maze", "fail=knee@5", "only to a robot"},

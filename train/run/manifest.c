@@ -138,7 +138,7 @@ static bool read_section(gait_settings *settings, const gait_section *section, j
     json_t *value = NULL;
     json_object_foreach(values, name, value)
     {
-        const gait_param *param = gait_params_find(section->params, name);
+        const gait_param *param = gait_params_find(section->params, gait_current_name(name));
         if (!param)
             return gait_reject(error, "this gaitlab has no setting '%s'; upgrade it", name);
         if (!gait_param_set(param, (char *)settings + section->offset, text_of(value), error))
@@ -169,7 +169,7 @@ static bool read_setup(gait_setup *setup, const json_t *json, const char *path, 
     json_t *value = NULL;
     json_object_foreach(json_object_get(json, "flags"), name, value)
     {
-        gait_options_add(&setup->options, name, text_of(value));
+        gait_options_add(&setup->options, gait_current_name(name), text_of(value));
     }
     if (read_settings(&setup->settings, json_object_get(json, "settings"), error))
         return true;

@@ -89,9 +89,19 @@ bool gait_settings_uses(const gait_settings *settings, const gait_section *secti
     return true;
 }
 
+const char *gait_current_name(const char *name)
+{
+    return strcasecmp(name, "trace") == 0 ? "trace-decay" : name;
+}
+
 static bool refuse_elsewhere(const gait_settings *settings, const gait_section *owner,
                              const char *name, gait_error *error)
 {
+    if (settings->learner && gait_params_find(settings->learner->params, name))
+        return gait_reject(error,
+                           "--%s sets how %s learns, and nothing is learned here; give it to "
+                           "`gaitlab train`, or vary it with `gaitlab sweep`",
+                           name, settings->learner->name);
     if (owner->group == GAIT_GROUP_LEARNER && settings->learner)
         return gait_reject(error, "--%s is a flag of %s, not of %s; see `gaitlab list %s`", name,
                            owner->name, settings->learner->name, settings->learner->name);
@@ -119,6 +129,9 @@ bool gait_settings_set(gait_settings *settings, const char *name, const char *te
     }
     if (owner.name)
         return refuse_elsewhere(settings, &owner, name, error);
+    if (gait_current_name(name) != name)
+        return gait_reject(error, "'%s' is no parameter; the learners' parameter is now called %s",
+                           name, gait_current_name(name));
     return gait_reject(error, "unknown parameter '%s'%s", name, nearest.hint);
 }
 

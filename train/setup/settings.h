@@ -50,6 +50,9 @@ typedef struct {
 bool gait_section_at(int index, gait_section *section);
 gait_group gait_group_of(const char *name); // of a parameter
 
+// Today's name of a learner's parameter, given the name that it had in format 1.
+const char *gait_current_name(const char *name);
+
 // Plain data, which copies by assignment.
 typedef struct {
     unsigned groups; // those that apply: a textbook problem has no robot, world or task
