@@ -45,7 +45,10 @@ function(gaitlab_folder name)
   endforeach()
 endfunction()
 
-gaitlab_folder(base USES Threads::Threads m ${CMAKE_DL_LIBS})
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED) # libcsv has no pkg-config file
+find_library(CSV_LIBRARY csv REQUIRED)
+gaitlab_folder(base USES Threads::Threads m ${CMAKE_DL_LIBS} ${CSV_LIBRARY})
+target_include_directories(gait_base SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 gaitlab_folder(robots USES gait_base PACKAGES libxml-2.0 assimp qhull_r)
 gaitlab_folder(learners USES gait_base PACKAGES openblas)
 gaitlab_folder(sim USES gait_robots PACKAGES ode)

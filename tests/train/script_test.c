@@ -31,6 +31,12 @@ static void saved_forms_read_alike(void **state)
         "\"seconds\",\"shoulder\",\"elbow\",\n\"0.2\",\"-0.25\",\"0.5\",\n.15,1.25E-01,0,\n",
         "seconds,shoulder,elbow,Remarks\n0.2,-0.25,0.5,1st stroke\n0.15,0.125,0\n",
         ",elbow , seconds, shoulder\n# reach\n, +0.5, 200ms, -0.25\n, 0, 0.15 s, 0.125\n",
+        "# seconds,shoulder,elbow\n2.0e-01,-2.5e-01,5.0e-01\n1.5e-01,1.25e-01,0.0e+00\n",
+        "# seconds shoulder elbow\n2.0e-01 -2.5e-01  5.0e-01\n1.5e-01 1.25e-01 0.0e+00\n",
+        "# seconds, then angles\nseconds,shoulder,elbow\n.2,-.25,.5\n#.3,0,0\n.15,.125,0\n",
+        "seconds,shoulder,elbow\n####\n.2,-.25,.5\n# 1, \"open\n# .3,0,0\n.15,.125,0\n",
+        "seconds,shoulder,elbow,note\n.2,-.25,.5,\"lift,\nthe leg\"\n.15,.125,0,5\" up\n",
+        "Seconds (ms);shoulder;elbow\n200;-0,25;0,5\n150;0,125;0\n",
     };
     for (int i = 0; i < GAIT_COUNT(forms); i++)
         assert_is_sample(scratch_file("form.csv", forms[i]));
@@ -53,6 +59,13 @@ static void faults_are_named_with_their_line(void **state)
         {"seconds,elbow\n1,0\n0,0\n", "bad.csv:3: seconds must be"},
         {"seconds,elbow\n1,nan\n", "bad.csv:2: elbow needs a number"},
         {"seconds,elbow\n1,0\n#N/A,0\n", "bad.csv:3: seconds needs a time"},
+        {"seconds,elbow\n####,0.3\n1,0\n", "bad.csv:2: seconds needs a time"},
+        {"seconds,elbow\n#NV,#NV\n1,0\n", "bad.csv:2: seconds needs a time"},
+        {"note,seconds,elbow\n#1 lift,1,0\nswing,1,0\n", "bad.csv:2: this could be a row"},
+        {"seconds,elbow,note\n1,0,\"up\n2,0,down\n", "bad.csv:2: a quote in this row is never"},
+        {"seconds,elbow,note\n1,0,\"\n2,0,\"\n", "bad.csv:2: a quote here takes in the next"},
+        {"seconds,elbow,note\n1,0,\"a\nb\"\n2,x\n", "bad.csv:4: elbow needs a number"},
+        {"1,0\nseconds,elbow\n2,0\n", "bad.csv:1: a row of numbers above the header"},
         {"seconds,elbow\n1\n", "bad.csv:2: elbow has no value"},
         {"seconds,elbow\n1,0,5\n", "bad.csv:2: '5' has no name above it"},
         {"seconds,elbow\n1,\"1,250\"\n", "bad.csv:2: elbow needs a number"},

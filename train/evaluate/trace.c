@@ -1,7 +1,7 @@
 #include "train/evaluate/trace.h"
 
+#include "base/csv.h"
 #include "base/memory.h"
-#include "train/report/csv.h"
 
 #include <stdlib.h>
 #include <string.h>

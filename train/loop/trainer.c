@@ -76,6 +76,7 @@ static gait_trainer *start_from(const char *folder, const char *subject,
     // The old run's failures are over, and its flags are no part of the new one's command.
     run->setup->settings.train.fail[0] = '\0';
     gait_options_free(&run->setup->options);
+    run->setup->origin = gait_archive_hash(&run->best.archive);
     gait_setup *setup = gait_setup_vary(run->setup, subject, options, error);
     if (setup && setup->settings.learner != run->setup->settings.learner) {
         gait_error_set(error, GAIT_BAD_INPUT, (gait_place){folder, 0},

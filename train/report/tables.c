@@ -1,7 +1,7 @@
 // A report's numbers as CSV.
 #include "train/report/report.h"
 
-#include "train/report/csv.h"
+#include "base/csv.h"
 
 void gait_report_runs_csv(const gait_report *report, FILE *out)
 {

@@ -75,6 +75,8 @@ bool gait_manifest_write(const gait_setup *setup, const char *folder, gait_error
         gait_json_text(json_object_get(json, "flags"), setup->options.items[i].name,
                        setup->options.items[i].value);
     json_object_set_new(json, "settings", settings_json(&setup->settings));
+    if (setup->origin)
+        json_object_set_new(json, "origin", json_sprintf("%016" PRIx64, setup->origin));
     bool written = copy_servo(setup->settings.robot.servo, folder, json, error) &&
                    gait_folder_save(folder, GAIT_SUBJECT_KIND, save_subject, (void *)setup, error);
     if (written) {
@@ -165,6 +167,7 @@ static bool read_settings(gait_settings *settings, const json_t *json, gait_erro
 static bool read_setup(gait_setup *setup, const json_t *json, const char *path, gait_error *error)
 {
     setup->subject = gait_format("%s", text_of(json_object_get(json, "subject")));
+    setup->origin = strtoull(text_of(json_object_get(json, "origin")), NULL, 16);
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach(json_object_get(json, "flags"), name, value)

@@ -135,6 +135,7 @@ gait_setup *gait_setup_vary(const gait_setup *base, const char *subject,
     gait_setup *setup = GAIT_NEW(gait_setup, 1);
     setup->subject = gait_format("%s", subject ? subject : base->subject);
     setup->settings = base->settings;
+    setup->origin = base->origin;
     gait_options_add_all(&setup->options, &base->options);
     if ((subject ? read_subject(setup, error) : copy_subject(setup, base, error)) &&
         resolve(setup, options, error))

@@ -10,6 +10,7 @@ typedef struct {
     char *subject;        // the robot or problem as the user named it
     gait_options options; // as typed, without the limits
     gait_settings settings;
+    uint64_t origin; // hash of the policy that --from gave it to start with; 0 if none or format 1
     gait_robot_source *source;
     gait_robot *robot;
     gait_problem *problem;

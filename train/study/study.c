@@ -1,7 +1,7 @@
 #include "train/study/study.h"
 
+#include "base/csv.h"
 #include "base/memory.h"
-#include "train/report/csv.h"
 #include "train/run/folder.h"
 
 #include <ctype.h>
