@@ -116,9 +116,10 @@ static void close_loop(const gait_engine *engine, const gait_loop *loop, const g
     const int other = loop->links[1];
     const gait_vec3 first =
         shrunk(engine, gait_transform(frames[loop->links[0]], loop->anchors[0]));
-    const gait_vec3 second =
-        shrunk(engine,
-               gait_transform(other == GAIT_WORLD ? GAIT_ORIGIN : frames[other], loop->anchors[1]));
+    // ODE takes the first anchor in the world, but the second from its body's centre of mass.
+    const gait_vec3 centre =
+        other == GAIT_WORLD ? (gait_vec3){0} : engine->robot->links[other].centre;
+    const gait_vec3 second = shrunk(engine, gait_sub(loop->anchors[1], centre));
     dJointID joint = attach(engine, dJointCreateBall(engine->world, NULL), loop->links[0], other);
     dJointSetBallAnchor(joint, first.x, first.y, first.z);
     dJointSetBallAnchor2(joint, second.x, second.y, second.z);
