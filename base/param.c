@@ -202,21 +202,26 @@ static bool read_line(const gait_param *table, void *def, char *line, bool *seen
     return gait_param_set(param, def, gait_trim(value), error);
 }
 
-bool gait_params_read(const gait_param *table, void *def, const char *path, gait_error *error)
+bool gait_params_parse(const gait_param *table, void *def, char *text, gait_place before,
+                       gait_error *error)
 {
-    char *text = gait_file_read_text(path, LARGEST_FILE, error);
-    if (!text)
-        return false;
     int count = 0;
     while (table[count].name)
         count++;
     bool *seen = GAIT_NEW(bool, count), valid = true;
-    gait_place place = {path, 0};
+    gait_place place = before;
     for (char *rest = text; rest && valid; place.line++)
         valid = read_line(table, def, strsep(&rest, "\n"), seen, error);
-    if (!valid)
+    if (!valid && place.file)
         gait_error_locate(error, place);
     free(seen);
+    return valid;
+}
+
+bool gait_params_read(const gait_param *table, void *def, const char *path, gait_error *error)
+{
+    char *text = gait_file_read_text(path, LARGEST_FILE, error);
+    const bool valid = text && gait_params_parse(table, def, text, (gait_place){path, 0}, error);
     free(text);
     return valid;
 }

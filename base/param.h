@@ -26,10 +26,12 @@ typedef enum {
 // could be either of two units, so it is refused.
 typedef enum {
     GAIT_UNIT_NONE,
-    GAIT_UNIT_TIME,   // s, ms, min, h
-    GAIT_UNIT_ANGLE,  // rad, deg
-    GAIT_UNIT_LENGTH, // m, cm, mm
-    GAIT_UNIT_MASS,   // kg, g
+    GAIT_UNIT_TIME,      // s, ms, min, h
+    GAIT_UNIT_ANGLE,     // rad, deg
+    GAIT_UNIT_LENGTH,    // m, cm, mm
+    GAIT_UNIT_MASS,      // kg, g
+    GAIT_UNIT_TORQUE,    // N·m, and data sheets' kg·cm, oz-in and the like
+    GAIT_UNIT_TURN_RATE, // rad/s, deg/s, rpm, and data sheets' s/60deg
 } gait_unit;
 
 typedef struct {
@@ -62,6 +64,9 @@ bool gait_parse_quantity(const char *text, gait_unit unit, gait_range allowed, c
                          double *value, gait_error *error);
 bool gait_parse_range(const char *text, gait_unit unit, gait_range allowed, const char *what,
                       gait_range *value, gait_error *error);
+// Three lengths, as in "23 x 12 x 29 mm".
+bool gait_parse_size(const char *text, gait_range allowed, const char *what, double size[3],
+                     gait_error *error);
 // For people: rounded, in the usual unit.
 void gait_quantity_brief(double value, gait_unit unit, char text[GAIT_QUANTITY_SIZE]);
 // The shortest text, such as "2deg", that parses back to the same bits.
@@ -72,5 +77,8 @@ char *gait_trim(char *text);
 
 // Sets a def from a text file of `name = value` lines, in which # starts a comment.
 bool gait_params_read(const gait_param *table, void *def, const char *path, gait_error *error);
+// The same for text in memory, which it cuts up. Its first line is the one after `before`.
+bool gait_params_parse(const gait_param *table, void *def, char *text, gait_place before,
+                       gait_error *error);
 
 #endif

@@ -32,8 +32,9 @@ static char *choices_placeholder(const char *const *choices)
 char *gait_flag_placeholder(const gait_param *param)
 {
     static const char *const units[] = {
-        [GAIT_UNIT_NONE] = "X",        [GAIT_UNIT_TIME] = "TIME", [GAIT_UNIT_ANGLE] = "ANGLE",
-        [GAIT_UNIT_LENGTH] = "LENGTH", [GAIT_UNIT_MASS] = "MASS",
+        [GAIT_UNIT_NONE] = "X",          [GAIT_UNIT_TIME] = "TIME", [GAIT_UNIT_ANGLE] = "ANGLE",
+        [GAIT_UNIT_LENGTH] = "LENGTH",   [GAIT_UNIT_MASS] = "MASS", [GAIT_UNIT_TORQUE] = "TORQUE",
+        [GAIT_UNIT_TURN_RATE] = "SPEED",
     };
     switch (param->type) {
     case GAIT_PARAM_REAL:

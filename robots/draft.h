@@ -4,6 +4,7 @@
 #define GAIT_ROBOTS_DRAFT_H
 
 #include "robots/files.h"
+#include "robots/load.h"
 
 enum {
     GAIT_MAX_LINKS = 256,
@@ -57,6 +58,7 @@ typedef struct {
     int leg_count;
     bool servos_supplied; // the file has no actuators of its own
     bool servo_named;     // the user replaces them all
+    gait_imu imu;         // as the file states it
     char (*missing_meshes)[GAIT_NAME_SIZE];
     int missing_count;
     gait_name_list doubtful_angles; // their places

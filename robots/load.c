@@ -28,7 +28,13 @@ const gait_param gait_robot_params[] = {
      .type = GAIT_PARAM_TEXT,
      .offset = offsetof(gait_robot_def, servo),
      .initial = "",
-     .help = "drive every motorised hinge with this servo: a name such as sg90, or a file"},
+     .help = "servo for the motorised hinges, by name or file: sg90, or sg90,*_knee=mg90s"},
+    {.name = "imu",
+     .type = GAIT_PARAM_CHOICE,
+     .offset = offsetof(gait_robot_def, imu),
+     .initial = "auto",
+     .help = "whether it senses its tilt; auto is on, unless the file or a blind --servo says not",
+     .choices = (const char *const[]){"auto", "on", "off", NULL}},
     {.name = "up",
      .type = GAIT_PARAM_TEXT,
      .offset = offsetof(gait_robot_def, up),
@@ -143,7 +149,7 @@ static bool prepare(gait_draft *draft, const gait_robot_def *def)
         return false;
     gait_complete_drives(draft);
     gait_resize_robot(draft, def->scale);
-    return gait_list_pairs(draft) && gait_fit_servo(draft, def->servo);
+    return gait_list_pairs(draft) && gait_fit_servos(draft, def);
 }
 
 gait_robot *gait_robot_prepare(const gait_robot_source *source, const gait_robot_def *def,

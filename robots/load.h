@@ -13,11 +13,18 @@ typedef enum {
     GAIT_BASE_FIXED,
 } gait_base;
 
+typedef enum {
+    GAIT_IMU_AUTO,
+    GAIT_IMU_ON,
+    GAIT_IMU_OFF,
+} gait_imu;
+
 // What the user may change about a robot without editing its file.
 typedef struct {
     gait_base base;
     double scale;
     char servo[GAIT_TEXT_SIZE];
+    gait_imu imu;
     char up[GAIT_TEXT_SIZE], forward[GAIT_TEXT_SIZE];
     char pose[GAIT_TEXT_SIZE];
     // Not a flag. A run of format 1 saved no guesses, so they are made again by its rules.

@@ -107,6 +107,7 @@ typedef struct {
     double kp, kv;
     double action_low, action_high; // the joint values that a policy may ask for; finite
     double resolution;              // of commanded and measured angles; 0 is exact
+    double delay;                   // s before a command takes effect
     bool reports_position;
 } gait_actuator;
 
@@ -127,6 +128,8 @@ typedef struct {
     gait_actuator *actuators; // in the order of the file's controls
     char **notes;             // assumptions and repairs, a line each
     int link_count, shape_count, mesh_count, pair_count, loop_count, actuator_count, note_count;
+
+    bool has_imu; // a controller can read the trunk's tilt and rates of turn
 
     int root;                      // the trunk; links above it only carry a planar or sliding base
     bool mobile;                   // the trunk can travel over the ground

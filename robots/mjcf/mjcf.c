@@ -192,7 +192,7 @@ static bool read_model(gait_mjcf *reader)
     if (reader->total_mass > 0)
         set_total_mass(reader->draft->robot, reader->total_mass);
     return gait_mjcf_read_constraints(reader) && gait_mjcf_read_actuators(reader) &&
-           gait_mjcf_read_keyframes(reader);
+           gait_mjcf_read_custom(reader) && gait_mjcf_read_keyframes(reader);
 }
 
 bool gait_mjcf_read(gait_draft *draft, xmlNode *root)

@@ -152,6 +152,7 @@ bool gait_mjcf_read_geom(gait_mjcf *reader, xmlNode *node, const gait_mjcf_scope
 bool gait_mjcf_read_joints(gait_mjcf *reader, xmlNode *body, gait_mjcf_scope *scope);
 bool gait_mjcf_read_actuators(gait_mjcf *reader);
 bool gait_mjcf_read_constraints(gait_mjcf *reader);
+bool gait_mjcf_read_custom(gait_mjcf *reader);
 bool gait_mjcf_read_keyframes(gait_mjcf *reader);
 
 #endif

@@ -20,7 +20,7 @@ bool gait_stand(gait_draft *draft, const gait_robot_def *def);
 void gait_complete_drives(gait_draft *draft);
 void gait_resize_robot(gait_draft *draft, double scale);
 bool gait_list_pairs(gait_draft *draft);
-// Does nothing for an empty name.
-bool gait_fit_servo(gait_draft *draft, const char *name_or_path);
+// Mounts the servos that the user names, if any, and settles whether there is an IMU.
+bool gait_fit_servos(gait_draft *draft, const gait_robot_def *def);
 
 #endif

@@ -27,8 +27,9 @@ const gait_param gait_world_params[] = {
     {"backlash", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, FIELD(backlash), "auto", 0, 0,
      "total play in each driven joint, as 1deg, 0.5..2deg or 1deg,knee=3deg; auto keeps the file's",
      NULL},
-    {"delay", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, FIELD(delay), "0", 0, 0,
-     "time before a command reaches its servo, as 40ms, 0..40ms or knee=20ms", NULL},
+    {"delay", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, FIELD(delay), "auto", 0, 0,
+     "time before a command takes effect, as 40ms, 0..40ms or knee=20ms; auto is the servo's",
+     NULL},
     {"resolution", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, FIELD(resolution), "auto", 0, 0,
      "smallest step of commanded and measured angles, as 0.3deg or knee=1deg; auto is the servo's",
      NULL},
@@ -170,6 +171,7 @@ bool gait_conditions_resolve(gait_conditions *conditions, const gait_world_def *
         const gait_actuator *actuator = &robot->actuators[i];
         const double backlash = robot->links[actuator->link].joint.backlash;
         conditions->servos[i].backlash = (gait_range){backlash, backlash};
+        conditions->servos[i].delay = (gait_range){actuator->delay, actuator->delay};
         conditions->servos[i].resolution = (gait_range){actuator->resolution, actuator->resolution};
     }
     if (apply_list(conditions, robot, &BACKLASH, def->backlash, error) &&

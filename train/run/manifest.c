@@ -1,6 +1,7 @@
 #include "train/run/manifest.h"
 
 #include "base/memory.h"
+#include "robots/servo_sheet.h"
 #include "train/run/folder.h"
 #include "train/run/json.h"
 
@@ -51,13 +52,11 @@ static bool copy_servo(const char *servo, const char *folder, json_t *json, gait
 {
     if (!servo[0])
         return true;
-    char *path = gait_asset_find(gait_servo_assets, servo, error);
-    char *text = path ? gait_file_read_text(path, LARGEST_FILE, error) : NULL;
+    char *text = gait_servo_list_text(servo, error);
     const bool copied = text && gait_folder_write(folder, GAIT_SERVO_FILE, text, error);
     if (copied)
         json_object_set_new(json, "servo_checksum", checksum_of(text));
     free(text);
-    free(path);
     return copied;
 }
 
