@@ -149,7 +149,11 @@ static bool prepare(gait_draft *draft, const gait_robot_def *def)
         return false;
     gait_complete_drives(draft);
     gait_resize_robot(draft, def->scale);
-    return gait_list_pairs(draft) && gait_fit_servos(draft, def);
+    if (!gait_list_pairs(draft) || !gait_fit_servos(draft, def))
+        return false;
+    gait_list_feet(draft->robot);
+    draft->robot->twins = gait_find_twins(draft->robot);
+    return true;
 }
 
 gait_robot *gait_robot_prepare(const gait_robot_source *source, const gait_robot_def *def,

@@ -48,6 +48,9 @@ const char *const *gait_robot_source_files(const gait_robot_source *source);
 // Supplies what the file leaves out and notes each assumption. The robot does not borrow `source`.
 gait_robot *gait_robot_prepare(const gait_robot_source *source, const gait_robot_def *def,
                                gait_error *error);
+// Saves all that preparing guessed, or loads it over a robot prepared from the same source and def.
+// A robot whose loading broke the archive is fit only to be destroyed.
+void gait_robot_persist_guesses(gait_robot *robot, gait_archive *archive);
 // Both stages at once. A NULL def means the defaults.
 gait_robot *gait_robot_load(const char *name_or_path, const gait_robot_def *def, gait_error *error);
 

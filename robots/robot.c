@@ -22,6 +22,10 @@ void gait_robot_destroy(gait_robot *robot)
     free((void *)robot->notes);
     free(robot->written);
     free(robot->standing);
+    free(robot->legs);
+    free(robot->feet);
+    free(robot->foot_of_shape);
+    free(robot->twins);
     free(robot);
 }
 

@@ -3,13 +3,15 @@
 #ifndef GAIT_ROBOTS_ROBOT_H
 #define GAIT_ROBOTS_ROBOT_H
 
+#include "base/env.h"
 #include "base/error.h"
 #include "base/geometry.h"
 
 enum {
     GAIT_NAME_SIZE = 128,
-    GAIT_WORLD = -1,   // in place of a link's index
-    GAIT_NO_INDEX = -1 // in place of any other
+    GAIT_MAX_LEG_JOINTS = 8, // driven ones; a limb with more is no leg
+    GAIT_WORLD = -1,         // in place of a link's index
+    GAIT_NO_INDEX = -1       // in place of any other
 };
 
 typedef enum {
@@ -117,6 +119,27 @@ typedef struct {
     gait_pose pose; // of a free link in the world; a ball's turn from rest is pose.rotation
 } gait_joint_position;
 
+// A limb that holds the trunk off the ground. A linkage with closed loops is one leg.
+typedef struct {
+    int actuators[GAIT_MAX_LEG_JOINTS]; // hip to foot, with those that act through a loop
+    int actuator_count;                 // at least 1
+    int hip, foot;                      // its first link, and the link that meets the ground
+    gait_vec3 sole; // in the foot's frame: the point that it stands on, or a flat sole's middle
+    bool flat;      // it has an ankle, and a sole to keep level
+    int side;       // 1 left, -1 right, 0 in the middle plane
+    int row;        // from 0 at the front, along its side
+    double length;  // through its joints
+} gait_leg;
+
+// A part that may meet the ground. Each shape with a name of its own is one, since a link may
+// carry several feet; the other shapes of a link count together, under its name.
+typedef struct {
+    char name[GAIT_NAME_SIZE];
+    int link;
+    int leg;       // or GAIT_NO_INDEX
+    bool expected; // it is on the floor when the robot stands
+} gait_foot;
+
 typedef struct {
     char name[GAIT_NAME_SIZE];
     gait_vec3 gravity;
@@ -141,6 +164,15 @@ typedef struct {
     double leg_length;             // the scale of its strides; above 0 even without legs
     double scale;                  // its size over that in the file
     bool trunk_stands_clear;       // standing, the trunk is off the ground
+
+    gait_leg *legs; // front to back, left before right; none if the trunk drags
+    // The expected ones first: down the left side and then the right, or else head to tail.
+    gait_foot *feet;
+    int leg_count, foot_count;
+    int *foot_of_shape; // GAIT_NO_INDEX for a shape that never meets the ground
+    // Per link: its mirror image, and the sign that relates their joints' moves from standing.
+    // NULL if the sides differ, or if the robot is its own mirror image in every pose.
+    gait_reflection *twins;
 } gait_robot;
 
 void gait_robot_destroy(gait_robot *robot); // accepts NULL
@@ -161,6 +193,9 @@ gait_pose gait_link_pose(const gait_link *link, gait_pose parent,
 // Fills one world pose per link from one position per link.
 void gait_robot_poses(const gait_robot *robot, const gait_joint_position *positions,
                       gait_pose *poses);
+// Given the driven joints, sets those that mimic them and the passive joints of closed loops, which
+// it moves as little as it can from the values given. False if a loop cannot close.
+bool gait_robot_follow(const gait_robot *robot, gait_joint_position *positions);
 // The point of a shape that lies furthest along a direction, both in the shape's frame.
 gait_vec3 gait_shape_support(const gait_robot *robot, const gait_shape *shape, gait_vec3 direction);
 // The same with the direction and the point in the frame in which the shape's link has `pose`.

@@ -1,6 +1,6 @@
 // Which way is up and which ahead, from the flags or else from the legs.
 #include "base/memory.h"
-#include "robots/anatomy/stander.h"
+#include "robots/anatomy/posing.h"
 
 #include <ctype.h>
 
@@ -89,15 +89,15 @@ static gait_vec3 guess_forward(const gait_robot *robot, const gait_pose *poses,
     return GAIT_X_AXIS;
 }
 
-static void turn_trunk(const gait_stander *self, gait_quat turn)
+static void turn_trunk(const gait_posing *self, gait_quat turn)
 {
     gait_quat *rotation = &self->robot->standing[self->robot->root].pose.rotation;
     *rotation = gait_quat_mul(turn, *rotation);
-    gait_stander_update(self);
+    gait_posing_update(self);
 }
 
 // Takes a direction in the world. A trunk that is not free stays as it is.
-static void face(const gait_stander *self, gait_vec3 ahead)
+static void face(const gait_posing *self, gait_vec3 ahead)
 {
     gait_robot *robot = self->robot;
     const gait_quat trunk = self->poses[robot->root].rotation;
@@ -109,7 +109,7 @@ static void face(const gait_stander *self, gait_vec3 ahead)
 
 // Along a planar base's level slide, or else x: the trunk's in MJCF unless that is near upright,
 // and the top frame's in URDF.
-static gait_vec3 usual_heading(const gait_stander *self)
+static gait_vec3 usual_heading(const gait_posing *self)
 {
     const gait_robot *robot = self->robot;
     const gait_vec3 own = gait_rotate(self->poses[robot->root].rotation, GAIT_X_AXIS);
@@ -122,7 +122,7 @@ static gait_vec3 usual_heading(const gait_stander *self)
     return heading;
 }
 
-static void find_limbs(gait_stander *self)
+static void find_limbs(gait_posing *self)
 {
     const gait_robot *robot = self->robot;
     self->legs = gait_find_limbs(robot, self->poses);
@@ -132,7 +132,7 @@ static void find_limbs(gait_stander *self)
     }
 }
 
-bool gait_orient(gait_stander *self, const gait_robot_def *def)
+bool gait_orient(gait_posing *self, const gait_robot_def *def)
 {
     gait_draft *draft = self->draft;
     const gait_robot *robot = self->robot;

@@ -1,210 +1,101 @@
-#include "robots/anatomy/legs.h"
-
+// The legs of the prepared robot, from the limbs that it stands on.
 #include "base/memory.h"
-#include "robots/draft.h"
+#include "robots/anatomy/posing.h"
 
 #include <stdlib.h>
 
-double gait_lowest_point(const gait_robot *robot, const gait_pose *poses, int link)
+#define FLAT_SOLE 0.08 // of a leg's length: the least that a flat sole spans
+#define MIDDLE 0.02    // of a leg's length: closer than this, two places are one
+
+// Marks the links round a loop if any of them is marked. Returns whether that marked more.
+static bool spread_round(const gait_robot *robot, const gait_loop *loop, bool *marked)
 {
-    double lowest = INFINITY;
-    for (int i = 0; i < robot->shape_count; i++) {
-        const gait_shape *shape = &robot->shapes[i];
-        if (!shape->solid || shape->link == GAIT_WORLD || robot->links[shape->link].prop ||
-            (link != GAIT_NO_INDEX && shape->link != link))
-            continue;
-        const gait_vec3 down = {0, 0, -1};
-        lowest = fmin(lowest, gait_shape_reach(robot, shape, poses[shape->link], down).z);
+    int links[GAIT_MAX_LINKS], count = 0, known = 0;
+    for (int ends[2] = {loop->links[0], loop->links[1]}; ends[0] != ends[1];) {
+        int *lower = &ends[ends[1] > ends[0]];
+        known += marked[*lower];
+        links[count++] = *lower;
+        *lower = robot->links[*lower].parent;
     }
-    return lowest;
+    for (int i = 0; i < count && known > 0; i++)
+        marked[links[i]] = true;
+    return known > 0 && known < count;
 }
 
-// How far a link's solids reach along a unit vector, when the link has `pose`.
-static double reach_along(const gait_robot *robot, int link, gait_pose pose, gait_vec3 direction)
+int gait_limb_actuators(const gait_robot *robot, const gait_limb *limb,
+                        int actuators[GAIT_MAX_LEG_JOINTS])
 {
-    double reach = -INFINITY;
-    for (int i = 0; i < robot->shape_count; i++) {
-        const gait_shape *shape = &robot->shapes[i];
-        if (shape->link == link && shape->solid)
-            reach =
-                fmax(reach, gait_dot(direction, gait_shape_reach(robot, shape, pose, direction)));
-    }
-    return reach;
-}
-
-// The far end of a link, straight on from its joint through its furthest solid.
-static gait_vec3 find_tip(const gait_robot *robot, int link)
-{
-    const gait_vec3 anchor = robot->links[link].joint.anchor;
-    gait_vec3 furthest = {0};
-    for (int i = 0; i < robot->shape_count; i++) {
-        const gait_shape *shape = &robot->shapes[i];
-        const gait_vec3 offset = gait_sub(shape->pose.position, anchor);
-        if (shape->link == link && shape->solid && gait_length(offset) > gait_length(furthest))
-            furthest = offset;
-    }
-    const gait_vec3 along = gait_length(furthest) > 0 ? gait_normalize(furthest) : GAIT_X_AXIS;
-    const double reach = reach_along(robot, link, GAIT_ORIGIN, along) - gait_dot(anchor, along);
-    return gait_add_scaled(anchor, along, isfinite(reach) ? reach : 0);
-}
-
-static double distance(gait_vec3 a, gait_vec3 b)
-{
-    return gait_length(gait_sub(a, b));
-}
-
-static gait_limb trace_limb(const gait_robot *robot, const gait_pose *poses, const int *branches,
-                            int last)
-{
-    gait_limb limb = {.last = last,
-                      .tip = find_tip(robot, last),
-                      .hip = GAIT_NO_INDEX,
-                      .knee = GAIT_NO_INDEX,
-                      .ankle = GAIT_NO_INDEX};
-    gait_vec3 end = gait_tip_at(&limb, poses);
-    for (int link = last; link != robot->root && branches[link] <= 1;
-         link = robot->links[link].parent) {
-        limb.first = link;
-        limb.joint_count++;
-        limb.length += distance(end, gait_anchor_at(robot, poses, link));
-        end = gait_anchor_at(robot, poses, link);
-    }
-    return limb;
-}
-
-static gait_limbs trace_limbs(const gait_robot *robot, const gait_pose *poses, const bool *pruned)
-{
-    int branches[GAIT_MAX_LINKS] = {0}; // children that lead to a solid
-    bool ends[GAIT_MAX_LINKS] = {0};
-    for (int i = robot->link_count - 1; i > robot->root; i--) {
-        if (robot->links[i].prop || pruned[i])
-            continue;
-        ends[i] = branches[i] == 0 && isfinite(gait_lowest_point(robot, poses, i));
-        branches[robot->links[i].parent] += ends[i] || branches[i] > 0;
-    }
-    gait_limbs limbs = {0};
-    for (int i = 0; i < robot->link_count; i++)
-        if (ends[i])
-            *GAIT_APPEND(limbs.items, limbs.count) = trace_limb(robot, poses, branches, i);
-    return limbs;
-}
-
-// A toe, a finger or a push rod: short for its place, or beside what it branches from.
-static bool is_stub(const gait_robot *robot, const gait_pose *poses, const gait_limbs *limbs,
-                    const gait_limb *limb)
-{
-    const int fork = robot->links[limb->first].parent;
-    if (fork == robot->root)
-        return false;
-    for (int i = 0; i < limbs->count; i++)
-        if (robot->links[limbs->items[i].first].parent == fork &&
-            limb->length < 0.7 * limbs->items[i].length)
-            return true;
-    const gait_vec3 trunk = gait_trunk_centre_at(robot, poses);
-    return limb->length < 0.3 * distance(trunk, gait_anchor_at(robot, poses, limb->first));
-}
-
-gait_limbs gait_find_limbs(const gait_robot *robot, const gait_pose *poses)
-{
-    // Stubs would cut short the limbs that they branch from.
-    bool pruned[GAIT_MAX_LINKS] = {0};
-    const gait_limbs stubs = trace_limbs(robot, poses, pruned);
-    for (int i = 0; i < stubs.count; i++) {
-        const gait_limb *stub = &stubs.items[i];
-        if (!is_stub(robot, poses, &stubs, stub))
-            continue;
-        for (int link = stub->last; link >= stub->first; link = robot->links[link].parent)
-            pruned[link] = true;
-    }
-    free(stubs.items);
-    return trace_limbs(robot, poses, pruned);
-}
-
-static double top_of(const gait_robot *robot, const gait_pose *poses, const gait_limb *limb)
-{
-    return gait_anchor_at(robot, poses, limb->first).z;
-}
-
-static bool has_twin(const gait_robot *robot, const gait_pose *poses, const gait_limbs *limbs,
-                     const gait_limb *limb)
-{
-    for (const gait_limb *other = limbs->items; other < limbs->items + limbs->count; other++) {
-        const double tolerance = 0.25 * fmax(limb->length, other->length);
-        if (other != limb && other->joint_count == limb->joint_count &&
-            fabs(other->length - limb->length) < tolerance &&
-            fabs(top_of(robot, poses, other) - top_of(robot, poses, limb)) < tolerance)
-            return true;
-    }
-    return false;
-}
-
-// Takes as the knee the level hinge that best halves the leg.
-static void find_knee(const gait_robot *robot, const gait_pose *poses, gait_limb *leg)
-{
-    double best = 0.15 * leg->length;
-    for (int knee = leg->last; knee >= leg->first; knee = robot->links[knee].parent) {
-        const gait_vec3 axis = gait_axis_at(robot, poses, knee);
-        if (robot->links[knee].joint.type != GAIT_JOINT_HINGE || fabs(axis.z) > 0.7)
-            continue;
-        int hip = knee, ankle = GAIT_NO_INDEX;
-        for (int link = leg->last; link >= leg->first; link = robot->links[link].parent) {
-            if (robot->links[link].joint.type != GAIT_JOINT_HINGE ||
-                fabs(gait_dot(axis, gait_axis_at(robot, poses, link))) < 0.9)
-                continue;
-            ankle = link > knee ? link : ankle;
-            hip = link < knee ? link : hip;
-        }
-        const gait_vec3 at = gait_anchor_at(robot, poses, knee);
-        const gait_vec3 thigh = gait_sub(gait_anchor_at(robot, poses, hip), at);
-        const gait_vec3 shin = gait_sub(
-            ankle == GAIT_NO_INDEX ? gait_tip_at(leg, poses) : gait_anchor_at(robot, poses, ankle),
-            at);
-        const double shorter =
-            fmin(gait_length(gait_across(thigh, axis)), gait_length(gait_across(shin, axis)));
-        if (shorter > best) {
-            best = shorter;
-            leg->hip = hip;
-            leg->knee = knee;
-            leg->ankle = ankle;
-        } else if (leg->hip == GAIT_NO_INDEX) {
-            leg->hip = knee;
-        }
-    }
-}
-
-// The middle of the underside of a foot that is level.
-static gait_vec3 find_sole(const gait_robot *robot, const gait_pose *poses, int foot)
-{
-    gait_vec3 sole = {0, 0, gait_lowest_point(robot, poses, foot)};
-    for (int i = 0; i < 4; i++) {
-        const gait_vec3 side = gait_axis_direction(i);
-        sole = gait_add_scaled(sole, side, reach_along(robot, foot, poses[foot], side) / 2);
-    }
-    return gait_transform(gait_pose_inverse(poses[foot]), sole);
-}
-
-void gait_keep_legs(const gait_robot *robot, const gait_pose *poses, gait_limbs *limbs)
-{
-    // Legs come in pairs, and could reach about as far below the trunk as any pair.
-    const double trunk = gait_trunk_centre_at(robot, poses).z;
-    double depths[GAIT_MAX_LINKS] = {0}, deepest = 0;
-    for (int i = 0; i < limbs->count; i++) {
-        const gait_limb *limb = &limbs->items[i];
-        if (limb->length > 0 && (limbs->count == 1 || has_twin(robot, poses, limbs, limb)))
-            depths[i] = trunk - top_of(robot, poses, limb) + limb->length;
-        deepest = fmax(deepest, depths[i]);
+    bool moves[GAIT_MAX_LINKS] = {0};
+    for (int link = limb->last; link >= limb->first; link = robot->links[link].parent)
+        moves[link] = true;
+    for (bool spreads = true; spreads;) {
+        spreads = false;
+        for (int i = 0; i < robot->loop_count; i++)
+            spreads |= spread_round(robot, &robot->loops[i], moves);
     }
     int count = 0;
-    for (int i = 0; i < limbs->count; i++)
-        if (depths[i] > 0.7 * deepest)
-            limbs->items[count++] = limbs->items[i];
-    limbs->count = count;
-    for (int i = 0; i < count; i++) {
-        gait_limb *leg = &limbs->items[i];
-        find_knee(robot, poses, leg);
-        if (count > 2)
-            leg->ankle = GAIT_NO_INDEX; // only a biped needs its feet flat
-        if (leg->ankle != GAIT_NO_INDEX && isfinite(gait_lowest_point(robot, poses, leg->last)))
-            leg->tip = find_sole(robot, poses, leg->last);
+    for (int link = 0; link < robot->link_count; link++) {
+        const int actuator = moves[link] ? gait_link_actuator(robot, link) : GAIT_NO_INDEX;
+        if (actuator != GAIT_NO_INDEX && count == GAIT_MAX_LEG_JOINTS)
+            return 0;
+        if (actuator != GAIT_NO_INDEX)
+            actuators[count++] = actuator;
     }
+    return count;
+}
+
+static gait_leg leg_of(const gait_posing *self, const gait_limb *limb)
+{
+    gait_leg leg = {.hip = limb->first, .foot = limb->last, .length = limb->length};
+    leg.actuator_count = gait_limb_actuators(self->robot, limb, leg.actuators);
+    const gait_patch patch = gait_contact_patch(self->robot, self->poses, limb->last);
+    leg.sole = gait_transform(gait_pose_inverse(self->poses[limb->last]), patch.middle);
+    leg.flat = limb->ankle != GAIT_NO_INDEX && gait_length(patch.size) > FLAT_SOLE * leg.length;
+    return leg;
+}
+
+// Half way between hip and sole, with x ahead and y to the left.
+static gait_vec3 place_of(const gait_posing *self, const gait_leg *leg)
+{
+    const gait_vec3 place = gait_scale(gait_add(gait_anchor_at(self->robot, self->poses, leg->hip),
+                                                gait_transform(self->poses[leg->foot], leg->sole)),
+                                       0.5);
+    const gait_vec3 ahead = gait_heading_at(self->robot, self->poses);
+    return (gait_vec3){gait_dot(place, ahead), gait_cross(ahead, place).z, 0};
+}
+
+static int compare_legs(const void *first, const void *second)
+{
+    const gait_leg *a = first, *b = second;
+    return a->row != b->row ? a->row - b->row : b->side - a->side;
+}
+
+static void arrange(const gait_posing *self, gait_leg *legs, int count)
+{
+    gait_vec3 places[GAIT_MAX_LINKS];
+    double middle = 0, tolerance = 0;
+    for (int i = 0; i < count; i++) {
+        places[i] = place_of(self, &legs[i]);
+        middle += places[i].y / count;
+        tolerance += MIDDLE * legs[i].length / count;
+    }
+    for (int i = 0; i < count; i++)
+        legs[i].side = (places[i].y > middle + tolerance) - (places[i].y < middle - tolerance);
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < i; k++)
+            if (legs[k].side == legs[i].side)
+                legs[places[i].x > places[k].x + tolerance ? k : i].row++;
+    qsort(legs, (size_t)count, sizeof *legs, compare_legs);
+}
+
+void gait_list_legs(const gait_posing *self)
+{
+    gait_robot *robot = self->robot;
+    robot->legs = GAIT_NEW(gait_leg, self->legs.count);
+    for (int i = 0; i < self->legs.count && robot->trunk_stands_clear; i++) {
+        const gait_leg leg = leg_of(self, &self->legs.items[i]);
+        if (leg.actuator_count > 0)
+            robot->legs[robot->leg_count++] = leg;
+    }
+    arrange(self, robot->legs, robot->leg_count);
 }

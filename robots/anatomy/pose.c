@@ -1,5 +1,5 @@
 // The joint values in which a robot stands: a keyframe, a stance that is found, or --pose.
-#include "robots/anatomy/stander.h"
+#include "robots/anatomy/posing.h"
 #include "robots/prepare/ranges.h"
 
 #include <fnmatch.h>
@@ -66,7 +66,7 @@ static bool apply_settings(gait_robot *robot, const char *pose, gait_error *erro
     return true;
 }
 
-bool gait_choose_pose(const gait_stander *self, const char *pose, const gait_keyframe *key)
+bool gait_choose_pose(const gait_posing *self, const char *pose, const gait_keyframe *key)
 {
     gait_robot *robot = self->robot;
     const bool searches = !key && robot->mobile && (gait_is_auto(pose) || strchr(pose, '='));
@@ -83,6 +83,6 @@ bool gait_choose_pose(const gait_stander *self, const char *pose, const gait_key
     if (strchr(pose, '=') && !apply_settings(robot, pose, self->draft->error))
         return false;
     gait_make_legal(robot, robot->standing);
-    gait_stander_update(self);
+    gait_posing_update(self);
     return true;
 }

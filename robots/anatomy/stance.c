@@ -1,7 +1,7 @@
 // The search for a stance. Each leg is fitted on its own, by the same rules, so mirrored legs come
 // out mirrored.
 #include "base/memory.h"
-#include "robots/anatomy/legs.h"
+#include "robots/anatomy/limbs.h"
 #include "robots/draft.h"
 #include "robots/mass.h"
 #include "robots/prepare/ranges.h"

@@ -1,11 +1,11 @@
 // From the pose in the file to one that stands on the ground, facing +x.
 #include "base/memory.h"
-#include "robots/anatomy/stander.h"
+#include "robots/anatomy/posing.h"
 #include "robots/prepare/stages.h"
 
 #include <stdlib.h>
 
-static void measure_legs(const gait_stander *self)
+static void measure_legs(const gait_posing *self)
 {
     gait_robot *robot = self->robot;
     const double ground = gait_lowest_point(robot, self->poses, GAIT_NO_INDEX);
@@ -46,12 +46,14 @@ bool gait_stand(gait_draft *draft, const gait_robot_def *def)
     robot->written = draft->keyframes ? gait_copy(draft->keyframes[0].positions, 1, size)
                                       : gait_rest_positions(robot);
     robot->standing = key ? gait_copy(key->positions, 1, size) : gait_rest_positions(robot);
-    gait_stander self = {
+    gait_posing self = {
         .draft = draft, .robot = robot, .poses = gait_poses_at(robot, robot->standing)};
     const bool stands =
         gait_orient(&self, def) && gait_choose_pose(&self, def->pose, key) && gait_set_down(&self);
-    if (stands)
+    if (stands) {
         measure_legs(&self);
+        gait_list_legs(&self);
+    }
     if (draft->urdf || !gait_is_auto(def->pose) || !gait_is_auto(def->up))
         memcpy(robot->written, robot->standing, size);
     free(self.poses);

@@ -1,5 +1,5 @@
 // What a robot stands on.
-#include "robots/anatomy/stander.h"
+#include "robots/anatomy/posing.h"
 
 #include <stdlib.h>
 
@@ -14,7 +14,7 @@ static bool lies_under(const gait_robot *robot, const gait_shape *shape, gait_ve
 }
 
 // The height of what the robot stands on: -INFINITY if nothing, NAN if only a tilted plane.
-static double find_ground(const gait_stander *self)
+static double find_ground(const gait_posing *self)
 {
     gait_robot *robot = self->robot;
     double ground = -INFINITY;
@@ -37,7 +37,7 @@ static double find_ground(const gait_stander *self)
 }
 
 // False if the base cannot move that way.
-static bool raise_trunk(const gait_stander *self, gait_joint_position *positions, double height)
+static bool raise_trunk(const gait_posing *self, gait_joint_position *positions, double height)
 {
     const gait_robot *robot = self->robot;
     if (gait_trunk_is_free(robot)) {
@@ -54,7 +54,7 @@ static bool raise_trunk(const gait_stander *self, gait_joint_position *positions
     return false;
 }
 
-static bool supply_floor(const gait_stander *self, double lowest)
+static bool supply_floor(const gait_posing *self, double lowest)
 {
     gait_robot *robot = self->robot;
     gait_pose *poses = gait_poses_at(robot, robot->written);
@@ -78,7 +78,7 @@ static bool supply_floor(const gait_stander *self, double lowest)
     return robot->floor != GAIT_NO_INDEX;
 }
 
-bool gait_set_down(const gait_stander *self)
+bool gait_set_down(const gait_posing *self)
 {
     gait_robot *robot = self->robot;
     double ground = find_ground(self);
@@ -92,6 +92,6 @@ bool gait_set_down(const gait_stander *self)
     }
     if (isfinite(ground))
         raise_trunk(self, robot->standing, ground - lowest);
-    gait_stander_update(self);
+    gait_posing_update(self);
     return true;
 }

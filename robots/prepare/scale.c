@@ -85,6 +85,10 @@ void gait_resize_robot(gait_draft *draft, double scale)
         scale_points(robot->meshes[i].vertices, robot->meshes[i].vertex_count, scale);
     for (int i = 0; i < robot->loop_count; i++)
         scale_points(robot->loops[i].anchors, 2, scale);
+    for (int i = 0; i < robot->leg_count; i++) {
+        scale_points(&robot->legs[i].sole, 1, scale);
+        robot->legs[i].length *= scale;
+    }
     robot->mass *= pow(scale, 3);
     robot->leg_length *= scale;
     robot->scale = scale;

@@ -5,7 +5,6 @@
 #include "sim/task/meter.h"
 #include "sim/task/posture_reflex.h"
 #include "sim/task/sensors.h"
-#include "sim/task/symmetry.h"
 #include "sim/task/timing.h"
 
 #include <stdlib.h>
@@ -177,7 +176,7 @@ static bool make_interface(walker *self, gait_error *error)
     const gait_robot *robot = self->robot;
     for (int i = 0; i < robot->actuator_count; i++)
         self->outputs[i] = gait_output_for(robot, &self->task, i);
-    gait_reflection *twins = self->task.priors ? gait_find_twins(robot) : NULL;
+    const gait_reflection *twins = self->task.priors ? robot->twins : NULL;
     self->action_mirror = gait_mirror_actions(self->world, self->task.goal, twins);
     const gait_input_plan plan = {
         .robot = robot,
@@ -193,7 +192,6 @@ static bool make_interface(walker *self, gait_error *error)
         self->springs = self->task.priors ? gait_design_springs(&self->inputs, &plan) : NULL;
         fill_spec(self);
     }
-    free(twins);
     return made;
 }
 

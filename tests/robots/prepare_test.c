@@ -1,7 +1,7 @@
 // From a bare file to a robot that stands, and the flags that change it.
 #include "tests/robots/support.h"
 
-#include "robots/anatomy/legs.h"
+#include "robots/anatomy/limbs.h"
 #include "robots/doctor.h"
 #include "train/evaluate/standing.h"
 

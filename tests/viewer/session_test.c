@@ -156,10 +156,10 @@ static void feet_that_share_a_link_have_a_row_each(void **state)
     assert_ok(race, error);
     gait_race_advance(race, 1);
     const gait_tape *tape = &race->racers[0]->tape;
-    assert_int_equal(tape->feet.count, 5);
-    for (int i = 0; i < tape->feet.count; i++) {
-        const bool bears_weight = tape->feet.items[i].name[1] == '\0';
-        assert_int_equal(tape->feet.items[i].expected, bears_weight);
+    assert_int_equal(tape->robot->foot_count, 5);
+    for (int i = 0; i < tape->robot->foot_count; i++) {
+        const bool bears_weight = tape->robot->feet[i].name[1] == '\0';
+        assert_int_equal(tape->robot->feet[i].expected, bears_weight);
         assert_int_equal(gait_tape_footing(tape, 0, i),
                          bears_weight ? GAIT_FOOT_GRIPS : GAIT_FOOT_UP);
     }

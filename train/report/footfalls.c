@@ -15,9 +15,9 @@ enum {
 static const double SAMPLE_SECONDS = 0.01;
 
 typedef struct {
-    gait_feet feet;
+    const gait_robot *robot;
     int samples;
-    bool *down; // down[sample * feet.count + foot]
+    bool *down; // down[sample * foot_count + foot]
 } recording;
 
 static void record_contacts(void *context, const gait_world *world)
@@ -29,9 +29,9 @@ static void record_contacts(void *context, const gait_world *world)
     const int start = end > record->samples ? record->samples : end - 1;
     for (int i = 0; start >= 0 && i < now->contact_count; i++) {
         const gait_contact *contact = &now->contacts[i];
-        const int foot = gait_feet_find(&record->feet, contact, now->links[contact->link].pose);
+        const int foot = gait_contact_foot(record->robot, contact, now->links[contact->link].pose);
         for (int sample = start; foot != GAIT_NO_INDEX && sample < end; sample++)
-            record->down[sample * record->feet.count + foot] = true;
+            record->down[sample * record->robot->foot_count + foot] = true;
     }
     record->samples = end;
 }
@@ -39,7 +39,7 @@ static void record_contacts(void *context, const gait_world *world)
 static bool touches(const recording *record, int foot, int first)
 {
     for (int sample = first; sample < record->samples; sample++)
-        if (record->down[sample * record->feet.count + foot])
+        if (record->down[sample * record->robot->foot_count + foot])
             return true;
     return false;
 }
@@ -48,12 +48,12 @@ static bool touches(const recording *record, int foot, int first)
 static void draw(const recording *record, const char *title, FILE *out)
 {
     const int first = record->samples > SHOWN ? record->samples - SHOWN : 0;
-    const int feet = record->feet.count;
+    const int feet = record->robot->foot_count;
     const char **names = GAIT_NEW(const char *, feet);
     int *shown = GAIT_NEW(int, feet), rows = 0;
     for (int foot = 0; foot < feet; foot++) {
         if (touches(record, foot, first)) {
-            names[rows] = record->feet.items[foot].name;
+            names[rows] = record->robot->feet[foot].name;
             shown[rows++] = foot;
         }
     }
@@ -77,8 +77,8 @@ void gait_report_footfalls(const gait_run *run, const char *title, FILE *out)
     gait_player *player = gait_player_create(run->setup, &run->best, &error);
     if (!player)
         return; // the table has the reason, since scoring failed in the same way
-    recording record = {.feet = gait_feet_of(run->setup->robot)};
-    record.down = GAIT_NEW(bool, record.feet.count *PLAYED);
+    recording record = {.robot = run->setup->robot};
+    record.down = GAIT_NEW(bool, PLAYED *record.robot->foot_count);
     gait_player_reset(player, 0, 0);
     gait_world_observe(gait_walker_world(player->walker), record_contacts, &record);
     while (record.samples < PLAYED && gait_player_step(player).ending == GAIT_RUNNING)
@@ -86,5 +86,4 @@ void gait_report_footfalls(const gait_run *run, const char *title, FILE *out)
     gait_player_destroy(player);
     draw(&record, title, out);
     free(record.down);
-    gait_feet_free(&record.feet);
 }

@@ -19,11 +19,11 @@ static bool has_touched(const gait_tape *tape, int foot)
 static int choose_rows(const gait_tape *tape, int room, int feet[MOST_ROWS])
 {
     int count = 0;
-    for (int i = 0; i < tape->feet.count && count < room; i++)
-        if (tape->feet.items[i].expected)
+    for (int i = 0; i < tape->robot->foot_count && count < room; i++)
+        if (tape->robot->feet[i].expected)
             feet[count++] = i;
-    for (int i = 0; i < tape->feet.count && count < room; i++)
-        if (!tape->feet.items[i].expected && has_touched(tape, i))
+    for (int i = 0; i < tape->robot->foot_count && count < room; i++)
+        if (!tape->robot->feet[i].expected && has_touched(tape, i))
             feet[count++] = i;
     return count;
 }
@@ -60,7 +60,7 @@ void gait_draw_feet_panel(gait_ui *ui, gait_session *session, gait_rect heading,
     const int rows = choose_rows(tape, (int)fmin(body.height / LEAST_ROW, MOST_ROWS), feet);
     double widest = 30;
     for (int i = 0; i < rows; i++)
-        widest = fmax(widest, gait_text_width(ui->canvas, type, tape->feet.items[feet[i]].name));
+        widest = fmax(widest, gait_text_width(ui->canvas, type, tape->robot->feet[feet[i]].name));
     const gait_rect names = gait_cut_left(&body, fmin(widest, WIDEST_NAME));
     gait_cut_left(&body, 6);
     const gait_chart chart = gait_chart_draw(
@@ -72,7 +72,7 @@ void gait_draw_feet_panel(gait_ui *ui, gait_session *session, gait_rect heading,
             gait_rect_around(gait_rect_centre(row), 0, fmin(0.7 * row.height, 16));
         if (i % (int)ceil(NAMED_ROW / row.height) == 0)
             gait_draw_text(ui->canvas, (gait_rect){names.x, row.y, names.width, row.height}, type,
-                           "%s", tape->feet.items[feet[i]].name);
+                           "%s", tape->robot->feet[feet[i]].name);
         draw_bars(ui->canvas, &chart, tape, feet[i], bar);
     }
 }

@@ -11,19 +11,16 @@ static const double SPAN = 20, SLIP = 0.08;
 
 gait_tape gait_tape_create(const gait_robot *robot)
 {
-    const gait_feet feet = gait_feet_of(robot);
     return (gait_tape){.robot = robot,
                        .span = gait_ticks_over(0, SPAN * gait_time_scale(robot), 4).high,
                        .links = GAIT_NEW(gait_link_sample, GAIT_TAPE_SAMPLES * robot->link_count),
-                       .feet = feet,
-                       .footings = GAIT_NEW(gait_footing, GAIT_TAPE_SAMPLES * feet.count)};
+                       .footings = GAIT_NEW(gait_footing, GAIT_TAPE_SAMPLES * robot->foot_count)};
 }
 
 void gait_tape_free(gait_tape *tape)
 {
     free(tape->links);
     free(tape->footings);
-    gait_feet_free(&tape->feet);
 }
 
 bool gait_contact_slips(const gait_robot *robot, const gait_contact *contact)
@@ -42,12 +39,13 @@ static void add_sample(gait_tape *tape, const gait_snapshot *snapshot)
         samples[i] = (gait_link_sample){
             .target = link->target, .rotor = link->rotor_angle, .angle = link->angle};
     }
-    gait_footing *footings = &tape->footings[tape->newest * tape->feet.count];
-    for (int i = 0; i < tape->feet.count; i++)
+    gait_footing *footings = &tape->footings[tape->newest * tape->robot->foot_count];
+    for (int i = 0; i < tape->robot->foot_count; i++)
         footings[i] = GAIT_FOOT_UP;
     for (int i = 0; i < snapshot->contact_count; i++) {
         const gait_contact *contact = &snapshot->contacts[i];
-        const int foot = gait_feet_find(&tape->feet, contact, snapshot->links[contact->link].pose);
+        const int foot =
+            gait_contact_foot(tape->robot, contact, snapshot->links[contact->link].pose);
         if (foot != GAIT_NO_INDEX && footings[foot] != GAIT_FOOT_SLIPS)
             footings[foot] =
                 gait_contact_slips(tape->robot, contact) ? GAIT_FOOT_SLIPS : GAIT_FOOT_GRIPS;
@@ -80,7 +78,7 @@ const gait_link_sample *gait_tape_sample(const gait_tape *tape, int age, int lin
 
 gait_footing gait_tape_footing(const gait_tape *tape, int age, int foot)
 {
-    return tape->footings[slot_of(tape, age) * tape->feet.count + foot];
+    return tape->footings[slot_of(tape, age) * tape->robot->foot_count + foot];
 }
 
 double gait_tape_time(const gait_tape *tape, int age)

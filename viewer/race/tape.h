@@ -26,8 +26,7 @@ typedef struct {
     int count, newest;
     gait_vec3 trunk[GAIT_TAPE_SAMPLES];
     gait_link_sample *links; // by sample, then by link
-    gait_feet feet;
-    gait_footing *footings; // by sample, then by foot
+    gait_footing *footings;  // by sample, then by foot
 } gait_tape;
 
 gait_tape gait_tape_create(const gait_robot *robot); // borrows the robot

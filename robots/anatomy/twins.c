@@ -1,6 +1,6 @@
-#include "sim/task/symmetry.h"
-
+// A robot's left-right symmetry, which lets a learner use each experience twice.
 #include "base/memory.h"
+#include "robots/prepare/stages.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,10 @@
 // Which of a robot's limbs are legs, and the poses in which they hold it up.
-#ifndef GAIT_ROBOTS_ANATOMY_LEGS_H
-#define GAIT_ROBOTS_ANATOMY_LEGS_H
+#ifndef GAIT_ROBOTS_ANATOMY_LIMBS_H
+#define GAIT_ROBOTS_ANATOMY_LIMBS_H
 
 #include "robots/robot.h"
+
+#define GAIT_DOWN ((gait_vec3){0, 0, -1})
 
 // An unbranched chain of links that ends in a solid one.
 typedef struct {
@@ -36,6 +38,11 @@ static inline gait_vec3 gait_trunk_centre_at(const gait_robot *robot, const gait
     return gait_transform(poses[robot->root], robot->links[robot->root].centre);
 }
 
+static inline gait_vec3 gait_heading_at(const gait_robot *robot, const gait_pose *poses)
+{
+    return gait_rotate(poses[robot->root].rotation, robot->forward);
+}
+
 static inline gait_vec3 gait_tip_at(const gait_limb *limb, const gait_pose *poses)
 {
     return gait_transform(poses[limb->last], limb->tip);
@@ -44,6 +51,16 @@ static inline gait_vec3 gait_tip_at(const gait_limb *limb, const gait_pose *pose
 // The height of the lowest solid point of a link, or of the whole robot for GAIT_NO_INDEX.
 // Infinite if there is none.
 double gait_lowest_point(const gait_robot *robot, const gait_pose *poses, int link);
+
+// The level rectangle in which a foot would meet the ground, if it gave a little.
+typedef struct {
+    gait_vec3 middle, size;
+} gait_patch;
+
+gait_patch gait_contact_patch(const gait_robot *robot, const gait_pose *poses, int foot);
+// Lists those that move a limb, from the top down, and counts them; 0 if there are too many.
+int gait_limb_actuators(const gait_robot *robot, const gait_limb *limb,
+                        int actuators[GAIT_MAX_LEG_JOINTS]);
 
 gait_limbs gait_find_limbs(const gait_robot *robot, const gait_pose *poses);
 // Drops arms, heads and tails, and finds the hips, knees and ankles of the rest.
