@@ -35,6 +35,12 @@ static const gait_param ac_params[] = {
     {0},
 };
 
+static const gait_dial ac_dials[] = {{"rate", 0, 0.3},
+                                     {"settled-sigma", 0.02, 1.5},
+                                     {"discount", 0, 0.99},
+                                     {"trace-decay", 0, 0.99},
+                                     {0}};
+
 // Observations are scaled to this deviation, which is about that of a joint in full swing.
 static const double INPUT_DEVIATION = 0.55;
 static const double LEAST_VARIANCE = 0.003;
@@ -73,6 +79,7 @@ typedef struct {
     float *feature_weights, *actor, *actor_traces, *critic;
     double *log_sigmas, *sigma_traces;
     double updates, error_square;
+    gait_explanation why;
 } ac;
 
 static gait_layer layer_over(const float *weights, int inputs, int outputs, bool squashed)
@@ -309,24 +316,31 @@ static void learn_step(ac *self, const gait_batch *batch)
     const double future =
         gait_has_future(batch->outcomes->ending) ? ac_value(self, batch->next_observations) : 0;
     float features[GAIT_MAX_WIDTH + 1], means[GAIT_MAX_WIDTH];
-    const double error = batch->outcomes->reward + self->def.discount * future -
-                         appraise(self, batch->observations, features);
+    const double error = gait_why_td_error(&self->why, self->def.discount, future,
+                                           appraise(self, batch->observations, features));
     if (!isfinite(error))
         return;
     gait_layers_apply(&self->layers[1], 1, features, means);
 
-    float square = 0;
+    float square = 0, shares[GAIT_MAX_WIDTH + 1];
     for (int f = 0; f <= self->width; f++)
         square += features[f] * features[f];
     for (int f = 0; f <= self->width; f++) {
-        features[f] /= square;
-        self->critic[f] += (float)(self->def.critic_rate * error) * features[f];
+        shares[f] = features[f] / square;
+        self->critic[f] += (float)(self->def.critic_rate * error) * shares[f];
     }
     // Most of a value is the same in every pose, so the bias learns faster than the rest.
     self->critic[self->width] += (float)(BASELINE_RATE * error);
 
     const double reinforcement = surprise(self, error);
-    train_actor(self, features, means, batch->actions, reinforcement);
+    train_actor(self, shares, means, batch->actions, reinforcement);
+    float moved[GAIT_MAX_WIDTH];
+    gait_layers_apply(&self->layers[1], 1, features, moved);
+    gait_explanation *why = &self->why;
+    why->joint_count = self->spec.actions < GAIT_WHY_JOINTS ? self->spec.actions : GAIT_WHY_JOINTS;
+    for (int a = 0; a < why->joint_count; a++)
+        why->joints[a] =
+            (gait_gaussian){means[a], (float)exp(self->log_sigmas[a]), batch->actions[a], moved[a]};
     train_sigmas(self, means, batch->actions, reinforcement);
     get_used_to(self, batch->observations);
 }
@@ -336,12 +350,28 @@ static void ac_learn(void *learner, const gait_batch *batch, gait_pool *pool)
     (void)pool;
     ac *self = learner;
     const size_t actions = (size_t)self->spec.actions;
+    gait_why_update(&self->why, GAIT_WHY_GAUSSIAN, batch->outcomes);
     if (batch->outcomes->ending != GAIT_DIVERGED)
         learn_step(self, batch);
     if (batch->outcomes->ending != GAIT_RUNNING) {
         memset(self->actor_traces, 0, (size_t)(self->width + 1) * actions * sizeof(float));
         memset(self->sigma_traces, 0, actions * sizeof(double));
     }
+}
+
+static void ac_explain(const void *learner, gait_explanation *why)
+{
+    *why = ((const ac *)learner)->why;
+}
+
+// The noise follows its dial at once, as its own drift would take thousands of decisions.
+static void ac_retune(void *learner, const void *def)
+{
+    ac *self = learner;
+    const double shift = log(((const ac_def *)def)->settled_sigma / self->def.settled_sigma);
+    for (int a = 0; a < self->spec.actions; a++)
+        self->log_sigmas[a] += shift;
+    self->def = *(const ac_def *)def;
 }
 
 static void ac_persist_policy(void *learner, gait_archive *archive)
@@ -381,5 +411,8 @@ const gait_learner_type gait_ac = {
     .persist_policy = ac_persist_policy,
     .persist_training = ac_persist_training,
     .value = ac_value,
+    .explain = ac_explain,
+    .dials = ac_dials,
+    .retune = ac_retune,
     .plain_policy = ac_plain_policy,
 };

@@ -26,6 +26,7 @@ typedef struct {
     ac_linear_def def;
     actor actor, trace;
     double values[MAX_CELLS];
+    gait_explanation why;
 } ac_linear_learner;
 
 static const gait_param PARAMS[] = {
@@ -45,6 +46,9 @@ static const gait_param PARAMS[] = {
      100, "range from which the first gain is drawn", NULL},
     {0},
 };
+
+static const gait_dial DIALS[] = {
+    {"actor-rate", 0, 0.01}, {"critic-rate", 0, 1}, {"discount", 0, 1}, {"trace-decay", 0, 1}, {0}};
 
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
@@ -92,7 +96,7 @@ static void update(ac_linear_learner *self, const gait_batch *batch)
     const double future =
         gait_has_future(batch->outcomes->ending) ? value(self, batch->next_observations) : 0;
     const double surprise =
-        batch->outcomes->reward + def->discount * future - value(self, batch->observations);
+        gait_why_td_error(&self->why, def->discount, future, value(self, batch->observations));
     if (def->cells > 0)
         self->values[cell_of(self, x)] += def->critic_rate * surprise;
 
@@ -101,18 +105,38 @@ static void update(ac_linear_learner *self, const gait_batch *batch)
     self->trace.gain = noise * x + def->trace * self->trace.gain;
     self->trace.spread =
         (noise * noise - sigma * sigma) * (1 - sigma) + def->trace * self->trace.spread;
+    const double before = self->actor.gain;
     self->actor.gain += def->actor_rate * surprise * self->trace.gain;
     self->actor.spread += def->actor_rate * surprise * self->trace.spread;
+    gait_why_equate(&self->why,
+                    (gait_equation){"w ← w + α δ D",
+                                    "# + # × # × #",
+                                    {before, def->actor_rate, surprise, self->trace.gain},
+                                    self->actor.gain});
+    self->why.joints[0] = (gait_gaussian){(float)(before * x), (float)sigma, *batch->actions,
+                                          (float)(self->actor.gain * x)};
+    self->why.joint_count = 1;
 }
 
 static void learn(void *learner, const gait_batch *batch, gait_pool *pool)
 {
     (void)pool;
     ac_linear_learner *self = learner;
+    gait_why_update(&self->why, GAIT_WHY_GAUSSIAN, batch->outcomes);
     if (batch->outcomes->ending != GAIT_DIVERGED)
         update(self, batch);
     if (batch->outcomes->ending != GAIT_RUNNING)
         self->trace = (actor){0};
+}
+
+static void explain(const void *learner, gait_explanation *why)
+{
+    *why = ((const ac_linear_learner *)learner)->why;
+}
+
+static void retune(void *learner, const void *def)
+{
+    ((ac_linear_learner *)learner)->def = *(const ac_linear_def *)def;
 }
 
 static void persist_policy(void *learner, gait_archive *archive)
@@ -142,4 +166,7 @@ const gait_learner_type gait_ac_linear = {
     .persist_policy = persist_policy,
     .persist_training = persist_training,
     .value = value,
+    .explain = explain,
+    .dials = DIALS,
+    .retune = retune,
 };

@@ -5,6 +5,7 @@
 #include "base/env.h"
 #include "base/param.h"
 #include "base/pool.h"
+#include "learners/explanation.h"
 #include "learners/plain_policy.h"
 
 // In a round each lane makes `horizon` decisions, and then the learner learns from them all.
@@ -45,6 +46,12 @@ typedef enum {
     GAIT_LEARNS_VALUES,     // the values of a fixed policy over numbered states
 } gait_learner_kind;
 
+// A real parameter that may change while a learner trains, with the range that suits a slider.
+typedef struct {
+    const char *name; // NULL ends a list
+    double low, high;
+} gait_dial;
+
 typedef struct {
     const char *name;
     const char *summary; // one line for `gaitlab list`
@@ -57,7 +64,8 @@ typedef struct {
     void *(*create)(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error);
     void (*destroy)(void *self);
     gait_round (*round)(const void *self);
-    // Lanes call this at the same time, so it leaves the learner unchanged.
+    // Lanes call this at the same time, so it leaves the learner unchanged, except that one with a
+    // single lane may note for `explain` what it drew while exploring.
     void (*act)(const void *self, const float *observation, gait_manner manner, gait_rng *rng,
                 float *action);
     // The result does not depend on the pool's size. The pool may be NULL.
@@ -81,6 +89,12 @@ typedef struct {
     char *(*remark)(const void *self); // a sentence on what it has found; the caller frees it
     // True once after the learner has given up on its episode and wants a new one.
     bool (*wants_reset)(const void *self);
+    // The last exploring decision and the update that followed it.
+    void (*explain)(const void *self, gait_explanation *why);
+    // Between rounds, takes a def that differs from its own in nothing but the dials. A def is not
+    // persisted, so to resume, create the learner with the def that was in force.
+    const gait_dial *dials;
+    void (*retune)(void *self, const void *def);
 } gait_learner_type;
 
 extern const gait_learner_type *const gait_learners[]; // NULL ends the list

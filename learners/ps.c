@@ -36,6 +36,9 @@ static const gait_param ps_params[] = {
     {0},
 };
 
+static const gait_dial ps_dials[] = {
+    {"fade", 0, 0.05}, {"sigma", 0.01, 1}, {"curiosity", 0, 1}, {"share", 0.01, 1}, {0}};
+
 static const double INFANCY = 200;  // decisions over which rules take over from trying things
 static const double WILD_SIGMA = 1; // of the noise when trying something new
 // A rule explores with this share of its successes' variance, on top of sigma.
@@ -49,11 +52,8 @@ static const double LIMIT = 1.1; // a little past a robot's range, so that a joi
 static const double ASPIRATION_RATE = 0.007;
 static const double MOST_SURPLUS = 3; // deviations
 static const double RISK_RATE = 0.05;
+static const double FAINTEST = 1e-3;  // chance below which a rule is not said to match
 static const double LIGHTEST = 1e-20; // keeps logarithms finite
-
-enum {
-    NO_RULE = -1
-};
 
 typedef struct {
     ps_def def;
@@ -70,6 +70,7 @@ typedef struct {
     int logged; // decisions that still await their profit, the oldest first
     float *past_observations, *past_actions, *past_rewards;
     double decisions, aspiration, surplus_square;
+    gait_explanation *why;
 } ps;
 
 // Twice the variance of a basis function.
@@ -110,6 +111,7 @@ static void *ps_create(const void *def, const gait_env_spec *spec, uint64_t seed
         .past_observations = GAIT_NEW(float, settings->span * spec->observations),
         .past_actions = GAIT_NEW(float, settings->span * spec->actions),
         .past_rewards = GAIT_NEW(float, settings->span),
+        .why = GAIT_NEW(gait_explanation, 1),
     };
     rank_rules(self);
     return self;
@@ -128,6 +130,7 @@ static void ps_destroy(void *learner)
     free(self->past_observations);
     free(self->past_actions);
     free(self->past_rewards);
+    free(self->why);
     free(self);
 }
 
@@ -154,9 +157,21 @@ static int draw_rule(const ps *self, const float *observation, gait_rng *rng)
         odds[r] = self->priorities[r] - distance_to(self, r, observation);
         best = fmax(best, odds[r]);
     }
-    for (int r = 0; r < self->count; r++)
+    double total = 0;
+    for (int r = 0; r < self->count; r++) {
         odds[r] = exp((odds[r] - best) / spread(self));
-    return gait_rng_roulette(rng, odds, self->count);
+        total += odds[r];
+    }
+    const int drawn = gait_rng_roulette(rng, odds, self->count);
+    gait_why_decide(self->why, drawn);
+    for (int r = 0; r < self->count; r++)
+        if (r == drawn || odds[r] > FAINTEST * total)
+            gait_why_offer(
+                self->why,
+                (gait_slice){r, expf(self->priorities[r] / (float)spread(self)),
+                             (float)exp(-distance_to(self, r, observation) / spread(self)),
+                             (float)(odds[r] / total)});
+    return drawn;
 }
 
 static void ps_act(const void *learner, const float *observation, gait_manner manner, gait_rng *rng,
@@ -169,6 +184,7 @@ static void ps_act(const void *learner, const float *observation, gait_manner ma
         gait_plain_policy_act(&policy, observation, action);
     } else if (self->count == 0 || gait_rng_uniform(rng, 0, 1) <
                                        self->def.curiosity + exp(-self->decisions / INFANCY)) {
+        gait_why_decide(self->why, GAIT_NO_RULE);
         gait_swing(&self->spec, observation, action);
         for (int a = 0; a < actions; a++)
             action[a] += (float)(WILD_SIGMA * gait_rng_normal(rng));
@@ -186,7 +202,7 @@ static void ps_act(const void *learner, const float *observation, gait_manner ma
 static int rule_of(const ps *self, const float *observation, const float *action)
 {
     const int actions = self->spec.actions;
-    int nearest = NO_RULE;
+    int nearest = GAIT_NO_RULE;
     double least = KINSHIP;
     for (int r = 0; r < self->count; r++) {
         const double distance =
@@ -210,7 +226,7 @@ static int make_rule(ps *self, double credit)
         for (int r = 1; r < self->count; r++)
             rule = self->weights[r] < self->weights[rule] ? r : rule;
         if (self->weights[rule] > credit)
-            return NO_RULE;
+            return GAIT_NO_RULE;
     }
     self->weights[rule] = self->risks[rule] = 0;
     memset(self->centres + rule * self->spec.observations, 0,
@@ -244,12 +260,12 @@ static void judge_rule(ps *self, const float *observation, const float *action, 
                        double penalty)
 {
     int rule = rule_of(self, observation, action);
-    if (rule != NO_RULE)
+    if (rule != GAIT_NO_RULE)
         self->risks[rule] += RISK_RATE * (penalty - self->risks[rule]);
     if (credit < LIGHTEST)
         return;
-    rule = rule == NO_RULE ? make_rule(self, credit) : rule;
-    if (rule != NO_RULE)
+    rule = rule == GAIT_NO_RULE ? make_rule(self, credit) : rule;
+    if (rule != GAIT_NO_RULE)
         strengthen(self, rule, observation, action, credit);
 }
 
@@ -263,11 +279,28 @@ static double earn_credit(ps *self)
         profit = self->past_rewards[t] + self->def.share * profit;
         shares = 1 + self->def.share * shares;
     }
-    const double surplus = profit / shares - self->aspiration;
+    const double aspiration = self->aspiration, surplus = profit / shares - aspiration;
     const double rate = fmax(1 / self->decisions, ASPIRATION_RATE);
     self->aspiration += rate * surplus;
     self->surplus_square += rate * (surplus * surplus - self->surplus_square);
-    return pow(gait_clamp(surplus / sqrt(self->surplus_square + 1e-30), 0, MOST_SURPLUS), 3);
+    const double deviation = sqrt(self->surplus_square + 1e-30);
+    const double merit = gait_clamp(surplus / deviation, 0, MOST_SURPLUS), credit = pow(merit, 3);
+    gait_explanation *why = self->why;
+    why->equation_count = 0;
+    gait_why_equate(
+        why, (gait_equation){
+                 "profit = Σ share^i r / Σ share^i", "# / #", {profit, shares}, profit / shares});
+    gait_why_equate(why, (gait_equation){"z = (profit − aspiration) / deviation",
+                                         "(# − #) / #",
+                                         {profit / shares, aspiration, deviation},
+                                         surplus / deviation});
+    gait_why_equate(why, (gait_equation){"credit = z³, with z held within 0 to 3",
+                                         "# × # × #",
+                                         {merit, merit, merit},
+                                         credit});
+    why->note = credit > 0 ? "The oldest decision beat the aspiration level, so its rule gains."
+                           : "The oldest decision fell short of the aspiration level.";
+    return credit;
 }
 
 static void drop_first_row(float *rows, int count, int size)
@@ -300,6 +333,7 @@ static void ps_learn(void *learner, const gait_batch *batch, gait_pool *pool)
     (void)pool;
     ps *self = learner;
     const gait_outcome *outcome = batch->outcomes;
+    gait_why_update(self->why, GAIT_WHY_BASES, outcome);
     if (outcome->ending == GAIT_DIVERGED || !isfinite(outcome->reward)) {
         self->logged = 0;
         return;
@@ -311,6 +345,9 @@ static void ps_learn(void *learner, const gait_batch *batch, gait_pool *pool)
            (size_t)self->spec.actions * sizeof(float));
     self->past_rewards[t] = outcome->reward;
     self->decisions++;
+    gait_why_tread(self->why, self->why->drawn, self->logged, outcome->reward, self->def.share);
+    if (outcome->ending == GAIT_FALLEN)
+        self->why->note = "A fall: these decisions earn nothing, and their rules grow riskier.";
     gait_moments_add(&self->seen, batch->observations);
 
     for (int r = 0; r < self->count; r++)
@@ -330,6 +367,16 @@ static bool ps_basis(const void *learner, int index, gait_basis *basis)
                           self->actions + index * self->spec.actions,
                           exp(self->priorities[index] / spread(self)), sqrt(spread(self) / 2)};
     return true;
+}
+
+static void ps_explain(const void *learner, gait_explanation *why)
+{
+    *why = *((const ps *)learner)->why;
+}
+
+static void ps_retune(void *learner, const void *def)
+{
+    ((ps *)learner)->def = *(const ps_def *)def;
 }
 
 static void ps_persist_policy(void *learner, gait_archive *archive)
@@ -374,5 +421,8 @@ const gait_learner_type gait_ps = {
     .persist_policy = ps_persist_policy,
     .persist_training = ps_persist_training,
     .basis = ps_basis,
+    .explain = ps_explain,
+    .dials = ps_dials,
+    .retune = ps_retune,
     .plain_policy = ps_plain_policy,
 };

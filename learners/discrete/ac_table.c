@@ -21,6 +21,9 @@ static const gait_param PARAMS[] = {
     {0},
 };
 
+static const gait_dial DIALS[] = {
+    {"actor-rate", 0, 0.1}, {"critic-rate", 0, 1}, {"discount", 0, 1}, {0}};
+
 static void prefer(const void *learner, int state, gait_manner manner, double *weights)
 {
     const ac_table_learner *self = learner;
@@ -34,10 +37,16 @@ static void observe(void *learner, const gait_move *move)
     double chances[GAIT_MAX_CHOICES];
     prefer(self, move->state, GAIT_EXPLORE, chances);
     const double surprise =
-        gait_td_update(self->values, move, self->def.discount, self->def.critic_rate);
+        gait_td_update(&self->table, self->values, move, self->def.discount, self->def.critic_rate);
     double *preferences = &self->preferences[move->rule - move->choice];
+    const double before = preferences[move->choice];
     for (int i = 0; i < self->table.choices; i++)
         preferences[i] += self->def.actor_rate * surprise * ((i == move->choice) - chances[i]);
+    gait_why_equate(self->table.why,
+                    (gait_equation){"h(s,a) ← h(s,a) + β δ (1 − π(a|s))",
+                                    "# + # × # × (1 − #)",
+                                    {before, self->def.actor_rate, surprise, chances[move->choice]},
+                                    preferences[move->choice]});
 }
 
 static double value(const void *learner, const float *observation)
@@ -50,6 +59,11 @@ static double worth(const void *learner, int state, int choice)
 {
     const ac_table_learner *self = learner;
     return self->preferences[state * self->table.choices + choice];
+}
+
+static void retune(void *learner, const void *def)
+{
+    ((ac_table_learner *)learner)->def = *(const ac_table_def *)def;
 }
 
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
@@ -73,5 +87,7 @@ const gait_learner_type gait_ac_table = {
     .create = create,
     .value = value,
     .worth = worth,
+    .dials = DIALS,
+    .retune = retune,
     GAIT_TABULAR_METHODS,
 };

@@ -55,6 +55,13 @@ void gait_avoidance_observe(gait_avoidance *self, const gait_move *move, bool fa
     gait_credit_observe(self, move);
     self->uses[move->rule]++;
     self->failures[move->rule] += failed;
+    gait_why_equate(table->why,
+                    (gait_equation){"risk(s,a) = failures / uses",
+                                    "# / #",
+                                    {self->failures[move->rule], self->uses[move->rule]},
+                                    gait_avoidance_failure_rate(self, move->rule)});
+    if (failed)
+        table->why->note = "The rule led to a penalty, which counts against it.";
     self->cornered += gait_avoidance_open_rules(self, move->state) < table->choices;
     table->gives_up = self->cornered >= CORNERED_STEPS;
 }

@@ -15,14 +15,25 @@ static void fill_with_nothing(double *logs, int count)
         logs[i] = -INFINITY;
 }
 
+void gait_credit_retune(void *self, const void *def)
+{
+    gait_credit *credit = self;
+    const double old_ratio = credit->def.ratio;
+    credit->def = *(const gait_credit_def *)def;
+    if (isnan(credit->def.ratio))
+        credit->def.ratio = 1.0 / credit->table.choices;
+    // The traces so far keep their shares, counted back from the latest step.
+    const double shift = (credit->step - 1) * log(old_ratio / credit->def.ratio);
+    for (int rule = 0; credit->step > 0 && rule < credit->table.rules; rule++)
+        credit->log_traces[rule] += shift;
+}
+
 void *gait_credit_create(size_t size, const gait_tabular_methods *methods,
                          const gait_env_spec *spec, const gait_credit_def *def)
 {
     gait_credit *self = gait_tabular_create(size, methods, spec);
     gait_tabular *table = &self->table;
-    self->def = *def;
-    if (isnan(def->ratio))
-        self->def.ratio = 1.0 / table->choices;
+    gait_credit_retune(self, def);
     self->log_weights = gait_tabular_reals(table, GAIT_PART_POLICY, "log weights", table->rules);
     self->log_traces = gait_tabular_reals(table, GAIT_PART_TRAINING, "log traces", table->rules);
     gait_tabular_keep(table, GAIT_PART_TRAINING, "step", &self->step, sizeof self->step);
@@ -52,12 +63,23 @@ void gait_credit_observe(void *self, const gait_move *move)
     gait_credit *credit = self;
     const double growth = -credit->step++ * log(credit->def.ratio);
     credit->log_traces[move->rule] = log_of_sum(credit->log_traces[move->rule], growth);
-    if (move->reward <= 0)
+    gait_explanation *why = credit->table.why;
+    gait_why_tread(why, move->rule, (int)fmin(credit->step, GAIT_WHY_TRAIL), fmax(move->reward, 0),
+                   credit->def.ratio);
+    if (move->reward <= 0) {
+        why->note = "No reward, so no weight changes; the rule waits for its share of the next.";
         return;
-    const double scale = log(move->reward) - growth;
+    }
+    why->note = "The reward is shared back over the trial, shrinking by the ratio at each step.";
+    const double scale = log(move->reward) - growth, before = exp(credit->log_weights[move->rule]);
     for (int rule = 0; rule < credit->table.rules; rule++)
         credit->log_weights[rule] =
             log_of_sum(credit->log_weights[rule], credit->log_traces[rule] + scale);
+    gait_why_equate(
+        why, (gait_equation){"w(s,a) ← w(s,a) + R Σ ratio^i",
+                             "# + # × #",
+                             {before, move->reward, exp(credit->log_traces[move->rule] - growth)},
+                             exp(credit->log_weights[move->rule])});
 }
 
 void gait_credit_close_trial(void *self)

@@ -15,6 +15,7 @@ typedef struct {
      "a step's credit as a share of the next one's; auto is 1 / choices", NULL},                   \
     {"floor", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(gait_credit_def, floor), "1", 0, 1e6,      \
      "added to every weight in the roulette, to keep exploring", NULL}
+#define GAIT_CREDIT_DIALS {"ratio", 0.01, 1}, {"floor", 0, 100}
 // clang-format on
 
 // The first member of each such learner. Credit shrinks geometrically and would underflow within
@@ -38,6 +39,7 @@ void gait_credit_choose(const gait_credit *self, int state, gait_manner manner, 
 // Methods for gait_tabular_methods and gait_learner_type.
 void gait_credit_observe(void *self, const gait_move *move);
 void gait_credit_close_trial(void *self);
+void gait_credit_retune(void *self, const void *def);
 double gait_credit_worth(const void *self, int state, int choice);
 
 // The rationality theorem: detours are suppressed while `rivals` times the credit of all earlier

@@ -18,6 +18,8 @@ static const gait_param PARAMS[] = {
     {0},
 };
 
+static const gait_dial DIALS[] = {{"discount", 0, 0.999}, {0}};
+
 static void prefer(const void *learner, int state, gait_manner manner, double *weights)
 {
     const dp_learner *self = learner;
@@ -31,6 +33,11 @@ static void observe(void *learner, const gait_move *move)
 {
     dp_learner *self = learner;
     gait_experience_add(&self->experience, move);
+    const double count = gait_experience_count(&self->experience, move->rule, move->next);
+    const double uses = gait_experience_uses(&self->experience, move->rule);
+    gait_why_equate(
+        self->table.why,
+        (gait_equation){"P(s′|s,a) = n(s,a,s′) / n(s,a)", "# / #", {count, uses}, count / uses});
     if (gait_plan_is_stale(&self->plan, &self->table))
         gait_plan_solve(&self->plan, &self->experience, self->def.discount);
 }
@@ -45,6 +52,11 @@ static double worth(const void *learner, int state, int choice)
 {
     const dp_learner *self = learner;
     return self->plan.worths[state * self->table.choices + choice];
+}
+
+static void retune(void *learner, const void *def)
+{
+    ((dp_learner *)learner)->def = *(const dp_def *)def;
 }
 
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
@@ -67,5 +79,7 @@ const gait_learner_type gait_dp = {
     .create = create,
     .value = value,
     .worth = worth,
+    .dials = DIALS,
+    .retune = retune,
     GAIT_TABULAR_METHODS,
 };

@@ -75,6 +75,8 @@ static const gait_param PARAMS[] = {
     {0},
 };
 
+static const gait_dial DIALS[] = {{"rate", 0, 0.02}, {"epsilon", 0, 1}, {"discount", 0, 1}, {0}};
+
 static void estimate(const dqn_learner *self, int state, double *worths)
 {
     float input[MAX_STATES], outputs[GAIT_MAX_CHOICES];
@@ -162,6 +164,21 @@ static void share(dqn_learner *self, double reward)
     }
 }
 
+// In the reward's own units.
+static void explain_move(const dqn_learner *self, const gait_move *move)
+{
+    gait_explanation *why = self->table.why;
+    const double future = move->next < 0 ? 0 : self->targets[move->next] / self->def.reward_scale;
+    why->note = "The move joins the memory, from which a batch pulls Q(s,a) toward its y.";
+    gait_why_equate(why, (gait_equation){"y = r + γ max Q′(s′,·)",
+                                         "# + # × #",
+                                         {move->reward, self->def.discount, future},
+                                         move->reward + self->def.discount * future});
+    if (self->def.sharing)
+        gait_why_tread(why, move->rule, capped_by_memory(self, self->trial_steps),
+                       fmax(move->reward, 0), self->def.ratio);
+}
+
 static void observe(void *learner, const gait_move *move)
 {
     dqn_learner *self = learner;
@@ -170,6 +187,7 @@ static void observe(void *learner, const gait_move *move)
     self->past_results[slot] = move->next;
     self->past_rewards[slot] = move->reward * self->def.reward_scale;
     self->trial_steps++;
+    explain_move(self, move);
     if (self->def.batch > 0)
         replay(self);
     if (self->def.sharing && move->reward > 0)
@@ -242,6 +260,14 @@ static void make_tables(dqn_learner *self)
     self->sample_goals = GAIT_NEW(double, rows);
 }
 
+static void retune(void *learner, const void *def)
+{
+    dqn_learner *self = learner;
+    const bool sharing = self->def.sharing; // plain DQN's def leaves it unset
+    self->def = *(const dqn_def *)def;
+    self->def.sharing = sharing;
+}
+
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     static const gait_tabular_methods methods = {prefer, observe, close_trial};
@@ -275,7 +301,8 @@ static void *create_plain(const void *def, const gait_env_spec *spec, uint64_t s
 #define DQN_METHODS                                                                                \
     GAIT_TABULAR_ACTING, .kind = GAIT_LEARNS_DISCRETE, .def_size = sizeof(dqn_def),                \
                          .destroy = destroy, .persist_policy = persist_policy,                     \
-                         .persist_training = persist_training, .value = value, .worth = worth
+                         .persist_training = persist_training, .value = value, .worth = worth,     \
+                         .dials = DIALS, .retune = retune
 
 const gait_learner_type gait_dqn = {
     .name = "dqn",

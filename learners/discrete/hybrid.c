@@ -37,6 +37,9 @@ static const gait_param PARAMS[] = {
     {0},
 };
 
+static const gait_dial DIALS[] = {
+    GAIT_CREDIT_DIALS, {"exploring", 0, 1}, {"discount", 0, 0.999}, {0}};
+
 static bool is_uncertain(const hybrid_learner *self, int rule)
 {
     return gait_experience_uses(&self->experience, rule) <= self->certainty;
@@ -141,6 +144,12 @@ static double value(const void *learner, const float *observation)
     return self->plan.values[(int)*observation];
 }
 
+static void retune(void *learner, const void *def)
+{
+    gait_credit_retune(learner, def);
+    ((hybrid_learner *)learner)->def = *(const hybrid_def *)def;
+}
+
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed, (void)error;
@@ -167,5 +176,7 @@ const gait_learner_type gait_hybrid = {
     .def_size = sizeof(hybrid_def),
     .create = create,
     .value = value,
+    .dials = DIALS,
+    .retune = retune,
     GAIT_TABULAR_METHODS,
 };

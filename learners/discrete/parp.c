@@ -17,6 +17,7 @@ typedef struct {
 } parp_learner;
 
 static const gait_param PARAMS[] = {GAIT_CREDIT_PARAMS, {0}};
+static const gait_dial DIALS[] = {GAIT_CREDIT_DIALS, {0}};
 
 static bool is_promising(const gait_experience *experience, int rule)
 {
@@ -100,5 +101,7 @@ const gait_learner_type gait_parp = {
     .create = create,
     .worth = gait_credit_worth,
     .avoids = gait_avoidance_avoids,
+    .dials = DIALS,
+    .retune = gait_credit_retune,
     GAIT_TABULAR_METHODS,
 };

@@ -20,6 +20,8 @@ static const gait_param PARAMS[] = {
     {0},
 };
 
+static const gait_dial DIALS[] = {GAIT_CREDIT_DIALS, {"threshold", 0, 1}, {0}};
+
 // Some rule is marked, and each of the others has been tried and has only ever stayed put.
 static bool is_trap(const parp_prob_learner *self, int state)
 {
@@ -43,6 +45,12 @@ static void observe(void *learner, const gait_move *move)
         gait_avoidance_failure_rate(avoidance, move->rule) > self->def.threshold;
 }
 
+static void retune(void *learner, const void *def)
+{
+    gait_credit_retune(learner, def);
+    ((parp_prob_learner *)learner)->def = *(const parp_prob_def *)def;
+}
+
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
 {
     (void)seed, (void)error;
@@ -64,5 +72,7 @@ const gait_learner_type gait_parp_prob = {
     .create = create,
     .worth = gait_credit_worth,
     .avoids = gait_avoidance_avoids,
+    .dials = DIALS,
+    .retune = retune,
     GAIT_TABULAR_METHODS,
 };

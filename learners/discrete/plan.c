@@ -35,6 +35,7 @@ void gait_plan_solve(gait_plan *plan, const gait_experience *experience, double 
     gait_mdp_optimise(&model, discount, plan->values, plan->worths); // settles, as discount < 1
     free(model.branches);
     plan->age = 0;
+    table->why->note = "It solved its counted model afresh.";
 }
 
 bool gait_plan_is_stale(gait_plan *plan, const gait_tabular *table)

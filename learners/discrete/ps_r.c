@@ -38,8 +38,10 @@ static void observe(void *learner, const gait_move *move)
 {
     ps_r_learner *self = learner;
     self->latest[move->state] = move->choice;
+    self->table.why->note = "The choice is remembered as the latest in its state.";
     if (move->reward <= 0)
         return;
+    self->table.why->note = "A reward: the latest choice in each state is flagged as rational.";
     for (int state = 0; state < self->table.states; state++)
         if (self->latest[state] != GAIT_NO_CHOICE)
             self->is_rational[state * self->table.choices + self->latest[state]] = true;

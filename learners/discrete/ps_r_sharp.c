@@ -33,12 +33,15 @@ static void observe(void *learner, const gait_move *move)
     int *latest = &self->latest[move->state];
     self->has_varied[move->state] |= *latest != GAIT_NO_CHOICE && *latest != move->choice;
     *latest = move->choice;
+    self->table.why->note = "It notes whether this trial has needed several choices here.";
     if (move->reward > 0) {
+        self->table.why->note = "A reward: each state that needed only one choice is fixed to it.";
         self->waited = 0;
         for (int state = 0; state < self->table.states; state++)
             if (self->latest[state] != GAIT_NO_CHOICE && !self->has_varied[state])
                 self->fixed[state] = self->latest[state];
     } else if (++self->waited >= self->def.patience) {
+        self->table.why->note = "No reward for too long: every state chooses at random again.";
         gait_tabular_forget(&self->table, self->fixed);
         self->waited = 0;
     }

@@ -89,9 +89,13 @@ static void observe_at_random(ps_r_star_learner *self, const gait_move *move)
 static void observe(void *learner, const gait_move *move)
 {
     ps_r_star_learner *self = learner;
+    const char **note = &self->table.why->note;
+    *note = "Testing is over: it follows its rules, except where it found confusion.";
     if (is_random_phase(self)) {
+        *note = "It chooses at random, and counts what follows each rule.";
         observe_at_random(self, move);
     } else if (self->phase.steps_left > 0) {
+        *note = "It follows its rules, to test whether the same things follow them now.";
         gait_experience_add(&self->following, move);
         if (--self->phase.steps_left == 0)
             finish_test(self);

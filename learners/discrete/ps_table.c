@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 static const gait_param PARAMS[] = {GAIT_CREDIT_PARAMS, {0}};
+static const gait_dial DIALS[] = {GAIT_CREDIT_DIALS, {0}};
 
 static void prefer(const void *self, int state, gait_manner manner, double *weights)
 {
@@ -40,5 +41,7 @@ const gait_learner_type gait_ps_table = {
     .create = create,
     .worth = gait_credit_worth,
     .remark = remark,
+    .dials = DIALS,
+    .retune = gait_credit_retune,
     GAIT_TABULAR_METHODS,
 };

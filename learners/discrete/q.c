@@ -43,6 +43,8 @@ static const gait_param PARAMS[] = {
     {0},
 };
 
+static const gait_dial DIALS[] = {{"rate", 0, 1}, {"epsilon", 0, 1}, {"discount", 0, 1}, {0}};
+
 static void prefer(const void *learner, int state, gait_manner manner, double *weights)
 {
     const q_learner *self = learner;
@@ -66,8 +68,17 @@ static void observe(void *learner, const gait_move *move)
     const q_def *def = &self->def;
     const double future = move->next < 0 ? 0 : best_worth(self, move->next);
     const double rate = gait_settling_rate(def->rate, def->halving, self->visits[move->rule]++);
-    self->worths[move->rule] +=
-        rate * (move->reward + def->discount * future - self->worths[move->rule]);
+    const double before = self->worths[move->rule];
+    const double surprise = move->reward + def->discount * future - before;
+    self->worths[move->rule] += rate * surprise;
+    gait_why_equate(self->table.why, (gait_equation){"δ = r + γ max Q(s′,·) − Q(s,a)",
+                                                     "# + # × # − #",
+                                                     {move->reward, def->discount, future, before},
+                                                     surprise});
+    gait_why_equate(self->table.why, (gait_equation){"Q(s,a) ← Q(s,a) + α δ",
+                                                     "# + # × #",
+                                                     {before, rate, surprise},
+                                                     self->worths[move->rule]});
     if (self->temperature > def->coldest)
         self->temperature = fmax(def->coldest, self->temperature * def->cooling);
 }
@@ -81,6 +92,11 @@ static double worth(const void *learner, int state, int choice)
 {
     const q_learner *self = learner;
     return self->worths[state * self->table.choices + choice];
+}
+
+static void retune(void *learner, const void *def)
+{
+    ((q_learner *)learner)->def = *(const q_def *)def;
 }
 
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
@@ -107,5 +123,7 @@ const gait_learner_type gait_q = {
     .create = create,
     .value = value,
     .worth = worth,
+    .dials = DIALS,
+    .retune = retune,
     GAIT_TABULAR_METHODS,
 };

@@ -75,10 +75,14 @@ static void observe(void *learner, const gait_move *move)
     if (move->reward <= 0) {
         self->table.gives_up =
             attempt->rewarded_at > 0 && attempt->steps - attempt->rewarded_at >= self->def.patience;
+        self->table.why->note = self->table.gives_up
+                                    ? "No reward for too long: it forgets and starts again."
+                                    : "The choice goes into the first memory.";
         if (self->table.gives_up)
             restart(self);
         return;
     }
+    self->table.why->note = "A reward: the first memory is copied into the second.";
     attempt->rewarded_at = attempt->steps;
     attempt->reward += move->reward;
     if (gait_tabular_copy_choices(&self->table, self->first, self->second)) {

@@ -15,15 +15,19 @@ void *gait_tabular_create(size_t size, const gait_tabular_methods *methods,
     self->states = spec->states;
     self->choices = spec->choices;
     self->rules = spec->states * spec->choices;
+    self->why = GAIT_NEW(gait_explanation, 1);
     return self;
 }
 
 void gait_tabular_destroy(void *self)
 {
     gait_tabular *table = self;
-    for (int i = 0; table && i < table->field_count; i++)
+    if (!table)
+        return;
+    for (int i = 0; i < table->field_count; i++)
         if (table->fields[i].is_owned)
             free(table->fields[i].data);
+    free(table->why);
     free(table);
 }
 
@@ -119,13 +123,33 @@ void gait_tabular_persist_training(void *self, gait_archive *archive)
     persist(self, GAIT_PART_TRAINING, archive);
 }
 
+static void normalise(const gait_tabular *self, double *weights)
+{
+    double total = 0;
+    for (int i = 0; i < self->choices; i++)
+        total += weights[i];
+    for (int i = 0; i < self->choices; i++)
+        weights[i] = total > 0 ? weights[i] / total : 1.0 / self->choices;
+}
+
 void gait_tabular_act(const void *self, const float *observation, gait_manner manner, gait_rng *rng,
                       float *action)
 {
     const gait_tabular *table = self;
     double weights[GAIT_MAX_CHOICES];
     table->methods->prefer(self, (int)*observation, manner, weights);
-    *action = (float)gait_rng_roulette(rng, weights, table->choices);
+    const int choice = gait_rng_roulette(rng, weights, table->choices);
+    *action = (float)choice;
+    if (manner != GAIT_EXPLORE)
+        return;
+    double total = 0;
+    for (int i = 0; i < table->choices; i++)
+        total += weights[i];
+    gait_why_decide(table->why, choice);
+    for (int i = 0; i < table->choices; i++) {
+        const double chance = total > 0 ? weights[i] / total : 1.0 / table->choices;
+        gait_why_offer(table->why, (gait_slice){i, (float)weights[i], 1, (float)chance});
+    }
 }
 
 void gait_tabular_learn(void *self, const gait_batch *batch, gait_pool *pool)
@@ -141,6 +165,10 @@ void gait_tabular_learn(void *self, const gait_batch *batch, gait_pool *pool)
                       .reward = batch->outcomes->reward};
     move.rule = move.state * table->choices + move.choice;
     table->gives_up = false;
+    gait_why_update(table->why, GAIT_WHY_TABLE, batch->outcomes);
+    table->why->state = move.state;
+    table->why->choice = move.choice;
+    table->why->next = move.next;
     if (ending != GAIT_DIVERGED)
         table->methods->observe(self, &move);
     if (table->methods->close_trial &&
@@ -153,13 +181,9 @@ bool gait_tabular_wants_reset(const void *self)
     return ((const gait_tabular *)self)->gives_up;
 }
 
-static void normalise(const gait_tabular *self, double *weights)
+void gait_tabular_explain(const void *self, gait_explanation *why)
 {
-    double total = 0;
-    for (int i = 0; i < self->choices; i++)
-        total += weights[i];
-    for (int i = 0; i < self->choices; i++)
-        weights[i] = total > 0 ? weights[i] / total : 1.0 / self->choices;
+    *why = *((const gait_tabular *)self)->why;
 }
 
 void gait_tabular_policy(const void *self, int state, double *probabilities)
@@ -213,10 +237,16 @@ double gait_settling_rate(double rate, double halving, double visits)
     return halving > 0 ? rate * halving / (halving + visits) : rate;
 }
 
-double gait_td_update(double *values, const gait_move *move, double discount, double rate)
+double gait_td_update(const gait_tabular *self, double *values, const gait_move *move,
+                      double discount, double rate)
 {
     const double future = move->next < 0 ? 0 : values[move->next];
-    const double surprise = move->reward + discount * future - values[move->state];
+    const double before = values[move->state];
+    const double surprise = gait_why_td_error(self->why, discount, future, before);
     values[move->state] += rate * surprise;
+    gait_why_equate(self->why, (gait_equation){"V(s) ← V(s) + α δ",
+                                               "# + # × #",
+                                               {before, rate, surprise},
+                                               values[move->state]});
     return surprise;
 }

@@ -46,7 +46,8 @@ typedef struct {
 typedef struct {
     const gait_tabular_methods *methods;
     int states, choices, rules;
-    bool gives_up; // `observe` sets this to ask for a new episode
+    bool gives_up;         // `observe` sets this to ask for a new episode
+    gait_explanation *why; // `observe` adds its equations or a note
     gait_field fields[GAIT_MAX_FIELDS];
     int field_count;
 } gait_tabular;
@@ -82,7 +83,8 @@ double gait_tabular_best(const gait_tabular *self, const double *scores);
 // A learning rate that has halved after `halving` visits, or a constant one if that is 0.
 double gait_settling_rate(double rate, double halving, double visits);
 // Moves V(state) by `rate` times the TD error, which it returns.
-double gait_td_update(double *values, const gait_move *move, double discount, double rate);
+double gait_td_update(const gait_tabular *self, double *values, const gait_move *move,
+                      double discount, double rate);
 
 void gait_tabular_destroy(void *self);
 void gait_tabular_act(const void *self, const float *observation, gait_manner manner, gait_rng *rng,
@@ -92,12 +94,13 @@ void gait_tabular_persist_policy(void *self, gait_archive *archive);
 void gait_tabular_persist_training(void *self, gait_archive *archive);
 void gait_tabular_policy(const void *self, int state, double *probabilities);
 bool gait_tabular_wants_reset(const void *self);
+void gait_tabular_explain(const void *self, gait_explanation *why);
 
 // For the initialiser of a gait_learner_type.
 #define GAIT_TABULAR_ACTING                                                                        \
     .task = "classic", .round = gait_online_round, .act = gait_tabular_act,                        \
     .learn = gait_tabular_learn, .policy = gait_tabular_policy,                                    \
-    .wants_reset = gait_tabular_wants_reset
+    .wants_reset = gait_tabular_wants_reset, .explain = gait_tabular_explain
 #define GAIT_TABULAR_METHODS                                                                       \
     GAIT_TABULAR_ACTING, .destroy = gait_tabular_destroy,                                          \
                          .persist_policy = gait_tabular_persist_policy,                            \

@@ -21,6 +21,8 @@ static const gait_param PARAMS[] = {
     {0},
 };
 
+static const gait_dial DIALS[] = {{"rate", 0, 1}, {"discount", 0, 1}, {0}};
+
 static void prefer(const void *learner, int state, gait_manner manner, double *weights)
 {
     (void)state, (void)manner;
@@ -32,13 +34,18 @@ static void observe(void *learner, const gait_move *move)
     td_learner *self = learner;
     const double rate =
         gait_settling_rate(self->def.rate, self->def.halving, self->visits[move->state]++);
-    gait_td_update(self->values, move, self->def.discount, rate);
+    gait_td_update(&self->table, self->values, move, self->def.discount, rate);
 }
 
 static double value(const void *learner, const float *observation)
 {
     const td_learner *self = learner;
     return self->values[(int)*observation];
+}
+
+static void retune(void *learner, const void *def)
+{
+    ((td_learner *)learner)->def = *(const td_def *)def;
 }
 
 static void *create(const void *def, const gait_env_spec *spec, uint64_t seed, gait_error *error)
@@ -61,5 +68,7 @@ const gait_learner_type gait_td = {
     .def_size = sizeof(td_def),
     .create = create,
     .value = value,
+    .dials = DIALS,
+    .retune = retune,
     GAIT_TABULAR_METHODS,
 };
