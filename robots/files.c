@@ -47,6 +47,15 @@ void gait_files_persist(gait_files *files, gait_archive *archive)
     }
 }
 
+void gait_files_add(gait_files *files, const char *name, const char *path, void *bytes, size_t size)
+{
+    files->size += size;
+    *GAIT_APPEND(files->items, files->count) =
+        (gait_stored_file){.name = gait_format("%s", name),
+                           .path = gait_format("%s", path),
+                           .contents = {.bytes = bytes, .size = size, .capacity = size}};
+}
+
 static bool store(gait_files *files, const char *name, const char *path, size_t limit,
                   gait_error *error)
 {
@@ -59,11 +68,7 @@ static bool store(gait_files *files, const char *name, const char *path, size_t 
         return gait_reject(error, "a robot is limited to %d files and %d MB; simplify its meshes",
                            MAX_FILES, MAX_TOTAL_BYTES >> 20);
     }
-    files->size += size;
-    *GAIT_APPEND(files->items, files->count) = (gait_stored_file){
-        .name = gait_format("%s", name),
-        .path = gait_format("%s", path),
-        .contents = {.bytes = (unsigned char *)bytes, .size = size, .capacity = size}};
+    gait_files_add(files, name, path, bytes, size);
     return true;
 }
 

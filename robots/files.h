@@ -19,6 +19,9 @@ typedef struct {
 } gait_files;
 
 void gait_files_free(gait_files *files);
+// The store takes `bytes`, and will free them.
+void gait_files_add(gait_files *files, const char *name, const char *path, void *bytes,
+                    size_t size);
 void gait_files_persist(gait_files *files, gait_archive *archive);
 
 // Each takes a name as robot files write it: a path, which may be relative to the folder of the

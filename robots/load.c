@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "robots/mjcf/mjcf.h"
 #include "robots/prepare/stages.h"
+#include "robots/templates/template.h"
 #include "robots/urdf/urdf.h"
 
 #include <stdlib.h>
@@ -50,6 +51,7 @@ const gait_param gait_robot_params[] = {
      .offset = offsetof(gait_robot_def, pose),
      .initial = "auto",
      .help = "how to stand: a keyframe's name, written, or angles such as hip=0,*_knee=-60deg"},
+    GAIT_DIMENSION_PARAMS(gait_robot_def),
     {0},
 };
 
@@ -98,8 +100,20 @@ static gait_robot_source *finish_source(gait_robot_source *source, const char *p
     return source;
 }
 
+gait_robot_source *gait_robot_source_of_text(const char *name, const char *text, gait_error *error)
+{
+    gait_robot_source *source = GAIT_NEW(gait_robot_source, 1);
+    gait_files_add(&source->files, name, name, gait_format("%s", text), strlen(text));
+    return finish_source(source, name, error);
+}
+
 gait_robot_source *gait_robot_source_read(const char *name_or_path, gait_error *error)
 {
+    if (gait_template_is_meant(name_or_path)) {
+        gait_robot_def usual = {0};
+        gait_params_reset(gait_robot_params, &usual);
+        return gait_template_source(name_or_path, &usual, error);
+    }
     char *path = gait_asset_find(gait_robot_assets, name_or_path, error);
     gait_robot_source *source =
         path ? finish_source(GAIT_NEW(gait_robot_source, 1), path, error) : NULL;
@@ -174,7 +188,10 @@ gait_robot *gait_robot_prepare(const gait_robot_source *source, const gait_robot
 
 gait_robot *gait_robot_load(const char *name_or_path, const gait_robot_def *def, gait_error *error)
 {
-    gait_robot_source *source = gait_robot_source_read(name_or_path, error);
+    const bool to_measure = def && (gait_template_is_meant(name_or_path) ||
+                                    gait_dimensions_are_given(&def->dimensions));
+    gait_robot_source *source = to_measure ? gait_template_source(name_or_path, def, error)
+                                           : gait_robot_source_read(name_or_path, error);
     gait_robot *robot = source ? gait_robot_prepare(source, def, error) : NULL;
     gait_robot_source_destroy(source);
     return robot;

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/param.h"
 #include "robots/robot.h"
+#include "robots/templates/dimensions.h"
 
 typedef enum {
     GAIT_BASE_AUTO,    // a root without a joint floats, since it is meant to walk
@@ -27,6 +28,7 @@ typedef struct {
     gait_imu imu;
     char up[GAIT_TEXT_SIZE], forward[GAIT_TEXT_SIZE];
     char pose[GAIT_TEXT_SIZE];
+    gait_dimensions dimensions; // of a template; they shape its source
     // Not a flag. A run of format 1 saved no guesses, so they are made again by its rules.
     bool format_1;
 } gait_robot_def;
@@ -37,8 +39,9 @@ extern const gait_asset_kind gait_robot_assets, gait_servo_assets;
 // All that a robot file, its includes and its meshes say. A run keeps this in place of the files.
 typedef struct gait_robot_source gait_robot_source;
 
-// Takes a bundled name or the path of an MJCF or URDF file.
+// Takes a bundled name, the path of an MJCF or URDF file, or a template in its usual size.
 gait_robot_source *gait_robot_source_read(const char *name_or_path, gait_error *error);
+gait_robot_source *gait_robot_source_of_text(const char *name, const char *text, gait_error *error);
 void gait_robot_source_destroy(gait_robot_source *source); // accepts NULL
 void gait_robot_source_save(const gait_robot_source *source, gait_archive *archive);
 gait_robot_source *gait_robot_source_load(gait_archive *archive); // NULL if the archive is broken

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/help.h"
+#include "robots/templates/template.h"
 #include "train/run/run.h"
 #include "train/script/script.h"
 
@@ -60,6 +61,12 @@ static void list_learners(json_t *entries)
         add_entry(entries, (*learner)->name, (*learner)->summary);
 }
 
+static void list_templates(json_t *entries)
+{
+    for (const gait_template *kind = gait_templates; kind->name; kind++)
+        add_entry(entries, kind->name, kind->summary);
+}
+
 static void list_problems(json_t *entries)
 {
     for (int i = 0; gait_problem_listed(i); i++)
@@ -106,13 +113,10 @@ typedef struct {
 
 // Runs come last, since they are listed only when asked for.
 static const topic topics[] = {
-    {"robots", &gait_robot_assets, NULL},
-    {"learners", NULL, list_learners},
-    {"tasks", &gait_task_assets, NULL},
-    {"servos", &gait_servo_assets, NULL},
-    {"gaits", &gait_script_assets, NULL},
-    {"problems", NULL, list_problems},
-    {"runs", NULL, list_runs},
+    {"robots", &gait_robot_assets, NULL}, {"templates", NULL, list_templates},
+    {"learners", NULL, list_learners},    {"tasks", &gait_task_assets, NULL},
+    {"servos", &gait_servo_assets, NULL}, {"gaits", &gait_script_assets, NULL},
+    {"problems", NULL, list_problems},    {"runs", NULL, list_runs},
 };
 
 static void list_topic(json_t *json, const topic *topic)
@@ -175,8 +179,9 @@ const gait_command gait_list_command = {
     .name = "list",
     .summary = "Show what is bundled, your runs, or a learner's flags",
     .operands = "[KIND|LEARNER]",
-    .details = "The kinds are robots, learners, tasks, servos, gaits, problems and runs (those in\n"
-               "this folder and under runs/).",
+    .details =
+        "The kinds are robots, templates, learners, tasks, servos, gaits, problems and runs\n"
+        "(those in this folder and under runs/).",
     .examples =
         (const char *const[]){"gaitlab list", "gaitlab list runs", "gaitlab list ppo", NULL},
     .max_operands = 1,

@@ -1,6 +1,7 @@
 #include "train/setup/setup.h"
 
 #include "base/memory.h"
+#include "robots/templates/template.h"
 #include "sim/task/walker.h"
 #include "train/setup/pairing.h"
 
@@ -26,6 +27,8 @@ static bool check_spelling(const char *subject, gait_error *error)
     for (char **name = names; *name; name++)
         gait_suggest(&robot, *name);
     gait_asset_names_free(names);
+    for (const gait_template *kind = gait_templates; kind->name; kind++)
+        gait_suggest(&robot, kind->name);
     for (int i = 0; gait_problem_listed(i); i++)
         gait_suggest(&problem, gait_problem_listed(i)->name);
     if (!problem.hint[0] || (robot.hint[0] && robot.distance <= problem.distance) ||
@@ -102,8 +105,22 @@ static bool choose_task(gait_setup *setup, const char *name, gait_error *error)
     return gait_task_read(settings->train.task, &settings->task, error);
 }
 
-static bool resolve(gait_setup *setup, const gait_options *options, gait_error *error)
+// A template is made to measure when it is named, and again only if a dimension changes.
+static bool measure_template(gait_setup *setup, bool named, const gait_dimensions *before,
+                             gait_error *error)
 {
+    const gait_robot_def *def = &setup->settings.robot;
+    if (!(named && gait_template_is_meant(setup->subject)) &&
+        gait_dimensions_match(before, &def->dimensions))
+        return true;
+    gait_robot_source_destroy(setup->source);
+    setup->source = gait_template_source(setup->subject, def, error);
+    return setup->source != NULL;
+}
+
+static bool resolve(gait_setup *setup, bool named, const gait_options *options, gait_error *error)
+{
+    const gait_dimensions before = setup->settings.robot.dimensions;
     if (!choose_learner(setup, gait_options_find(options, "learner"), error) ||
         !choose_task(setup, gait_options_find(options, "task"), error) ||
         !gait_settings_apply(&setup->settings, options, error))
@@ -113,7 +130,7 @@ static bool resolve(gait_setup *setup, const gait_options *options, gait_error *
         if (gait_group_of(option->name) != GAIT_GROUP_LIMITS)
             gait_options_add(&setup->options, option->name, option->value);
     }
-    if (setup->source)
+    if (setup->source && measure_template(setup, named, &before, error))
         setup->robot = gait_robot_prepare(setup->source, &setup->settings.robot, error);
     return setup->robot || setup->problem;
 }
@@ -123,7 +140,7 @@ gait_setup *gait_setup_create(const char *subject, const gait_options *options, 
     gait_setup *setup = GAIT_NEW(gait_setup, 1);
     setup->subject = gait_format("%s", subject);
     gait_settings_reset(&setup->settings, GAIT_GROUP_NONE);
-    if (read_subject(setup, error) && resolve(setup, options, error))
+    if (read_subject(setup, error) && resolve(setup, true, options, error))
         return setup;
     gait_setup_destroy(setup);
     return NULL;
@@ -138,7 +155,7 @@ gait_setup *gait_setup_vary(const gait_setup *base, const char *subject,
     setup->origin = base->origin;
     gait_options_add_all(&setup->options, &base->options);
     if ((subject ? read_subject(setup, error) : copy_subject(setup, base, error)) &&
-        resolve(setup, options, error))
+        resolve(setup, subject != NULL, options, error))
         return setup;
     gait_setup_destroy(setup);
     return NULL;
