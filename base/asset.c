@@ -6,19 +6,25 @@
 
 #include <dirent.h>
 #include <dlfcn.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <link.h>
+#endif
 
 static char *own_binary(void)
 {
     static const char anchor;
     Dl_info symbol;
+#ifdef __linux__ // where dladdr gives the program only as it was typed
     struct link_map *object = NULL;
     dladdr1(&anchor, &symbol, (void **)&object, RTLD_DL_LINKMAP);
     return realpath(object && object->l_name[0] ? object->l_name : "/proc/self/exe", NULL);
+#else
+    return dladdr(&anchor, &symbol) ? realpath(symbol.dli_fname, NULL) : NULL;
+#endif
 }
 
 char *gait_installed_path(const char *relative)

@@ -12,6 +12,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+const char *gait_file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 static bool read_stream(FILE *stream, size_t limit, char **bytes, size_t *size, gait_error *error)
 {
     for (size_t capacity = 4096;; capacity *= 2) {
@@ -19,7 +25,7 @@ static bool read_stream(FILE *stream, size_t limit, char **bytes, size_t *size, 
         *size += fread(*bytes + *size, 1, capacity - *size, stream);
         (*bytes)[*size] = '\0';
         if (ferror(stream))
-            return gait_reject(error, "cannot read it: %m");
+            return gait_reject(error, "cannot read it: %s", strerror(errno));
         if (*size > limit)
             return gait_reject(error, "larger than the limit of %zu bytes for such a file", limit);
         if (feof(stream))
@@ -31,8 +37,10 @@ char *gait_file_read(const char *path, size_t limit, size_t *size, gait_error *e
 {
     const gait_place place = {path, 0};
     FILE *stream = fopen(path, "rbe");
+    if (!stream && errno == ENOMEM)
+        gait_out_of_memory();
     if (!stream) {
-        gait_error_set(error, GAIT_BAD_INPUT, place, "cannot open it: %m");
+        gait_error_set(error, GAIT_BAD_INPUT, place, "cannot open it: %s", strerror(errno));
         return NULL;
     }
     char *bytes = NULL;
@@ -134,8 +142,8 @@ static bool write_stream(const char *path, const void *bytes, size_t size)
 static bool refuse_path(const char *path, const char *action, gait_error *error)
 {
     if (errno == ENOENT || errno == ENOTDIR || errno == EISDIR)
-        return gait_reject(error, "%s: cannot %s: %m; check the path", path, action);
-    return gait_fail(error, "%s: cannot %s: %m", path, action);
+        return gait_reject(error, "%s: cannot %s: %s; check the path", path, action, strerror(errno));
+    return gait_fail(error, "%s: cannot %s: %s", path, action, strerror(errno));
 }
 
 bool gait_file_write(const char *path, const void *bytes, size_t size, gait_error *error)
@@ -149,13 +157,14 @@ FILE *gait_text_open(gait_text_buffer *buffer)
 {
     buffer->out = open_memstream(&buffer->text, &buffer->size);
     if (!buffer->out)
-        abort();
+        gait_out_of_memory();
     return buffer->out;
 }
 
 char *gait_text_take(gait_text_buffer *buffer)
 {
-    fclose(buffer->out);
+    if (ferror(buffer->out) || fclose(buffer->out) != 0 || !buffer->text)
+        gait_out_of_memory();
     return buffer->text;
 }
 

@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdio.h>
 
+const char *gait_file_name(const char *path); // what follows the last slash
+
 // Refuses more than `limit` bytes. A NUL follows the contents, which the caller frees.
 char *gait_file_read(const char *path, size_t limit, size_t *size, gait_error *error);
 // The same for a user's text: UTF-8 out, without a byte-order mark and with \n line ends.

@@ -5,16 +5,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *or_abort(void *memory)
+void gait_out_of_memory(void)
+{
+    fputs("\ngaitlab ran out of memory. What it had saved is safe. Close other programs, or ask for "
+          "less: fewer lanes or threads, or a smaller network.\n",
+          stderr);
+    _Exit(1); // other threads are still at work, so no exit handler may run
+}
+
+static void *or_exit(void *memory)
 {
     if (!memory)
-        abort();
+        gait_out_of_memory();
     return memory;
 }
 
 void *gait_alloc(size_t count, size_t size)
 {
-    return or_abort(calloc(count ? count : 1, size ? size : 1));
+    return or_exit(calloc(count ? count : 1, size ? size : 1));
 }
 
 void *gait_copy(const void *items, size_t count, size_t size)
@@ -25,7 +33,10 @@ void *gait_copy(const void *items, size_t count, size_t size)
 
 void *gait_resize(void *items, size_t count, size_t size)
 {
-    return or_abort(reallocarray(items, count ? count : 1, size));
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count ? count : 1, size, &bytes))
+        gait_out_of_memory();
+    return or_exit(realloc(items, bytes ? bytes : 1));
 }
 
 char *gait_format(const char *format, ...)
@@ -35,7 +46,7 @@ char *gait_format(const char *format, ...)
     va_start(arguments, format);
     const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return or_abort(length < 0 ? NULL : text);
+    return or_exit(length < 0 ? NULL : text);
 }
 
 void gait_text_append(char *text, size_t size, const char *more)

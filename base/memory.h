@@ -1,10 +1,13 @@
-// Allocation. Every size comes from input held to a stated limit, so exhaustion aborts.
+// Allocation. Every size comes from input held to a stated limit, so exhaustion ends the process.
 #ifndef GAIT_BASE_MEMORY_H
 #define GAIT_BASE_MEMORY_H
 
 #include "base/error.h"
 
 #include <stddef.h>
+
+// Says so and exits with status 1. Files are replaced atomically, so none is left half written.
+_Noreturn void gait_out_of_memory(void);
 
 // Never NULL, even for a count of 0. Release all of these with free().
 void *gait_alloc(size_t count, size_t size) __attribute__((returns_nonnull)); // zeroed

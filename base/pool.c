@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 // Waking a sleeper costs more than most gaps between two runs, so a thread polls this long first.
 static const double POLL_SECONDS = 300e-6;
@@ -27,8 +28,13 @@ struct gait_pool {
 
 int gait_core_count(void)
 {
+#ifdef CPU_COUNT // a cluster or container may grant only some of the cores
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
+        return CPU_COUNT(&cores);
+#endif
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (int)online : 1;
 }
 
 static bool needs_workers(const gait_pool *pool)

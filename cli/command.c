@@ -99,6 +99,60 @@ static bool refuse_flag(const gait_command *command, flag_search *search, gait_e
     return gait_reject(error, "unknown flag --%s; see `gaitlab %s --help`", name, command->name);
 }
 
+bool gait_is_listed(const char *const *names, const char *name)
+{
+    while (names && *names && strcmp(*names, name) != 0)
+        names++;
+    return names && *names;
+}
+
+// In a list such as "knee=1deg,knee=2deg" the first value would be lost.
+static bool check_list(const gait_option *flag, gait_error *error)
+{
+    gait_options named = {0};
+    char *list = gait_format("%s", flag->value);
+    bool sound = true;
+    for (char *rest = list; rest && sound;) {
+        char *item = strsep(&rest, ","), *equals = strrchr(item, '=');
+        if (!equals)
+            continue;
+        *equals = '\0';
+        const char *name = gait_trim(item);
+        for (int i = 0; sound && i < named.count; i++)
+            sound = strcmp(named.items[i].name, name) != 0 ||
+                    gait_reject(error, "--%s gives '%s' two values; keep one", flag->name, name);
+        gait_options_add(&named, name, "");
+    }
+    free(list);
+    gait_options_free(&named);
+    return sound;
+}
+
+// Returns the flag as it now stands. A repeated list grows, and no other value is ever replaced.
+static const gait_option *add_flag(gait_options *flags, const gait_command *command,
+                                   const char *name, const char *value, gait_error *error)
+{
+    const bool stands_alone = strcmp(name, "vary") == 0 || gait_is_listed(command->repeated, name);
+    gait_option *flag = flags->items;
+    int index = stands_alone ? flags->count : 0;
+    while (index < flags->count && strcmp(flag[index].name, name) != 0)
+        index++;
+    if (index == flags->count)
+        gait_options_add(flags, name, value);
+    flag = &flags->items[index];
+    if (strcmp(flag->value, value) != 0) {
+        if (!gait_option_is_list(name)) {
+            (void)gait_reject(error, "--%s is given twice, as '%s' and as '%s'; keep one", name,
+                              flag->value, value);
+            return NULL;
+        }
+        char *both = gait_format("%s,%s", flag->value, value);
+        free(flag->value);
+        flag->value = both;
+    }
+    return !gait_option_is_list(name) || check_list(flag, error) ? flag : NULL;
+}
+
 static bool parse_flag(gait_call *call, const gait_command *command, const char *name,
                        const char *value, word_list *words, gait_error *error)
 {
@@ -114,8 +168,10 @@ static bool parse_flag(gait_call *call, const gait_command *command, const char 
     value = value ? value : take_value(search.param, words);
     if (!value)
         return gait_reject(error, "--%s needs a value: %s", search.param->name, search.param->help);
-    gait_options_add(search.own ? &call->own : &call->shared, search.param->name, value);
-    return !search.own || gait_param_set(search.param, (void *)call->def, value, error);
+    const gait_option *flag = add_flag(search.own ? &call->own : &call->shared, command,
+                                       search.param->name, value, error);
+    return flag &&
+           (!search.own || gait_param_set(search.param, (void *)call->def, flag->value, error));
 }
 
 static bool check_operands(const gait_call *call, const gait_command *command, gait_error *error)
@@ -133,7 +189,7 @@ bool gait_call_parse(gait_call *call, const gait_command *command, int count,
 {
     const char **operands = GAIT_NEW(const char *, count + 1);
     void *def = gait_alloc(1, command->def_size);
-    *call = (gait_call){.operands = operands, .def = def};
+    *call = (gait_call){.command = command, .operands = operands, .def = def};
     if (command->params)
         gait_params_reset(command->params, def);
 
@@ -163,11 +219,24 @@ void gait_call_free(gait_call *call)
     json_decref(call->json);
 }
 
+static bool check_varied(const gait_call *call, const char *name, gait_error *error)
+{
+    flag_search search = {.nearest.typed = name};
+    gait_command_flags(call->command, match_flag, &search);
+    if (!search.param)
+        return refuse_flag(call->command, &search, error);
+    if (gait_options_find(&call->shared, name) || gait_options_find(&call->own, name))
+        return gait_reject(error, "%s is both fixed and varied; drop --%s", name, name);
+    return true;
+}
+
 bool gait_call_vary(const gait_call *call, gait_grid *grid, gait_error *error)
 {
     for (int i = 0; i < call->own.count; i++) {
         const gait_option *flag = &call->own.items[i];
-        if (strcmp(flag->name, "vary") == 0 && !gait_grid_vary(grid, flag->value, error))
+        if (strcmp(flag->name, "vary") == 0 &&
+            !(gait_grid_vary(grid, flag->value, error) &&
+              check_varied(call, grid->axes[grid->count - 1].items[0].name, error)))
             return false;
     }
     return true;

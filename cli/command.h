@@ -7,9 +7,12 @@
 
 #include <jansson.h>
 
+typedef struct gait_command gait_command;
+
 // One parsed command line. A flag is `--name value` or `--name=value`; a switch may stand alone,
-// and -o is --out.
+// and -o is --out. Given twice, a flag that holds a list adds to it, and any other is refused.
 typedef struct {
+    const gait_command *command;
     const char *const *operands;
     int operand_count;
     const void *def;     // the command's own parameters, checked and set
@@ -18,7 +21,7 @@ typedef struct {
     json_t *json;        // NULL without --json; else the object that is printed after success
 } gait_call;
 
-typedef struct {
+struct gait_command {
     const char *name;
     const char *summary;         // one line, without a full stop
     const char *operands;        // "ROBOT|RUN..."
@@ -28,10 +31,12 @@ typedef struct {
     const gait_param *params; // may be NULL; hides a shared parameter of the same name
     size_t def_size;
     unsigned groups;            // the gait_group bits that it takes
-    const char *const *outputs; // its own flags that name a file to write, then NULL; may be NULL
+    // Lists of its own flags, each ended by NULL or NULL itself.
+    const char *const *outputs;  // those besides --out that name a file or folder to write
+    const char *const *repeated; // those besides --vary that it reads one by one from `own`
     // The frame prints the error and exits 2 or 1. Results go to stdout, unless there is `json`.
     bool (*run)(const gait_call *call, gait_error *error);
-} gait_command;
+};
 
 extern const gait_command *const gait_commands[]; // NULL ends the list
 
@@ -44,7 +49,9 @@ void gait_command_flags(const gait_command *command, gait_flag_visitor *visit, v
 bool gait_call_parse(gait_call *call, const gait_command *command, int count,
                      const char *const *words, gait_error *error);
 void gait_call_free(gait_call *call);
-// Adds an axis for each --vary.
+// Adds an axis for each --vary. Refuses one that is also fixed, or is no flag of the command.
 bool gait_call_vary(const gait_call *call, gait_grid *grid, gait_error *error);
+
+bool gait_is_listed(const char *const *names, const char *name); // accepts NULL for no names
 
 #endif

@@ -1,10 +1,14 @@
+#include "base/memory.h"
 #include "cli/command.h"
 #include "cli/help.h"
 #include "cli/outputs.h"
 #include "train/run/json.h"
 
+#include <errno.h>
+#include <libxml/xmlmemory.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool asks_for_help(const char *word)
@@ -36,7 +40,7 @@ static bool run_command(const gait_command *command, int count, const char *cons
     }
     gait_call call;
     const bool done = gait_call_parse(&call, command, count, words, error) &&
-                      gait_check_outputs(&call, command, error) && command->run(&call, error);
+                      gait_check_outputs(&call, error) && command->run(&call, error);
     if (call.json && !done)
         gait_json_text(call.json, "error", error->message);
     if (call.json) {
@@ -64,14 +68,32 @@ static bool run(int count, const char *const *words, gait_error *error)
     return command && (help || run_command(command, count - 1, words + 1, error));
 }
 
+static void *allocate(size_t size)
+{
+    return gait_resize(NULL, size, 1);
+}
+
+static void *reallocate(void *block, size_t size)
+{
+    return gait_resize(block, size, 1);
+}
+
+static char *duplicate(const char *text)
+{
+    return gait_format("%s", text);
+}
+
 int main(int argc, char **argv)
 {
     // A file that outgrows its limit is then an error like a full disk, and not a crash.
     signal(SIGXFSZ, SIG_IGN);
+    // Short of memory, these two would leave values out or blame the user's file.
+    json_set_alloc_funcs(allocate, free);
+    xmlMemSetup(free, allocate, reallocate, duplicate);
     gait_error error = {0};
     const bool done = run(argc - 1, (const char *const *)argv + 1, &error);
     const bool printed = fflush(stdout) == 0 && !ferror(stdout);
-    if (done && (printed || gait_fail(&error, "cannot write the output: %m")))
+    if (done && (printed || gait_fail(&error, "cannot write the output: %s", strerror(errno))))
         return 0;
     fprintf(stderr, "%s\n", error.message);
     return error.status == GAIT_BAD_INPUT ? 2 : 1;

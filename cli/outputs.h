@@ -4,7 +4,8 @@
 
 #include "cli/command.h"
 
-// Refuses an output that is also one of the call's inputs, or a run's or study's own file.
-bool gait_check_outputs(const gait_call *call, const gait_command *command, gait_error *error);
+// Refuses an output that is another output too, one of the call's inputs, a file that one of those
+// takes in, a bundled file, or a run's or study's own.
+bool gait_check_outputs(const gait_call *call, gait_error *error);
 
 #endif

@@ -146,6 +146,6 @@ const gait_command gait_export_command = {
     .params = params,
     .def_size = sizeof(export_def),
     .groups = GAIT_GROUPS_SIMULATION,
-    .outputs = (const char *const[]){"gait", NULL},
+    .outputs = (const char *const[]){"c", "gait", NULL},
     .run = run_export,
 };

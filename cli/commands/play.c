@@ -98,14 +98,35 @@ static bool play_on(const gait_call *call, const gait_robot *robot, const gait_w
     return played;
 }
 
+// A trunk with no joint floats, as in `train`, unless the file is plainly a rig on a bench.
+static gait_robot *load_robot(const gait_call *call, gait_robot_def def, gait_error *error)
+{
+    if (gait_options_find(&call->shared, "base"))
+        return gait_robot_load(call->operands[0], &def, error);
+    def.base = GAIT_BASE_WRITTEN;
+    gait_robot *held = gait_robot_load(call->operands[0], &def, error);
+    if (held && held->links[held->root].joint.type != GAIT_JOINT_FIXED)
+        return held;
+    def.base = GAIT_BASE_AUTO;
+    gait_robot *loose = gait_robot_load(call->operands[0], &def, error);
+    const bool is_rig = held && (!loose || held->actuator_count == 0 ||
+                                 (loose->leg_count < 2 && held->floor == GAIT_NO_INDEX));
+    if (is_rig)
+        fprintf(stderr,
+                "note: '%s' has no joint and is held still, like a rig's base (--base auto frees "
+                "it, as `train` does)\n",
+                held->links[held->root].name);
+    gait_robot_destroy(is_rig ? loose : held);
+    return is_rig ? held : loose;
+}
+
 static bool run_play(const gait_call *call, gait_error *error)
 {
     gait_settings settings;
     gait_settings_reset(&settings, GAIT_GROUP_ROBOT | GAIT_GROUP_WORLD);
-    settings.robot.base = GAIT_BASE_WRITTEN;
     if (!gait_settings_apply(&settings, &call->shared, error))
         return false;
-    gait_robot *robot = gait_robot_load(call->operands[0], &settings.robot, error);
+    gait_robot *robot = load_robot(call, settings.robot, error);
     const bool played = robot && play_on(call, robot, &settings.world, error);
     gait_robot_destroy(robot);
     return played;
@@ -115,9 +136,10 @@ const gait_command gait_play_command = {
     .name = "play",
     .summary = "Run a written gait, or just the physics",
     .operands = "ROBOT",
-    .details = "Starts from the pose in the file, undisturbed, with the base as the file has it\n"
-               "(--base written). A gait is a CSV file with the column `seconds` and one for each\n"
-               "actuator. Each row is held for that long, and the rows repeat.",
+    .details = "Starts from the pose in the file, undisturbed. A trunk with no joint floats, as in\n"
+               "`train`, unless the file is a rig: it has no actuator, or neither a floor nor two\n"
+               "legs. A gait is a CSV file with the column `seconds` and one for each actuator.\n"
+               "Each row is held for that long, and the rows repeat.",
     .examples =
         (const char *const[]){"gaitlab play quad --gait quad",
                               "gaitlab play crawler-a --gait mine.csv --backlash 3deg",

@@ -41,6 +41,5 @@ const gait_command gait_record_command = {
     .params = gait_record_params,
     .def_size = sizeof(gait_record_def),
     .groups = GAIT_GROUPS_SIMULATION,
-    .outputs = (const char *const[]){"out", NULL},
     .run = run_record,
 };

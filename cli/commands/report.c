@@ -97,6 +97,7 @@ const gait_command gait_report_command = {
     .max_operands = INT_MAX,
     .params = params,
     .def_size = sizeof(report_def),
-    .outputs = (const char *const[]){"out", "curves", NULL},
+    .outputs = (const char *const[]){"curves", NULL},
+    .repeated = (const char *const[]){"out", "curves", NULL},
     .run = run_report,
 };

@@ -6,6 +6,7 @@
 #include "cli/study_report.h"
 #include "train/study/ranks.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -155,7 +156,7 @@ static bool run_sweep(const gait_call *call, gait_error *error)
     if (!gait_ranks_join(&ranks, error))
         return false;
     if (ranks.rank > 0 && !freopen("/dev/null", "w", stdout)) // so that there is one JSON object
-        return gait_fail(error, "/dev/null: %m");
+        return gait_fail(error, "/dev/null: %s", strerror(errno));
     gait_sweep sweep;
     const bool succeeded = run_on_rank(call, &sweep, ranks, error);
     ranks.leave();

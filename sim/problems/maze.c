@@ -1,5 +1,7 @@
 #include "sim/problems/maze.h"
 
+#include "base/csv.h"
+#include "base/file.h"
 #include "base/memory.h"
 
 #include <ctype.h>
@@ -72,27 +74,49 @@ static bool draws_with_spaces(const char *text)
     return true;
 }
 
-static bool add_row(drawing *maze, const char *line, gait_place place, gait_error *error)
+static bool add_symbols(drawing *maze, const char *text, int *width, gait_place place,
+                        gait_error *error)
 {
-    if (maze->rows == MAX_SIDE)
-        return gait_reject_at(error, place, "a maze may have at most %d rows", MAX_SIDE);
-    int width = 0, delimiters = 0; // since the last cell
-    for (const char *c = line; *c && *c != '\n'; c++) {
-        delimiters += strchr(DELIMITERS, *c) != NULL;
+    for (const char *c = text; *c && *c != '\n'; c++) {
         const bool is_open_space = *c == ' ' && maze->spaces_are_open;
         if (strchr(SEPARATORS, *c) && !is_open_space)
             continue;
         if (!is_symbol(*c) && !is_open_space)
-            return gait_reject_at(error, place, "cell %d is not a maze symbol; " LEGEND, width + 1);
-        if (width > 0 && delimiters > 1)
-            return gait_reject_at(error, place, "cell %d is empty; " LEGEND, width + 1);
-        delimiters = 0;
-        if (width == MAX_SIDE)
+            return gait_reject_at(error, place, "cell %d is not a maze symbol; " LEGEND, *width + 1);
+        if (*width == MAX_SIDE)
             return gait_reject_at(error, place, "a maze may have at most %d columns", MAX_SIDE);
-        maze->symbols[maze->rows][width++] = (char)toupper((unsigned char)*c);
+        maze->symbols[maze->rows][(*width)++] = (char)toupper((unsigned char)*c);
     }
+    return true;
+}
+
+// Empty cells before and after the drawing are a spreadsheet's margin.
+static bool add_cells(drawing *maze, const gait_csv_reader *line, int *width, gait_error *error)
+{
+    gait_csv_row row = gait_csv_peek(line);
+    bool added = true;
+    for (int i = 0; added && i < row.count; i++) {
+        if (*width > 0 && row.cells[i][0] && !row.cells[i - 1][0])
+            added = gait_reject_at(error, line->place, "cell %d is empty; " LEGEND, *width + 1);
+        else
+            added = add_symbols(maze, row.cells[i], width, line->place, error);
+    }
+    gait_csv_row_free(&row);
+    return added;
+}
+
+static bool add_row(drawing *maze, const char *line, gait_place place, gait_error *error)
+{
+    if (maze->rows == MAX_SIDE)
+        return gait_reject_at(error, place, "a maze may have at most %d rows", MAX_SIDE);
+    int width = 0;
+    const gait_csv_reader cells = {line, place, line[strcspn(line, DELIMITERS "\n")]};
+    const bool is_sheet = cells.separator && cells.separator != '\n';
+    if (!(is_sheet ? add_cells(maze, &cells, &width, error)
+                   : add_symbols(maze, line, &width, place, error)))
+        return false;
     char *row = maze->symbols[maze->rows];
-    while (row[width - 1] == ' ') // editors add and strip these unseen, so they cannot count
+    while (width > 0 && row[width - 1] == ' ') // editors add and strip these unseen, so they cannot count
         row[--width] = '\0';
     if (maze->rows > 0 && width != maze->columns && !maze->spaces_are_open)
         return gait_reject_at(error, place,
@@ -101,6 +125,43 @@ static bool add_row(drawing *maze, const char *line, gait_place place, gait_erro
                               width, maze->lines[0], maze->columns);
     maze->columns = width > maze->columns ? width : maze->columns;
     maze->lines[maze->rows++] = place.line;
+    return true;
+}
+
+static bool has_open_spaces(const drawing *maze)
+{
+    for (int row = 0; maze->spaces_are_open && row < maze->rows; row++)
+        if (strcspn(maze->symbols[row], " ") < (size_t)maze->columns)
+            return true;
+    return false;
+}
+
+static bool has_open_sides(const drawing *maze)
+{
+    for (int row = 0; row < maze->rows; row++)
+        if (maze->symbols[row][0] != '#' || maze->symbols[row][maze->columns - 1] != '#')
+            return true;
+    return false;
+}
+
+// A line without a symbol may still have been meant as a row of open cells: between the rows of a
+// spreadsheet, or in a drawing of spaces, which editors strip.
+static bool check_blank_lines(const drawing *maze, const char *text, gait_error *error)
+{
+    const bool has_spaces = has_open_spaces(maze), may_be_stripped = has_spaces && has_open_sides(maze);
+    gait_place place = {maze->file, 1};
+    for (const char *line = text; maze->rows && *line; line = after(line), place.line++) {
+        const size_t length = strcspn(line, "\n");
+        if (strspn(line, SEPARATORS) < length)
+            continue;
+        const bool is_inside = place.line > maze->lines[0] && place.line < maze->lines[maze->rows - 1];
+        const bool is_full = maze->spaces_are_open && length == (size_t)maze->columns;
+        const bool has_cells = strcspn(line, DELIMITERS) < length;
+        if (is_inside ? is_full || has_cells || may_be_stripped : is_full && has_spaces)
+            return gait_reject_at(error, place,
+                                  "this line is blank, but could be a row; delete it, or draw the "
+                                  "maze with . for each open cell");
+    }
     return true;
 }
 
@@ -120,6 +181,21 @@ static bool read_drawing(drawing *maze, const char *text, gait_error *error)
             return false;
     }
     return true;
+}
+
+// The plainest text for the drawing, so that equal mazes are stored alike.
+static char *redraw(const drawing *maze)
+{
+    gait_text_buffer buffer;
+    FILE *out = gait_text_open(&buffer);
+    for (int row = 0; row < maze->rows; row++) {
+        for (int column = 0; column < maze->columns; column++) {
+            const char symbol = maze->symbols[row][column];
+            fputc(symbol && symbol != ' ' ? symbol : '.', out);
+        }
+        fputc('\n', out);
+    }
+    return gait_text_take(&buffer);
 }
 
 gait_cell_kind gait_cell_kind_of(char symbol)
@@ -238,8 +314,9 @@ bool gait_maze_parse(gait_problem *problem, const char *text, const char *file, 
 {
     drawing *maze = GAIT_NEW(drawing, 1);
     maze->file = file;
-    const bool ok = read_drawing(maze, text, error) && build(problem, maze, error);
+    const bool ok = read_drawing(maze, text, error) &&
+                    (!file || check_blank_lines(maze, text, error)) && build(problem, maze, error);
+    problem->maze = redraw(maze);
     free(maze);
-    problem->maze = gait_format("%s", text);
     return ok;
 }

@@ -84,10 +84,10 @@ static void build_from_picture(gait_problem *problem, const gait_problem_source 
     }
 }
 
-static gait_problem *from_maze(const char *path, const char *text, gait_error *error)
+static gait_problem *from_maze(const char *path, const char *text, bool is_stored, gait_error *error)
 {
     gait_problem *problem = GAIT_NEW(gait_problem, 1);
-    if (!gait_maze_parse(problem, text, path, error)) {
+    if (!gait_maze_parse(problem, text, is_stored ? NULL : path, error)) {
         gait_problem_destroy(problem);
         return NULL;
     }
@@ -102,7 +102,7 @@ static gait_problem *from_maze(const char *path, const char *text, gait_error *e
 
 static gait_problem *from_source(const gait_problem_source *source, gait_error *error)
 {
-    gait_problem *problem = source->maze ? from_maze(source->info.name, source->maze, error)
+    gait_problem *problem = source->maze ? from_maze(source->info.name, source->maze, true, error)
                                          : GAIT_NEW(gait_problem, 1);
     if (source->picture)
         build_from_picture(problem, source);
@@ -116,7 +116,7 @@ gait_problem *gait_problem_read(const char *name_or_path, gait_error *error)
     if (source)
         return from_source(source, error);
     char *text = gait_file_read_text(name_or_path, MAX_FILE_BYTES, error);
-    gait_problem *problem = text ? from_maze(name_or_path, text, error) : NULL;
+    gait_problem *problem = text ? from_maze(name_or_path, text, false, error) : NULL;
     free(text);
     return problem;
 }
@@ -157,7 +157,7 @@ gait_problem *gait_problem_load(gait_archive *archive)
     gait_error ignored;
     gait_problem *problem = NULL;
     if (!archive->broken)
-        problem = source ? from_source(source, &ignored) : from_maze(name, maze, &ignored);
+        problem = source ? from_source(source, &ignored) : from_maze(name, maze, true, &ignored);
     archive->broken = !problem;
     free(name);
     free(maze);

@@ -51,7 +51,7 @@ static void bad_usage_exits_2_and_leaves_nothing(void **state)
         {"train quad --steps", "--steps needs a value"},
         {"train quad --steps -1", "steps must be from 0 to"},
         {"export x -o y", "export does not take --out"},
-        {"sweep quad --learner ac --learner ps", "in one list"},
+        {"sweep quad --vary scale=1 --vary scale=2", "in one list"},
         {"lesson td --out td.png", "end the name in .svg"},
         {"lesson td --friction 1", "applies only to a robot"},
         {"lesson backlash --backlash 2deg", "sets --backlash itself"},

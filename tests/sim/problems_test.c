@@ -202,6 +202,10 @@ static void a_bad_maze_is_refused_with_its_line(void **state)
     check_refused("", "bad.txt: the maze has no start");
     check_refused("..o.\nS..G\n", "bad.txt:1: cell 3 is not a maze symbol");
     check_refused("S,,G\n#,,#\n", "bad.txt:1: cell 2 is empty");
+    check_refused("S #\n   \n# G\n", "bad.txt:2: this line is blank");
+    check_refused("S #\n\n# G\n", "bad.txt:2: this line is blank");
+    check_refused("S G\n# #\n   \n", "bad.txt:3: this line is blank");
+    check_refused("S,.,#\n,,\n#,.,G\n", "bad.txt:2: this line is blank");
     check_refused("S..G\n...\n", "bad.txt:2: this row has 3 cells");
     check_refused("S..G\n.S..\n", "bad.txt:2: a second start");
     check_refused("..#.\nS.XG\n", "bad.txt:2: no path leads");

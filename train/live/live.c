@@ -208,7 +208,7 @@ gait_live *gait_live_start(gait_trainer *trainer)
     }
     publish(live, true);
     if (pthread_create(&live->thread, NULL, learn, live) != 0)
-        abort(); // as when memory runs out
+        gait_out_of_memory(); // for its stack
     return live;
 }
 

@@ -25,6 +25,16 @@ const char *gait_options_find(const gait_options *options, const char *name)
     return NULL;
 }
 
+bool gait_option_is_list(const char *name)
+{
+    static const char *const lists[] = {"backlash", "delay",   "resolution",   "fail",
+                                        "sensors",  "learner", "usual-sensors"};
+    for (int i = 0; i < GAIT_COUNT(lists); i++)
+        if (strcasecmp(lists[i], name) == 0)
+            return true;
+    return false;
+}
+
 void gait_options_free(gait_options *options)
 {
     for (int i = 0; i < options->count; i++) {
