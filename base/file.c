@@ -142,7 +142,8 @@ static bool write_stream(const char *path, const void *bytes, size_t size)
 static bool refuse_path(const char *path, const char *action, gait_error *error)
 {
     if (errno == ENOENT || errno == ENOTDIR || errno == EISDIR)
-        return gait_reject(error, "%s: cannot %s: %s; check the path", path, action, strerror(errno));
+        return gait_reject(error, "%s: cannot %s: %s; check the path", path, action,
+                           strerror(errno));
     return gait_fail(error, "%s: cannot %s: %s", path, action, strerror(errno));
 }
 

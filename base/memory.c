@@ -7,9 +7,10 @@
 
 void gait_out_of_memory(void)
 {
-    fputs("\ngaitlab ran out of memory. What it had saved is safe. Close other programs, or ask for "
-          "less: fewer lanes or threads, or a smaller network.\n",
-          stderr);
+    fputs(
+        "\ngaitlab ran out of memory. What it had saved is safe. Close other programs, or ask for "
+        "less: fewer lanes or threads, or a smaller network.\n",
+        stderr);
     _Exit(1); // other threads are still at work, so no exit handler may run
 }
 

@@ -30,7 +30,7 @@ struct gait_command {
     int min_operands, max_operands;
     const gait_param *params; // may be NULL; hides a shared parameter of the same name
     size_t def_size;
-    unsigned groups;            // the gait_group bits that it takes
+    unsigned groups; // the gait_group bits that it takes
     // Lists of its own flags, each ended by NULL or NULL itself.
     const char *const *outputs;  // those besides --out that name a file or folder to write
     const char *const *repeated; // those besides --vary that it reads one by one from `own`

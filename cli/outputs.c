@@ -36,7 +36,8 @@ static bool same_target(const char *first, const char *second)
     const char *a = gait_file_name(first), *b = gait_file_name(second);
     char *a_folder = gait_format("%.*s.", (int)(a - first), first);
     char *b_folder = gait_format("%.*s.", (int)(b - second), second);
-    const bool same = strcmp(first, second) == 0 || (strcmp(a, b) == 0 && same_entry(a_folder, b_folder));
+    const bool same =
+        strcmp(first, second) == 0 || (strcmp(a, b) == 0 && same_entry(a_folder, b_folder));
     free(a_folder);
     free(b_folder);
     return same;
@@ -75,8 +76,8 @@ static bool is_bundled(const char *path)
 {
     char *installed = gait_installed_path("share/gaitlab");
     char *assets = installed ? realpath(installed, NULL) : NULL, *file = realpath(path, NULL);
-    const bool inside = assets && file && strncmp(file, assets, strlen(assets)) == 0 &&
-                        file[strlen(assets)] == '/';
+    const bool inside =
+        assets && file && strncmp(file, assets, strlen(assets)) == 0 && file[strlen(assets)] == '/';
     free(installed);
     free(assets);
     free(file);
@@ -86,8 +87,9 @@ static bool is_bundled(const char *path)
 // Only --out ever writes such a file. This spares the sources of a run, which has its own copies.
 static bool is_design(const gait_option *flag)
 {
-    static const char *const endings[] = {".xml", ".mjcf", ".urdf", ".xacro", ".stl",  ".obj", ".dae",
-                                          ".ply", ".msh",  ".servo", ".task", ".maze", ".mdp"};
+    static const char *const endings[] = {".xml",  ".mjcf", ".urdf", ".xacro", ".stl",
+                                          ".obj",  ".dae",  ".ply",  ".msh",   ".servo",
+                                          ".task", ".maze", ".mdp"};
     const char *ending = strrchr(flag->value, '.');
     for (int i = 0; ending && i < GAIT_COUNT(endings); i++)
         if (strcasecmp(ending, endings[i]) == 0)

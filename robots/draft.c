@@ -1,5 +1,6 @@
 #include "robots/draft.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 
 #include <stdarg.h>
@@ -81,7 +82,7 @@ void gait_draft_doubt_angles(gait_draft *draft, gait_place place, const double *
     }
     if (!doubtful)
         return;
-    char *where = gait_format("%s:%ld", basename(place.file), place.line);
+    char *where = gait_format("%s:%ld", gait_file_name(place.file), place.line);
     gait_name_list_add(&draft->doubtful_angles, where);
     free(where);
 }
@@ -162,7 +163,7 @@ int gait_draft_add_mesh(gait_draft *draft, gait_mesh mesh, gait_place place)
 void gait_draft_miss_mesh(gait_draft *draft, int link, const char *file)
 {
     char name[GAIT_NAME_SIZE] = "";
-    gait_name_set(name, basename(file));
+    gait_name_set(name, gait_file_name(file));
     if (link != GAIT_WORLD)
         draft->links[link].lacks_looks = true;
     for (int i = 0; i < draft->missing_count; i++)

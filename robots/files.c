@@ -75,7 +75,7 @@ static bool store(gait_files *files, const char *name, const char *path, size_t 
 static gait_stored_file *fetch(gait_files *files, const char *beside, const char *name,
                                bool is_mesh, gait_error *error)
 {
-    char *folder = gait_format("%.*s", (int)(basename(beside) - beside), beside);
+    char *folder = gait_format("%.*s", (int)(gait_file_name(beside) - beside), beside);
     char *key = gait_format("%s%s", folder, name);
     int index = 0;
     while (index < files->count && strcmp(files->items[index].name, key) != 0)

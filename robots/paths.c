@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <glob.h>
 #include <libxml/uri.h>
+#include <libxml/xmlmemory.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

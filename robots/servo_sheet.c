@@ -1,5 +1,6 @@
 #include "robots/servo_sheet.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "robots/draft.h"
 #include "robots/load.h"
@@ -185,7 +186,7 @@ static bool add_file(section_list *sections, const char *joints, const char *nam
 {
     section whole = {0};
     gait_name_set(whole.joints, joints);
-    gait_name_set(whole.name, basename(name_or_path));
+    gait_name_set(whole.name, gait_file_name(name_or_path));
     char *path = gait_asset_find(gait_servo_assets, name_or_path, error);
     char *text = path ? gait_file_read_text(path, LARGEST_FILE, error) : NULL;
     const bool added = text && split_file(sections, text, path, &whole, error);

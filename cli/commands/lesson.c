@@ -1,6 +1,7 @@
 #include "train/lessons/lesson.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/memory.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -138,7 +139,7 @@ static bool run_lesson(const gait_call *call, gait_error *error)
     if (!lesson)
         return false;
     const lesson_flags *flags = call->def;
-    const char *extension = strrchr(basename(flags->out), '.');
+    const char *extension = strrchr(gait_file_name(flags->out), '.');
     if (extension && strcasecmp(extension, ".svg") != 0)
         return gait_reject(error, "%s: the plot is SVG; end the name in .svg", flags->out);
     gait_bar bar = {.started = gait_clock_now()};

@@ -136,10 +136,11 @@ const gait_command gait_play_command = {
     .name = "play",
     .summary = "Run a written gait, or just the physics",
     .operands = "ROBOT",
-    .details = "Starts from the pose in the file, undisturbed. A trunk with no joint floats, as in\n"
-               "`train`, unless the file is a rig: it has no actuator, or neither a floor nor two\n"
-               "legs. A gait is a CSV file with the column `seconds` and one for each actuator.\n"
-               "Each row is held for that long, and the rows repeat.",
+    .details =
+        "Starts from the pose in the file, undisturbed. A trunk with no joint floats, as in\n"
+        "`train`, unless the file is a rig: it has no actuator, or neither a floor nor two\n"
+        "legs. A gait is a CSV file with the column `seconds` and one for each actuator.\n"
+        "Each row is held for that long, and the rows repeat.",
     .examples =
         (const char *const[]){"gaitlab play quad --gait quad",
                               "gaitlab play crawler-a --gait mine.csv --backlash 3deg",

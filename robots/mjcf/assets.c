@@ -1,4 +1,5 @@
 // The meshes and materials that geoms use.
+#include "base/file.h"
 #include "base/memory.h"
 #include "robots/mjcf/reader.h"
 
@@ -22,7 +23,7 @@ static bool declare_asset(gait_mjcf *reader, xmlNode *node)
     const char *name = gait_xml_text(node, "name"), *file = gait_xml_text(node, "file");
     char stem[GAIT_NAME_SIZE] = "";
     if (file) {
-        gait_name_set(stem, basename(file));
+        gait_name_set(stem, gait_file_name(file));
         if (strrchr(stem, '.'))
             *strrchr(stem, '.') = '\0';
     }
@@ -42,7 +43,7 @@ bool gait_mjcf_read_assets(gait_mjcf *reader)
 static const gait_mesh_file *fetch_mesh(gait_mjcf *reader, const char *file)
 {
     if (reader->strip_paths)
-        file = basename(file);
+        file = gait_file_name(file);
     const bool in_folder = reader->mesh_folder[0] && file[0] != '/' && !strstr(file, "://");
     char *name = gait_format("%s/%s", reader->mesh_folder, file);
     const gait_mesh_file *found = gait_files_mesh(reader->draft->files, reader->draft->place.file,

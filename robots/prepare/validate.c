@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "robots/prepare/stages.h"
 
 #include <stdio.h>
@@ -104,7 +105,7 @@ bool gait_validate(gait_draft *draft)
         return gait_reject_at(draft->error, draft->place,
                               "nothing in this file can move; give it a body with a joint");
     if (!robot->name[0])
-        gait_name_set(robot->name, basename(draft->place.file));
+        gait_name_set(robot->name, gait_file_name(draft->place.file));
     gait_draft_note_names(
         draft, &draft->doubtful_angles,
         "angles are read as written, but look like degrees for radians or the reverse");

@@ -1,4 +1,5 @@
 // What a <link> holds: its mass, its shapes and, from extensions, its friction.
+#include "base/file.h"
 #include "base/memory.h"
 #include "robots/mass.h"
 #include "robots/urdf/reader.h"
@@ -104,7 +105,7 @@ static const gait_mesh_file *fetch_mesh(gait_urdf *reader, const char *file)
         gait_files_mesh(draft->files, draft->place.file, file, reader->error);
     if (found || !folder)
         return found;
-    char *name = gait_format("%s/%s", folder, basename(file));
+    char *name = gait_format("%s/%s", folder, gait_file_name(file));
     found = gait_files_mesh(draft->files, draft->place.file, name, reader->error);
     free(name);
     return found;

@@ -82,7 +82,8 @@ static bool add_symbols(drawing *maze, const char *text, int *width, gait_place 
         if (strchr(SEPARATORS, *c) && !is_open_space)
             continue;
         if (!is_symbol(*c) && !is_open_space)
-            return gait_reject_at(error, place, "cell %d is not a maze symbol; " LEGEND, *width + 1);
+            return gait_reject_at(error, place, "cell %d is not a maze symbol; " LEGEND,
+                                  *width + 1);
         if (*width == MAX_SIDE)
             return gait_reject_at(error, place, "a maze may have at most %d columns", MAX_SIDE);
         maze->symbols[maze->rows][(*width)++] = (char)toupper((unsigned char)*c);
@@ -116,7 +117,8 @@ static bool add_row(drawing *maze, const char *line, gait_place place, gait_erro
                    : add_symbols(maze, line, &width, place, error)))
         return false;
     char *row = maze->symbols[maze->rows];
-    while (width > 0 && row[width - 1] == ' ') // editors add and strip these unseen, so they cannot count
+    while (width > 0 &&
+           row[width - 1] == ' ') // editors add and strip these unseen, so they cannot count
         row[--width] = '\0';
     if (maze->rows > 0 && width != maze->columns && !maze->spaces_are_open)
         return gait_reject_at(error, place,
@@ -148,13 +150,15 @@ static bool has_open_sides(const drawing *maze)
 // spreadsheet, or in a drawing of spaces, which editors strip.
 static bool check_blank_lines(const drawing *maze, const char *text, gait_error *error)
 {
-    const bool has_spaces = has_open_spaces(maze), may_be_stripped = has_spaces && has_open_sides(maze);
+    const bool has_spaces = has_open_spaces(maze),
+               may_be_stripped = has_spaces && has_open_sides(maze);
     gait_place place = {maze->file, 1};
     for (const char *line = text; maze->rows && *line; line = after(line), place.line++) {
         const size_t length = strcspn(line, "\n");
         if (strspn(line, SEPARATORS) < length)
             continue;
-        const bool is_inside = place.line > maze->lines[0] && place.line < maze->lines[maze->rows - 1];
+        const bool is_inside =
+            place.line > maze->lines[0] && place.line < maze->lines[maze->rows - 1];
         const bool is_full = maze->spaces_are_open && length == (size_t)maze->columns;
         const bool has_cells = strcspn(line, DELIMITERS) < length;
         if (is_inside ? is_full || has_cells || may_be_stripped : is_full && has_spaces)

@@ -84,7 +84,8 @@ static void build_from_picture(gait_problem *problem, const gait_problem_source 
     }
 }
 
-static gait_problem *from_maze(const char *path, const char *text, bool is_stored, gait_error *error)
+static gait_problem *from_maze(const char *path, const char *text, bool is_stored,
+                               gait_error *error)
 {
     gait_problem *problem = GAIT_NEW(gait_problem, 1);
     if (!gait_maze_parse(problem, text, is_stored ? NULL : path, error)) {

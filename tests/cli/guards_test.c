@@ -52,11 +52,12 @@ static void no_value_replaces_another(void **state)
 static void play_floats_a_walker_and_holds_a_rig(void **state)
 {
     (void)state;
-    run_shell("sed 's/<freejoint[^>]*>//' '" GAIT_SOURCE_DIR "/assets/robots/crawler-a.xml' >j.xml");
+    run_shell("sed 's/<freejoint[^>]*>//' '" GAIT_SOURCE_DIR
+              "/assets/robots/crawler-a.xml' >j.xml");
     const command_result loose = run_gaitlab("play j.xml --gait crawler-a --time 1s --json");
     assert_contains(loose.err, "moves freely");
     assert_string_equal(loose.out, run_gaitlab(PLAY).out);
-    assert_contains(run_gaitlab("play j.xml --gait crawler-a --base written").out, "went 0.000 m");
+    assert_contains(run_gaitlab("play j.xml --time 0.2s --base written").out, "went 0.000 m");
 
     scratch_file("rig.xml", "<mujoco><worldbody><body name='post' pos='0 0 1'><geom size='.02'/>"
                             "<body><joint name='arm' axis='0 1 0'/><geom size='.02' pos='.1 0 0'/>"
@@ -79,9 +80,12 @@ static void no_output_replaces_part_of_a_robot(void **state)
     const char *sums = "cksum tip.obj part.inc whole.xml mine.svg";
     const char *before = run_shell("ln tip.obj hard.csv; ln -s part.inc soft.csv; %s", sums).out;
     static const char *const slips[] = {
-        "play whole.xml --trace tip.obj",  "play whole.xml --trace ./part.inc",
-        "play whole.xml --trace hard.csv", "play whole.xml --trace soft.csv",
-        "play quad --trace whole.xml",     "eval run --robot whole.xml --trace part.inc",
+        "play whole.xml --trace tip.obj",
+        "play whole.xml --trace ./part.inc",
+        "play whole.xml --trace hard.csv",
+        "play whole.xml --trace soft.csv",
+        "play quad --trace whole.xml",
+        "eval run --robot whole.xml --trace part.inc",
         "lesson backward --servo mine.svg -o mine.svg",
     };
     for (int i = 0; i < GAIT_COUNT(slips); i++)
@@ -94,7 +98,8 @@ static void no_output_replaces_a_bundled_file(void **state)
 {
     (void)state;
     assert_refused(run_shell("mkdir -p copy/share && cp '" GAIT_PROGRAM "' copy && "
-                             "cp -R '" GAIT_SOURCE_DIR "/assets' copy/share/gaitlab && copy/gaitlab "
+                             "cp -R '" GAIT_SOURCE_DIR
+                             "/assets' copy/share/gaitlab && copy/gaitlab "
                              "play quad --gait quad --trace copy/share/gaitlab/gaits/quad.csv"),
                    "comes with gaitlab");
 }

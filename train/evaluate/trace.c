@@ -3,6 +3,7 @@
 #include "base/csv.h"
 #include "base/memory.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,7 +47,8 @@ gait_trace *gait_trace_open(const char *path, const gait_robot *robot, gait_erro
 {
     FILE *file = fopen(path, "we");
     if (!file) {
-        gait_error_set(error, GAIT_BAD_INPUT, (gait_place){path, 0}, "cannot write it: %m");
+        gait_error_set(error, GAIT_BAD_INPUT, (gait_place){path, 0}, "cannot write it: %s",
+                       strerror(errno));
         return NULL;
     }
     write_header(file, robot);
@@ -91,7 +93,7 @@ bool gait_trace_close(gait_trace *trace, gait_error *error)
         return true;
     const bool complete = !ferror(trace->file);
     const bool written = (fclose(trace->file) == 0 && complete) ||
-                         gait_fail(error, "%s: cannot write it: %m", trace->path);
+                         gait_fail(error, "%s: cannot write it: %s", trace->path, strerror(errno));
     free(trace->path);
     free(trace);
     return written;

@@ -55,7 +55,7 @@ static bool save_file(const char *folder, source_file file, gait_error *error)
 {
     char *path = gait_format("%s/%s", folder, file.name);
     const bool saved = file.text ? save_text(MARK, file.text, path, error)
-                                 : save_template(MARK, basename(file.name), path, error);
+                                 : save_template(MARK, gait_file_name(file.name), path, error);
     free(path);
     return saved;
 }

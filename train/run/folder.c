@@ -90,7 +90,7 @@ static bool take_lock(gait_folder *folder, const char *place, const char *path, 
 {
     const int lock = open_lock(place, O_RDWR | O_CREAT);
     if (lock < 0)
-        return gait_fail(error, "%s: cannot write in this folder: %m", path);
+        return gait_fail(error, "%s: cannot write in this folder: %s", path, strerror(errno));
     // Some network file systems have no locks at all, which is no reason to refuse.
     if (fcntl(lock, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&
         (errno == EAGAIN || errno == EACCES)) {
@@ -147,7 +147,8 @@ static bool check_vacant(const char *path, gait_error *error)
     DIR *listing = opendir(path);
     if (!listing)
         return errno == ENOENT ||
-               gait_reject(error, "%s: cannot be a run folder: %m; choose another --out", path);
+               gait_reject(error, "%s: cannot be a run folder: %s; choose another --out", path,
+                           strerror(errno));
     const struct dirent *entry = readdir(listing);
     while (entry && is_spare(entry->d_name))
         entry = readdir(listing);
@@ -172,8 +173,9 @@ static void remove_run_files(const char *folder)
 static bool fill_locked(const char *place, const char *path, gait_folder_filler *fill,
                         void *context, gait_error *error)
 {
-    if (fill(context, place, error) && (place == path || rename(place, path) == 0 ||
-                                        gait_fail(error, "%s: cannot make the folder: %m", path)))
+    if (fill(context, place, error) &&
+        (place == path || rename(place, path) == 0 ||
+         gait_fail(error, "%s: cannot make the folder: %s", path, strerror(errno))))
         return true;
     remove_run_files(place);
     return false;
@@ -189,7 +191,7 @@ bool gait_folder_create(gait_folder *folder, const char *path, gait_folder_fille
     const char *place = draft ? draft : path;
     // The second look is for a process that finished there before we took the lock.
     const bool made = (gait_folder_make(place, error) ||
-                       gait_fail(error, "%s: cannot make the folder: %m", path)) &&
+                       gait_fail(error, "%s: cannot make the folder: %s", path, strerror(errno))) &&
                       take_lock(folder, place, path, error) && check_vacant(path, error) &&
                       fill_locked(place, path, fill, context, error);
     if (!made && draft)
@@ -202,7 +204,7 @@ bool gait_folder_create(gait_folder *folder, const char *path, gait_folder_fille
 
 char *gait_folder_reserve(const char *subject, const char *learner)
 {
-    const char *name = basename(subject);
+    const char *name = gait_file_name(subject);
     mkdir("runs", 0777); // a failure shows when the run is made
     for (int number = 1;; number++) {
         char *path = gait_format("runs/%.*s-%s-%d", (int)strcspn(name, "."), name, learner, number);

@@ -1,6 +1,7 @@
 #include "train/study/study.h"
 
 #include "base/csv.h"
+#include "base/file.h"
 #include "base/memory.h"
 #include "train/run/folder.h"
 
@@ -16,7 +17,7 @@
 gait_condition gait_condition_of(const gait_setup *setup, const gait_options *options)
 {
     gait_condition condition = {0};
-    gait_text_append(condition.subject, sizeof condition.subject, basename(setup->subject));
+    gait_text_append(condition.subject, sizeof condition.subject, gait_file_name(setup->subject));
     for (int i = 0; i < options->count; i++) {
         const gait_option *option = &options->items[i];
         const bool named = strcmp(option->name, "learner") != 0; // "ac" speaks for itself

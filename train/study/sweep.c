@@ -1,5 +1,6 @@
 #include "train/study/sweep.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "train/loop/trainer.h"
 #include "train/run/run.h"
@@ -42,9 +43,9 @@ static gait_trainer *start_cell(const gait_sweep *sweep, int cell, gait_error *e
 
 static bool has_namesake(const gait_sweep *sweep, int subject)
 {
-    const char *name = basename(sweep->subjects[subject]);
+    const char *name = gait_file_name(sweep->subjects[subject]);
     for (int i = 0; i < sweep->subject_count; i++)
-        if (i != subject && strcmp(basename(sweep->subjects[i]), name) == 0)
+        if (i != subject && strcmp(gait_file_name(sweep->subjects[i]), name) == 0)
             return true;
     return false;
 }

@@ -40,6 +40,8 @@ bool gait_movie_format_of(const char *path, gait_movie_format *format, gait_erro
                        path);
 }
 
+extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
+
 static bool write_failed(const gait_movie *movie, gait_error *error)
 {
     return gait_fail(error, "%s: cannot write: %s", movie->path,
@@ -52,7 +54,7 @@ static bool start_ffmpeg(gait_movie *movie, int width, int height, gait_error *e
 {
     int ends[2];
     if (pipe(ends) != 0)
-        return gait_fail(error, "cannot start ffmpeg: %m");
+        return gait_fail(error, "cannot start ffmpeg: %s", strerror(errno));
     (void)signal(SIGPIPE, SIG_IGN); // if ffmpeg dies, writing fails and we can say so
     char *size = gait_format("%dx%d", width, height);
     char *rate = gait_format("%d", movie->frames_per_second);
@@ -91,7 +93,7 @@ gait_movie *gait_movie_open(const char *path, int width, int height, int frames_
     movie->frames_per_second = frames_per_second;
     bool ok = gait_movie_format_of(path, &movie->format, error);
     if (ok && !(movie->stream = fopen(movie->file.part, "wb")))
-        ok = gait_reject(error, "%s: cannot write here: %m", path);
+        ok = gait_reject(error, "%s: cannot write here: %s", path, strerror(errno));
     if (ok && (movie->format != GAIT_MOVIE_MP4 || start_ffmpeg(movie, width, height, error)))
         return movie;
     gait_movie_abandon(movie);

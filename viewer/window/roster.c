@@ -45,6 +45,10 @@ static entry make_entry(const char *const *subjects, int count, const char *gait
     return made;
 }
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
 static uint64_t file_stamp(const char *path)
 {
     struct stat file;
