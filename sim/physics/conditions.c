@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "sim/physics/wear.h"
 #include "sim/task/timing.h"
 
 #include <stdio.h>
@@ -14,16 +15,26 @@
 const gait_param gait_world_params[] = {
     {"timestep", GAIT_PARAM_REAL, GAIT_UNIT_TIME, FIELD(timestep), "auto", 5e-5, 0.1,
      "length of a physics step; auto chooses by the robot's size", NULL},
+    {"wear", GAIT_PARAM_CHOICE, GAIT_UNIT_NONE, FIELD(wear), "none", 0, 0,
+     "what the auto flags below stand for: the file's robot, one drawn anew for each episode, or a "
+     "worn one",
+     (const char *const[]){"none", "random", "worn", NULL}},
     {"friction", GAIT_PARAM_RANGE, GAIT_UNIT_NONE, FIELD(friction), "auto", 0, 10,
      "friction of the grippiest part against the ground, with the others in proportion", NULL},
-    {"strength", GAIT_PARAM_RANGE, GAIT_UNIT_NONE, FIELD(strength), "1", 0, 100,
+    {"strength", GAIT_PARAM_RANGE, GAIT_UNIT_NONE, FIELD(strength), "auto", 0, 100,
      "torque of every motor, as a multiple of the file's", NULL},
-    {"gear-friction", GAIT_PARAM_RANGE, GAIT_UNIT_NONE, FIELD(gear_friction), "1", 0, 100,
+    {"gear-friction", GAIT_PARAM_RANGE, GAIT_UNIT_NONE, FIELD(gear_friction), "auto", 0, 100,
      "dry friction in every driven joint, as a multiple of the file's", NULL},
-    {"payload", GAIT_PARAM_RANGE, GAIT_UNIT_MASS, FIELD(payload), "0", 0, 1e5,
+    {"payload", GAIT_PARAM_RANGE, GAIT_UNIT_MASS, FIELD(payload), "auto", 0, 1e5,
      "mass added to the trunk", NULL},
-    {"push", GAIT_PARAM_RANGE, GAIT_UNIT_NONE, FIELD(push), "0", 0, 100,
+    {"push", GAIT_PARAM_RANGE, GAIT_UNIT_NONE, FIELD(push), "auto", 0, 100,
      "m/s that a level shove from any side adds to the robot, every few seconds", NULL},
+    {"mass-shift", GAIT_PARAM_RANGE, GAIT_UNIT_LENGTH, FIELD(mass_shift), "auto", 0, 10,
+     "how far the centre of mass is from the file's, in a level direction drawn for each episode",
+     NULL},
+    {"horn-offset", GAIT_PARAM_RANGE, GAIT_UNIT_ANGLE, FIELD(horn_offset), "auto", 0,
+     45 * GAIT_DEGREE, "most by which a servo's zero is out, drawn for each servo and episode",
+     NULL},
     {"backlash", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, FIELD(backlash), "auto", 0, 0,
      "total play in each driven joint, as 1deg, 0.5..2deg or 1deg,knee=3deg; auto keeps the file's",
      NULL},
@@ -149,6 +160,12 @@ static bool parse_terrain(gait_terrain *terrain, const char *text, const gait_ro
                        text, suggestion.distance > 0 ? suggestion.hint : "");
 }
 
+static void prefer(gait_range *quantity, gait_range flag)
+{
+    if (!isnan(flag.low))
+        *quantity = flag;
+}
+
 bool gait_conditions_resolve(gait_conditions *conditions, const gait_world_def *def,
                              const gait_robot *robot, double period, gait_error *error)
 {
@@ -160,20 +177,17 @@ bool gait_conditions_resolve(gait_conditions *conditions, const gait_world_def *
     const double longest = isnan(def->timestep) ? gait_default_timestep(robot) : def->timestep;
     *conditions = (gait_conditions){
         .timestep = period > 0 ? period / ceil(period / longest - 1e-9) : longest,
-        .friction = def->friction,
-        .strength = def->strength,
-        .gear_friction = def->gear_friction,
-        .payload = def->payload,
-        .push = def->push,
+        .wear = def->wear,
         .servos = GAIT_NEW(gait_servo_conditions, robot->actuator_count),
     };
-    for (int i = 0; i < robot->actuator_count; i++) {
-        const gait_actuator *actuator = &robot->actuators[i];
-        const double backlash = robot->links[actuator->link].joint.backlash;
-        conditions->servos[i].backlash = (gait_range){backlash, backlash};
-        conditions->servos[i].delay = (gait_range){actuator->delay, actuator->delay};
-        conditions->servos[i].resolution = (gait_range){actuator->resolution, actuator->resolution};
-    }
+    gait_wear_apply(conditions, robot);
+    prefer(&conditions->friction, def->friction);
+    prefer(&conditions->strength, def->strength);
+    prefer(&conditions->gear_friction, def->gear_friction);
+    prefer(&conditions->payload, def->payload);
+    prefer(&conditions->push, def->push);
+    prefer(&conditions->mass_shift, def->mass_shift);
+    prefer(&conditions->horn_offset, def->horn_offset);
     if (apply_list(conditions, robot, &BACKLASH, def->backlash, error) &&
         apply_list(conditions, robot, &DELAY, def->delay, error) &&
         apply_list(conditions, robot, &RESOLUTION, def->resolution, error) &&

@@ -6,13 +6,23 @@
 #include "robots/robot.h"
 #include "sim/collision/terrain.h"
 
+typedef enum {
+    GAIT_AS_WRITTEN,
+    GAIT_RANDOMISED, // drawn anew for each episode, from new to badly worn
+    GAIT_WORN,       // a robot as it is built and used
+} gait_wear;
+
+// A quantity that is NAN or "auto" follows the wear.
 typedef struct {
-    double timestep;          // s; NAN chooses one for the robot
-    gait_range friction;      // against the ground; NAN keeps the file's
+    double timestep; // s; NAN chooses one for the robot
+    gait_wear wear;
+    gait_range friction;      // against the ground
     gait_range strength;      // of every motor, as a share of the file's
     gait_range gear_friction; // likewise, of every joint
     gait_range payload;       // kg on the trunk
     gait_range push;          // m/s that a shove adds to the robot, every few seconds
+    gait_range mass_shift; // m that the centre of mass lies from the file's, in any level direction
+    gait_range horn_offset; // rad by which each servo's zero is out, at most
     // Each is "VALUE" for all driven joints, "JOINT=VALUE", or a list of these with commas.
     char backlash[GAIT_TEXT_SIZE];
     char delay[GAIT_TEXT_SIZE];
@@ -30,7 +40,9 @@ typedef struct {
 // The flags, checked against one robot and with nothing left to choose.
 typedef struct {
     double timestep;
-    gait_range friction, strength, gear_friction, payload, push;
+    gait_wear wear;
+    gait_range friction; // NAN keeps the file's
+    gait_range strength, gear_friction, payload, push, mass_shift, horn_offset;
     gait_servo_conditions *servos; // one per actuator
     gait_terrain terrain;
 } gait_conditions;

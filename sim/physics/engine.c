@@ -292,6 +292,13 @@ void gait_engine_add_force(gait_engine *engine, int link, gait_vec3 force)
         dBodyAddForce(engine->bodies[link], force.x, force.y, force.z);
 }
 
+void gait_engine_add_torque(gait_engine *engine, int link, gait_vec3 torque)
+{
+    torque = gait_scale(shrunk(engine, shrunk(engine, torque)), 1 / engine->mass_unit);
+    if (accepts(engine, gait_dot(torque, torque)))
+        dBodyAddTorque(engine->bodies[link], torque.x, torque.y, torque.z);
+}
+
 static gait_vec3 vector(const dReal *values)
 {
     return (gait_vec3){values[0], values[1], values[2]};

@@ -41,6 +41,7 @@ void gait_engine_set_payload(gait_engine *engine, double mass);
 void gait_engine_place(gait_engine *engine, const gait_body *bodies);
 void gait_engine_add_row(gait_engine *engine, const gait_freedom *freedom, gait_row row);
 void gait_engine_add_force(gait_engine *engine, int link, gait_vec3 force);
+void gait_engine_add_torque(gait_engine *engine, int link, gait_vec3 torque);
 // Steps, and forgets the rows and forces. After a failure the bodies must be placed again.
 bool gait_engine_solve(gait_engine *engine, gait_body *bodies);
 

@@ -13,6 +13,8 @@ void gait_servo_persist(gait_servo *servo, gait_archive *archive)
 {
     GAIT_PERSIST(archive, "delay", servo->delay);
     GAIT_PERSIST(archive, "resolution", servo->resolution);
+    if (!gait_archive_is_format_1(archive))
+        GAIT_PERSIST(archive, "offset", servo->offset);
     GAIT_PERSIST(archive, "latest", servo->latest);
     GAIT_PERSIST_ARRAY(archive, "sent", servo->sent, servo->sent_count);
     gait_archive_int(archive, "newest", &servo->newest, 0, servo->sent_count - 1);
@@ -23,7 +25,7 @@ void gait_servo_reset(gait_servo *servo, double angle)
 {
     const bool holds = servo->actuator->type == GAIT_ACTUATOR_SERVO;
     for (int i = 0; i < servo->sent_count; i++)
-        servo->sent[i] = (gait_command){holds ? angle : NAN, 0};
+        servo->sent[i] = (gait_command){holds ? angle - servo->offset : NAN, 0};
     servo->newest = 0;
     gait_servo_control(servo, 0);
 }
@@ -85,7 +87,7 @@ gait_motor gait_servo_tick(gait_servo *servo, double strength)
     if (isnan(command.target)) {
         motor.bias = strength * command.torque;
     } else {
-        motor.target = command.target;
+        motor.target = command.target + servo->offset;
         motor.kp = strength * actuator->kp;
         motor.kv = strength * actuator->kv;
     }

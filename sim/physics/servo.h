@@ -15,6 +15,7 @@ typedef struct {
     const gait_actuator *actuator;
     double delay;      // in steps
     double resolution; // rad
+    double offset;     // rad: the joint's angle when the servo is at its own zero
     int cut;           // 1 while it has no power
     gait_command latest;
     gait_command *sent; // a ring of the commands at past steps

@@ -27,6 +27,20 @@ static void set_play(const gait_world *world, int actuator, double play)
         gait_clamp(drivetrain->gear.gap, -drivetrain->play / 2, drivetrain->play / 2);
 }
 
+// How well it was put together.
+static void draw_assembly(gait_world *world, gait_rng *rng)
+{
+    const gait_robot *robot = world->robot;
+    const double turn = gait_rng_uniform(rng, 0, 2 * GAIT_PI);
+    world->mass_shift = gait_scale(gait_rotate(gait_quat_about(robot->up, turn), robot->forward),
+                                   draw(world->conditions.mass_shift, rng));
+    const double most = draw(world->conditions.horn_offset, rng);
+    for (int i = 0; i < robot->actuator_count; i++) {
+        const bool hinge = gait_world_drivetrain(world, i)->joint->type == GAIT_JOINT_HINGE;
+        world->servos[i].offset = hinge ? most * gait_rng_uniform(rng, -1, 1) : 0;
+    }
+}
+
 void gait_world_draw(gait_world *world, gait_rng *rng)
 {
     const gait_conditions *conditions = &world->conditions;
@@ -36,6 +50,7 @@ void gait_world_draw(gait_world *world, gait_rng *rng)
     drawn->payload = draw(conditions->payload, rng);
     drawn->rng = gait_rng_seeded(rng ? gait_rng_bits(rng) : 0, 0);
     drawn->next_push = draw(SECONDS_BETWEEN_PUSHES, &drawn->rng);
+    draw_assembly(world, &drawn->rng);
     gait_engine_set_payload(world->engine, drawn->payload);
     // All servos share a bus and a make, so one draw places each of them within its own range.
     const gait_range unit = {0, 1};
@@ -51,6 +66,21 @@ void gait_world_draw(gait_world *world, gait_rng *rng)
         world->servos[i].delay = within(ranges->delay, lag) / conditions->timestep;
         world->servos[i].resolution = within(ranges->resolution, coarseness);
     }
+}
+
+gait_world_draws gait_world_drawn(const gait_world *world)
+{
+    const double steps = world->robot->actuator_count > 0 ? world->servos[0].delay : 0;
+    return (gait_world_draws){gait_world_setting(world, GAIT_SET_FRICTION),
+                              gait_world_setting(world, GAIT_SET_STRENGTH), world->drawn.payload,
+                              steps * world->conditions.timestep};
+}
+
+gait_vec3 gait_world_imbalance(const gait_world *world)
+{
+    const gait_robot *robot = world->robot;
+    return gait_cross(gait_rotate(world->bodies[robot->root].pose.rotation, world->mass_shift),
+                      gait_scale(robot->gravity, robot->mass + world->drawn.payload));
 }
 
 void gait_world_push_when_due(gait_world *world)

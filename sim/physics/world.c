@@ -109,6 +109,8 @@ void gait_world_persist(gait_world *world, gait_archive *archive)
     GAIT_PERSIST_ARRAY(archive, "bodies", world->bodies, robot->link_count);
     GAIT_PERSIST_ARRAY(archive, "impulses", world->impulses, robot->link_count);
     GAIT_PERSIST(archive, "episode", world->drawn);
+    if (!gait_archive_is_format_1(archive))
+        GAIT_PERSIST(archive, "mass shift", world->mass_shift);
     GAIT_PERSIST(archive, "settings", world->settings);
     GAIT_PERSIST(archive, "steps", world->steps);
     GAIT_PERSIST(archive, "retries", world->state.retries);
@@ -197,8 +199,9 @@ void gait_world_aim(gait_world *world, int actuator, double angle)
 
 double gait_world_read_angle(const gait_world *world, int actuator)
 {
-    return gait_servo_round(&world->servos[actuator],
-                            gait_world_drivetrain(world, actuator)->gear.angle);
+    const gait_servo *servo = &world->servos[actuator];
+    return gait_servo_round(servo,
+                            gait_world_drivetrain(world, actuator)->gear.angle - servo->offset);
 }
 
 // False if a command is not a finite number.
@@ -219,6 +222,7 @@ static bool solve_once(gait_world *world, double softening)
     for (int i = 0; i < world->robot->link_count; i++)
         gait_engine_add_force(world->engine, i,
                               gait_scale(world->impulses[i], 1 / world->conditions.timestep));
+    gait_engine_add_torque(world->engine, world->robot->root, gait_world_imbalance(world));
     gait_joints_add_rows(world->joints, world->engine, world->bodies);
     gait_contacts_add_rows(world->contacts, world->engine, softening);
     return gait_engine_solve(world->engine, world->next_bodies) &&

@@ -51,6 +51,13 @@ const gait_terrain *gait_world_terrain(const gait_world *world);
 double gait_world_timestep(const gait_world *world);
 double gait_world_height_of(const gait_world *world, gait_vec3 point); // above the ground under it
 
+// This episode's conditions. The delay, in s, is the first actuator's.
+typedef struct {
+    double friction, strength, payload, delay;
+} gait_world_draws;
+
+gait_world_draws gait_world_drawn(const gait_world *world);
+
 // Puts the robot at rest in a pose (one position per link), lifted clear of any terrain, with
 // zero controls. Ranges are drawn from `rng`; NULL takes their middles.
 void gait_world_reset(gait_world *world, const gait_joint_position *pose, gait_rng *rng);

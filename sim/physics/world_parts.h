@@ -29,6 +29,7 @@ struct gait_world {
     gait_body *bodies, *next_bodies;
     gait_vec3 *impulses; // per link, for the next step
     gait_draws drawn;
+    gait_vec3 mass_shift; // likewise drawn: m in the trunk's frame
     double settings[GAIT_SETTING_COUNT];
     int64_t steps;
     gait_link_state *links;
@@ -46,6 +47,8 @@ static inline gait_drivetrain *gait_world_drivetrain(const gait_world *world, in
 // Draws the episode's conditions from their ranges. A NULL `rng` takes the middles.
 void gait_world_draw(gait_world *world, gait_rng *rng);
 void gait_world_push_when_due(gait_world *world);
+// The torque on the trunk that a shifted centre of mass adds to gravity.
+gait_vec3 gait_world_imbalance(const gait_world *world);
 // What a GAIT_SET_ change has set, or else `drawn`.
 double gait_world_setting_or(const gait_world *world, gait_change_type type, double drawn);
 

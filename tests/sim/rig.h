@@ -41,7 +41,7 @@ static inline gait_world_def world_def(const char *flags)
 // Takes a bundled name or a path.
 static inline gait_robot *load_robot(const char *name, const char *flags)
 {
-    gait_robot_def def;
+    gait_robot_def def = {0};
     gait_params_reset(gait_robot_params, &def);
     def.base = GAIT_BASE_WRITTEN;
     set_flags(gait_robot_params, &def, flags);
