@@ -15,6 +15,8 @@ static const double JOINT_ERP = 0.8;
 static const double FILLER_MASS = 1e-5;
 // A loop closed in a plane repeats a constraint, which must therefore give a little.
 static const double LOOP_SOFTNESS = 1e-4;
+// The motor row of a joint that has no use for it. With it every joint is one whole block.
+static const gait_row IDLE = {GAIT_ROW_JOINT, 0, 1e30, INFINITY};
 
 struct gait_engine {
     const gait_robot *robot;
@@ -111,6 +113,21 @@ static dJointID make_joint(const gait_engine *engine, int index, gait_pose frame
     return joint;
 }
 
+static void set_tie(void (*set)(dJointID, int, dReal), dJointID joint, gait_row row)
+{
+    set(joint, dParamVel, row.speed);
+    set(joint, dParamCFM, row.compliance);
+    set(joint, dParamFMax, row.bound);
+}
+
+static void drive_joint(const gait_engine *engine, int link, gait_row row)
+{
+    const gait_joint *joint = &engine->robot->links[link].joint;
+    if (gait_joint_has_value(joint))
+        set_tie(joint->type == GAIT_JOINT_HINGE ? dJointSetHingeParam : dJointSetSliderParam,
+                engine->joints[link], row);
+}
+
 static void close_loop(const gait_engine *engine, const gait_loop *loop, const gait_pose *frames)
 {
     const int other = loop->links[1];
@@ -151,6 +168,7 @@ static void build(gait_engine *engine)
         set_mass(engine, i);
         place_body(engine, i, &at_rest);
         engine->joints[i] = make_joint(engine, i, frames[i]);
+        drive_joint(engine, i, IDLE);
     }
     for (int i = 0; i < robot->loop_count; i++)
         close_loop(engine, &robot->loops[i], frames);
@@ -196,21 +214,6 @@ void gait_engine_place(gait_engine *engine, const gait_body *bodies)
 {
     for (int i = 0; i < engine->robot->link_count; i++)
         place_body(engine, i, &bodies[i]);
-}
-
-static void set_tie(void (*set)(dJointID, int, dReal), dJointID joint, gait_row row)
-{
-    set(joint, dParamVel, row.speed);
-    set(joint, dParamCFM, row.compliance);
-    set(joint, dParamFMax, row.bound);
-}
-
-static void drive_joint(const gait_engine *engine, int link, gait_row row)
-{
-    const gait_joint *joint = &engine->robot->links[link].joint;
-    if (gait_joint_has_value(joint))
-        set_tie(joint->type == GAIT_JOINT_HINGE ? dJointSetHingeParam : dJointSetSliderParam,
-                engine->joints[link], row);
 }
 
 // A frictionless contact is ODE's one-sided linear row. It leaves the normal's length alone.
@@ -325,7 +328,7 @@ bool gait_engine_solve(gait_engine *engine, gait_body *bodies)
             .velocity = gait_scale(vector(dBodyGetLinearVel(body)), engine->length_unit),
             .spin = vector(dBodyGetAngularVel(body)),
         };
-        drive_joint(engine, i, (gait_row){.bound = 0});
+        drive_joint(engine, i, IDLE);
         dBodySetForce(body, 0, 0, 0);
     }
     return result == GAIT_STEP_SOLVED;

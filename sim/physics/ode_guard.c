@@ -1,15 +1,19 @@
 #include "sim/physics/ode_guard.h"
 
 #include "base/memory.h"
+#include "sim/physics/presolve.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct gait_ode_guard {
     dWorldID world;
     dThreadingImplementationID threading; // ODE's default is shared, and unsafe between worlds
+    gait_presolve *presolve;
     gait_step_result result;
     jmp_buf *escape; // set during a step
     // What ODE holds for stepping. After a broken step it cannot release that without asserting.
@@ -57,6 +61,41 @@ static void on_assertion(int number, const char *format, va_list arguments)
     (void)vfprintf(stderr, format, arguments);
 }
 
+// ODE has no hook between building a step's matrix and solving it, but libode calls its solver by
+// this exported name, which spells out the parameters. Defining it here puts the presolve in front.
+// A libode that binds the call itself, as on macOS, never comes here and is only slower.
+#define SOLVER_SYMBOL "_Z10dxSolveLCPP22dxWorldProcessMemArenajPdS1_S1_jS1_Pi"
+typedef void lcp_solver(void *arena, unsigned count, double *matrix, struct gait_lcp_row *rows,
+                        double *slack, unsigned leading, struct gait_lcp_bounds *bounds,
+                        int *friction_index);
+__attribute__((visibility("default"))) lcp_solver gait_ode_on_solve __asm__(SOLVER_SYMBOL);
+static lcp_solver *ode_solver;
+
+static void find_ode_solver(void)
+{
+    ode_solver = (lcp_solver *)dlsym(RTLD_NEXT, SOLVER_SYMBOL);
+}
+
+void gait_ode_on_solve(void *arena, unsigned count, double *matrix, struct gait_lcp_row *rows,
+                       double *slack, unsigned leading, struct gait_lcp_bounds *bounds,
+                       int *friction_index)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_ode_solver);
+    // A program that loads libgaitlab may step worlds of its own, and another version of ODE may
+    // lay the arrays out otherwise.
+    if (!working || strncmp(dODE_VERSION, "0.16", 4) != 0) {
+        ode_solver(arena, count, matrix, rows, slack, leading, bounds, friction_index);
+        return;
+    }
+    // Our rows take no bound from another row, and dWorldStep asks for no slack.
+    const gait_lcp whole = {(int)count, (int)leading, matrix, rows, bounds};
+    const gait_lcp rest = gait_presolve_reduce(working->presolve, &whole);
+    if (rest.count > 0)
+        ode_solver(arena, (unsigned)rest.count, rest.matrix, rest.rows, NULL, 0, rest.bounds, NULL);
+    gait_presolve_expand(working->presolve, &whole);
+}
+
 static void start_ode(void)
 {
     dSetAllocHandler(on_allocate);
@@ -85,6 +124,7 @@ gait_ode_guard *gait_ode_guard_create(void)
     gait_ode_enter();
     gait_ode_guard *guard = GAIT_NEW(gait_ode_guard, 1);
     guard->world = dWorldCreate();
+    guard->presolve = gait_presolve_create();
     working = guard;
     guard->threading = dThreadingAllocateSelfThreadedImplementation();
     working = NULL;
@@ -103,6 +143,7 @@ void gait_ode_guard_destroy(gait_ode_guard *guard)
     for (int i = 0; i < guard->block_count; i++)
         free(guard->blocks[i]);
     free(guard->blocks);
+    gait_presolve_destroy(guard->presolve);
     free(guard);
 }
 

@@ -1,0 +1,268 @@
+#include "sim/physics/presolve.h"
+
+#include "base/memory.h"
+
+#include <ode/ode.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    JOINT_ROWS = 6, // of a hinge or slide with its motor
+    BALL_ROWS = 3
+};
+
+// Consecutive unbounded rows. Any such grouping gives the right answer; one by joint is quickest.
+// The arrays of a short block end in zeros.
+typedef struct {
+    int first, size;
+    int neighbours; // blocks that meet it and are still in the matrix; -1 once it is out
+    double factor[JOINT_ROWS][JOINT_ROWS]; // L of its L D L'
+    double scale[JOINT_ROWS];              // the inverse of D
+    double wanted[JOINT_ROWS];             // divided by L
+    int first_coupling, coupling_count;
+} block;
+
+// A row that was still in the matrix, and met a block, when that was taken out.
+typedef struct {
+    double entries[JOINT_ROWS]; // divided by the block's L
+    int row;
+} coupling;
+
+struct gait_presolve {
+    block *blocks;
+    int *order; // of the blocks, as they were taken out
+    int block_count;
+    int *left; // the rows still in the matrix, ascending
+    int left_count;
+    struct gait_lcp_row *rows; // of the reduced problem
+    struct gait_lcp_bounds *bounds;
+    int capacity; // of all the above
+    coupling *couplings;
+    int coupling_count, coupling_capacity;
+};
+
+gait_presolve *gait_presolve_create(void)
+{
+    return GAIT_NEW(gait_presolve, 1);
+}
+
+void gait_presolve_destroy(gait_presolve *presolve)
+{
+    free(presolve->blocks);
+    free(presolve->order);
+    free(presolve->left);
+    free(presolve->rows);
+    free(presolve->bounds);
+    free(presolve->couplings);
+    free(presolve);
+}
+
+static void make_room(gait_presolve *presolve, int rows)
+{
+    if (rows <= presolve->capacity)
+        return;
+    presolve->capacity = rows + rows / 2;
+    const size_t count = (size_t)presolve->capacity;
+    presolve->blocks = gait_resize(presolve->blocks, count, sizeof *presolve->blocks);
+    presolve->order = gait_resize(presolve->order, count, sizeof *presolve->order);
+    presolve->left = gait_resize(presolve->left, count, sizeof *presolve->left);
+    presolve->rows = gait_resize(presolve->rows, count, sizeof *presolve->rows);
+    presolve->bounds = gait_resize(presolve->bounds, count, sizeof *presolve->bounds);
+}
+
+static coupling *room_for_couplings(gait_presolve *presolve)
+{
+    const int most = presolve->coupling_count + presolve->left_count;
+    if (most > presolve->coupling_capacity) {
+        presolve->coupling_capacity = 2 * most;
+        presolve->couplings =
+            gait_resize(presolve->couplings, 2 * (size_t)most, sizeof *presolve->couplings);
+    }
+    return &presolve->couplings[presolve->coupling_count];
+}
+
+static double *row_of(const gait_lcp *lcp, int row)
+{
+    return lcp->matrix + (size_t)row * (size_t)dPAD(lcp->count);
+}
+
+static void find_blocks(gait_presolve *presolve, const gait_lcp *lcp)
+{
+    presolve->block_count = 0;
+    for (int row = 0; row < lcp->count;) {
+        const int most = row < lcp->leading ? BALL_ROWS : JOINT_ROWS;
+        int size = 0;
+        while (size < most && row + size < lcp->count && lcp->bounds[row + size].low == -INFINITY &&
+               lcp->bounds[row + size].high == INFINITY)
+            size++;
+        if (size > 0) {
+            block *found = &presolve->blocks[presolve->block_count++];
+            found->first = row;
+            found->size = size;
+            found->neighbours = 0;
+        }
+        row += size > 0 ? size : 1;
+    }
+}
+
+// A glance at one entry, which is enough to choose an order by.
+static bool meet(const gait_lcp *lcp, const block *a, const block *b)
+{
+    return a != b &&
+           (a > b ? row_of(lcp, a->first)[b->first] : row_of(lcp, b->first)[a->first]) != 0;
+}
+
+// Taking out the block with the fewest neighbours works from the feet to the trunk, and so ties no
+// joints together that were apart.
+static void choose_order(gait_presolve *presolve, const gait_lcp *lcp)
+{
+    block *blocks = presolve->blocks;
+    const int count = presolve->block_count;
+    for (int i = 0; i < count; i++) {
+        for (int k = 0; k < i; k++) {
+            const bool met = meet(lcp, &blocks[i], &blocks[k]);
+            blocks[i].neighbours += met;
+            blocks[k].neighbours += met;
+        }
+    }
+    for (int turn = 0; turn < count; turn++) {
+        int next = -1;
+        for (int i = 0; i < count; i++)
+            if (blocks[i].neighbours >= 0 &&
+                (next < 0 || blocks[i].neighbours < blocks[next].neighbours))
+                next = i;
+        presolve->order[turn] = next;
+        blocks[next].neighbours = -1;
+        for (int i = 0; i < count; i++)
+            if (blocks[i].neighbours > 0)
+                blocks[i].neighbours -= meet(lcp, &blocks[i], &blocks[next]);
+    }
+}
+
+static void factor(block *block, const gait_lcp *lcp)
+{
+    memset(block->factor, 0, sizeof block->factor);
+    memset(block->scale, 0, sizeof block->scale);
+    memset(block->wanted, 0, sizeof block->wanted);
+    for (int i = 0; i < block->size; i++) {
+        const double *row = row_of(lcp, block->first + i) + block->first;
+        for (int k = 0; k <= i; k++)
+            block->factor[i][k] = row[k];
+        block->wanted[i] = lcp->rows[block->first + i].wanted;
+    }
+    dFactorLDLT(block->factor[0], block->scale, block->size, JOINT_ROWS);
+    dSolveL1(block->factor[0], block->wanted, block->size, JOINT_ROWS);
+}
+
+// False if they are all zero.
+static inline bool copy_entries(double to[JOINT_ROWS], const double *from, size_t stride, int count)
+{
+    uint64_t bits = 0;
+    for (int k = 0; k < JOINT_ROWS; k++) {
+        to[k] = k < count ? from[(size_t)k * stride] : 0;
+        uint64_t entry;
+        memcpy(&entry, &to[k], sizeof entry);
+        bits |= entry;
+    }
+    return bits << 1 != 0;
+}
+
+// Strikes the block's rows from those left, and lists the others that meet it.
+static inline void gather(gait_presolve *presolve, block *block, const gait_lcp *lcp, int size)
+{
+    coupling *const found = room_for_couplings(presolve);
+    coupling *next = found;
+    int *left = presolve->left;
+    const size_t stride = (size_t)dPAD(lcp->count);
+    const double *own_rows = row_of(lcp, block->first);
+    const double *own_columns = lcp->matrix + block->first;
+    const int count = presolve->left_count -= size;
+    int i = 0;
+    for (const int first = block->first; left[i] < first; i++) {
+        next->row = left[i];
+        next += copy_entries(next->entries, own_rows + left[i], stride, size);
+    }
+    for (; i < count; i++) {
+        next->row = left[i] = left[i + size];
+        next += copy_entries(next->entries, own_columns + (size_t)left[i] * stride, 1, size);
+    }
+    block->first_coupling = presolve->coupling_count;
+    block->coupling_count = (int)(next - found);
+    presolve->coupling_count += block->coupling_count;
+}
+
+static double dot(const double a[JOINT_ROWS], const double b[JOINT_ROWS])
+{
+    return (a[0] * b[0] + a[2] * b[2] + a[4] * b[4]) + (a[1] * b[1] + a[3] * b[3] + a[5] * b[5]);
+}
+
+// Leaves the Schur complement of the block in the rows that meet it.
+static void take_out(gait_presolve *presolve, block *block, const gait_lcp *lcp)
+{
+    factor(block, lcp);
+    if (block->size == JOINT_ROWS) // so that the usual case is unrolled
+        gather(presolve, block, lcp, JOINT_ROWS);
+    else
+        gather(presolve, block, lcp, block->size);
+    coupling *met = &presolve->couplings[block->first_coupling];
+    for (int i = 0; i < block->coupling_count; i++)
+        dSolveL1(block->factor[0], met[i].entries, block->size, JOINT_ROWS);
+    for (int i = 0; i < block->coupling_count; i++) {
+        double scaled[JOINT_ROWS];
+        for (int k = 0; k < JOINT_ROWS; k++)
+            scaled[k] = met[i].entries[k] * block->scale[k];
+        double *row = row_of(lcp, met[i].row);
+        for (int k = 0; k <= i; k++)
+            row[met[k].row] -= dot(scaled, met[k].entries);
+        lcp->rows[met[i].row].wanted -= dot(scaled, block->wanted);
+    }
+}
+
+gait_lcp gait_presolve_reduce(gait_presolve *presolve, const gait_lcp *whole)
+{
+    make_room(presolve, whole->count);
+    presolve->coupling_count = 0;
+    presolve->left_count = whole->count;
+    for (int i = 0; i < whole->count; i++)
+        presolve->left[i] = i;
+    find_blocks(presolve, whole);
+    choose_order(presolve, whole);
+    for (int i = 0; i < presolve->block_count; i++)
+        take_out(presolve, &presolve->blocks[presolve->order[i]], whole);
+
+    // Every entry moves toward the start, so none is overwritten before it is read.
+    const gait_lcp rest = {presolve->left_count, 0, whole->matrix, presolve->rows,
+                           presolve->bounds};
+    for (int i = 0; i < rest.count; i++) {
+        const double *from = row_of(whole, presolve->left[i]);
+        double *to = row_of(&rest, i);
+        for (int k = 0; k <= i; k++)
+            to[k] = from[presolve->left[k]];
+        rest.rows[i] = whole->rows[presolve->left[i]];
+        rest.bounds[i] = whole->bounds[presolve->left[i]];
+    }
+    return rest;
+}
+
+void gait_presolve_expand(const gait_presolve *presolve, const gait_lcp *whole)
+{
+    for (int i = 0; i < presolve->left_count; i++)
+        whole->rows[presolve->left[i]].force = presolve->rows[i].force;
+    for (int turn = presolve->block_count - 1; turn >= 0; turn--) {
+        const block *block = &presolve->blocks[presolve->order[turn]];
+        const coupling *met = &presolve->couplings[block->first_coupling];
+        double forces[JOINT_ROWS];
+        memcpy(forces, block->wanted, sizeof forces);
+        for (int i = 0; i < block->coupling_count; i++)
+            for (int k = 0; k < JOINT_ROWS; k++)
+                forces[k] -= met[i].entries[k] * whole->rows[met[i].row].force;
+        for (int k = 0; k < JOINT_ROWS; k++)
+            forces[k] *= block->scale[k];
+        dSolveL1T(block->factor[0], forces, block->size, JOINT_ROWS);
+        for (int k = 0; k < block->size; k++)
+            whole->rows[block->first + k].force = forces[k];
+    }
+}
