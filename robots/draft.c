@@ -49,6 +49,14 @@ void gait_name_list_add(gait_name_list *list, const char *name)
         snprintf(list->text + used, room, "%s%s", list->shown++ ? ", " : "", name);
 }
 
+void gait_name_list_add_at(gait_name_list *list, const char *name, gait_place place)
+{
+    char *entry = gait_format("%s%s%s:%ld%s", name, name[0] ? " (" : "", gait_file_name(place.file),
+                              place.line, name[0] ? ")" : "");
+    gait_name_list_add(list, entry);
+    free(entry);
+}
+
 void gait_draft_note(gait_draft *draft, const char *format, ...)
 {
     char note[1024];
@@ -80,11 +88,8 @@ void gait_draft_doubt_angles(gait_draft *draft, gait_place place, const double *
         doubtful |= unit == 1 ? size >= FEWEST_DEGREES
                               : fmin(fabs(size - GAIT_PI / 2), fabs(size - GAIT_PI)) < 0.005;
     }
-    if (!doubtful)
-        return;
-    char *where = gait_format("%s:%ld", gait_file_name(place.file), place.line);
-    gait_name_list_add(&draft->doubtful_angles, where);
-    free(where);
+    if (doubtful)
+        gait_name_list_add_at(&draft->doubtful_angles, "", place);
 }
 
 gait_joint gait_joint_plain(gait_joint_type type)
@@ -110,6 +115,7 @@ bool gait_shape_has_volume(const gait_shape *shape)
     case GAIT_SHAPE_ELLIPSOID:
         return size.x > SHORTEST && size.y > SHORTEST && size.z > SHORTEST;
     case GAIT_SHAPE_PLANE:
+    case GAIT_SHAPE_HEIGHTS:
     case GAIT_SHAPE_MESH:
         break;
     }
@@ -130,7 +136,8 @@ int gait_draft_add_link(gait_draft *draft, const gait_link *link, gait_place pla
     if (index == GAIT_MAX_LINKS)
         return refuse_count(draft, place, GAIT_MAX_LINKS, "joints");
     draft->links = gait_grow(draft->links, (size_t)index, sizeof *draft->links);
-    draft->links[index] = (gait_link_draft){.place = place, .joint_place = place};
+    draft->links[index] =
+        (gait_link_draft){.place = place, .joint_place = place, .inertia_place = place};
     *GAIT_APPEND(robot->links, robot->link_count) = *link;
     return index;
 }
@@ -158,6 +165,17 @@ int gait_draft_add_mesh(gait_draft *draft, gait_mesh mesh, gait_place place)
     draft->triangle_count += mesh.triangle_count;
     *GAIT_APPEND(draft->robot->meshes, draft->robot->mesh_count) = mesh;
     return draft->robot->mesh_count - 1;
+}
+
+void gait_draft_add_mass(gait_draft *draft, int link, const gait_mass *part, gait_pose pose,
+                         gait_place place)
+{
+    gait_link_add_mass(&draft->robot->links[link], part, pose);
+    gait_link_draft *own = &draft->links[link];
+    if (part->mass > own->heaviest_part) {
+        own->heaviest_part = part->mass;
+        own->inertia_place = place;
+    }
 }
 
 void gait_draft_miss_mesh(gait_draft *draft, int link, const char *file)

@@ -5,6 +5,7 @@
 
 #include "robots/files.h"
 #include "robots/load.h"
+#include "robots/mass.h"
 
 enum {
     GAIT_MAX_LINKS = 256,
@@ -13,11 +14,13 @@ enum {
 };
 
 typedef struct {
-    gait_place place, joint_place;
+    gait_place place, joint_place, inertia_place;
     bool carrier;         // only joins two joints, so the links around it are neighbours
     bool lacks_looks;     // a visual mesh is missing
     bool bears_weight;    // its joint is between the trunk and the ground
     double effort, speed; // a URDF joint's ratings, as written
+    bool transmitted;     // a URDF file names a drive for its joint
+    double heaviest_part; // kg, of the part at `inertia_place`
 } gait_link_draft;
 
 // How a shape collides, by MJCF's rules.
@@ -28,6 +31,7 @@ typedef struct {
     double friction;
     int priority;
     int dimensions; // 1 is frictionless, 3 slides, and more also resist spinning and rolling
+    bool listed;    // a <pair> names it
 } gait_contact_rules;
 
 // A pose that the file names.
@@ -38,7 +42,7 @@ typedef struct {
 
 // Names for one note.
 typedef struct {
-    char text[200];
+    char text[400];
     int count, shown;
 } gait_name_list;
 
@@ -71,6 +75,8 @@ void gait_draft_free(gait_draft *draft);
 void gait_name_set(char name[GAIT_NAME_SIZE], const char *text);
 void gait_name_list_add(gait_name_list *list, const char *name);
 void gait_draft_note(gait_draft *draft, const char *format, ...) GAIT_PRINTF(2, 3);
+// Adds "NAME (file:line)", or without a name just the place.
+void gait_name_list_add_at(gait_name_list *list, const char *name, gait_place place);
 // Notes "TEXT: a, b, c and 4 more", unless the list is empty.
 void gait_draft_note_names(gait_draft *draft, const gait_name_list *list, const char *text);
 // Remembers the place if any of the angles, in a unit of `unit` rad, looks meant in the other unit.
@@ -86,6 +92,9 @@ int gait_draft_add_shape(gait_draft *draft, const gait_shape *shape,
                          const gait_contact_rules *rules);
 int gait_draft_add_mesh(gait_draft *draft, gait_mesh mesh,
                         gait_place place); // takes the mesh
+// Joins a part, whose frame has `pose` in the link's.
+void gait_draft_add_mass(gait_draft *draft, int link, const gait_mass *part, gait_pose pose,
+                         gait_place place);
 // Lets the robot do without a mesh that is only drawn.
 void gait_draft_miss_mesh(gait_draft *draft, int link, const char *file);
 

@@ -36,7 +36,10 @@ static void persist_text(gait_archive *archive, const char *name, char **text)
 
 void gait_files_persist(gait_files *files, gait_archive *archive)
 {
-    int count = files->count;
+    int count = files->count, format_1 = files->format_1 || gait_archive_is_format_1(archive);
+    if (!gait_archive_is_format_1(archive))
+        gait_archive_int(archive, "format 1", &format_1, 0, 1);
+    files->format_1 = format_1;
     gait_archive_int(archive, "files", &count, 1, MAX_FILES);
     for (int i = 0; i < count && !archive->broken; i++) {
         gait_stored_file *file =

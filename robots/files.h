@@ -15,7 +15,8 @@ typedef struct {
     gait_stored_file *items; // the main file first
     int count;
     size_t size;
-    bool sealed; // the disk is out of bounds
+    bool sealed;   // the disk is out of bounds
+    bool format_1; // a run of that format stored them, and its policy must fit what is read
 } gait_files;
 
 void gait_files_free(gait_files *files);

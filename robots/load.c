@@ -176,6 +176,7 @@ gait_robot *gait_robot_prepare(const gait_robot_source *source, const gait_robot
     gait_robot_def defaults = {0};
     gait_params_reset(gait_robot_params, &defaults);
     gait_files files = source->files; // sealed and imported, so reading changes nothing in it
+    files.format_1 |= def && def->format_1;
     gait_draft draft = gait_draft_begin(&files, error);
     gait_robot *robot = NULL;
     if (read_draft(&draft, files.items[0].name) && prepare(&draft, def ? def : &defaults)) {

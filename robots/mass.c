@@ -151,6 +151,7 @@ gait_mass gait_shape_mass(const gait_robot *robot, const gait_shape *shape)
     case GAIT_SHAPE_MESH:
         return gait_mesh_mass(&robot->meshes[shape->mesh], false);
     case GAIT_SHAPE_PLANE:
+    case GAIT_SHAPE_HEIGHTS:
         break;
     }
     return (gait_mass){0};

@@ -18,6 +18,7 @@ void gait_robot_destroy(gait_robot *robot)
     free(robot->meshes);
     free(robot->pairs);
     free(robot->loops);
+    free(robot->tendons);
     free(robot->actuators);
     free((void *)robot->notes);
     free(robot->written);
@@ -27,6 +28,19 @@ void gait_robot_destroy(gait_robot *robot)
     free(robot->foot_of_shape);
     free(robot->twins);
     free(robot);
+}
+
+double gait_joint_sum_at(const gait_joint_sum *sum, const gait_joint_position *positions)
+{
+    double total = 0;
+    for (int i = 0; i < sum->count; i++)
+        total += sum->weights[i] * positions[sum->links[i]].value;
+    return total;
+}
+
+double gait_actuator_angle(const gait_actuator *actuator, const gait_joint_position *positions)
+{
+    return positions[actuator->link].value + gait_joint_sum_at(&actuator->others, positions);
 }
 
 bool gait_link_descends(const gait_robot *robot, int link, int ancestor)
@@ -108,6 +122,7 @@ gait_vec3 gait_shape_support(const gait_robot *robot, const gait_shape *shape, g
             return gait_scale_axes(gait_normalize(gait_scale_axes(direction, size)), size);
         return gait_mesh_support(outline(robot, shape), direction);
     case GAIT_SHAPE_MESH:
+    case GAIT_SHAPE_HEIGHTS:
         return gait_mesh_support(outline(robot, shape), direction);
     case GAIT_SHAPE_PLANE:
         break;
@@ -138,6 +153,7 @@ double gait_shape_radius(const gait_robot *robot, const gait_shape *shape)
     case GAIT_SHAPE_ELLIPSOID:
         return fmax(size.x, fmax(size.y, size.z));
     case GAIT_SHAPE_MESH:
+    case GAIT_SHAPE_HEIGHTS:
         return gait_mesh_radius(outline(robot, shape));
     case GAIT_SHAPE_PLANE:
         break;

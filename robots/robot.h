@@ -10,6 +10,7 @@
 enum {
     GAIT_NAME_SIZE = 128,
     GAIT_MAX_LEG_JOINTS = 8, // driven ones; a limb with more is no leg
+    GAIT_MAX_TERMS = 16,     // joints that one tendon passes
     GAIT_WORLD = -1,         // in place of a link's index
     GAIT_NO_INDEX = -1       // in place of any other
 };
@@ -28,12 +29,14 @@ typedef struct {
     gait_joint_type type;
     gait_vec3 anchor, axis; // in the link's frame; the axis has length 1
     double reference;       // the joint's value when the link is at `rest`
-    double low, high;       // infinite when unlimited; a ball may turn `high` from rest
-    double armature;        // rotor inertia as felt at the joint
-    double damping;         // viscous friction and back-EMF, which sets the top speed
-    double friction;        // dry gear friction
+    double low,
+        high;        // infinite when unlimited, equal when locked; a ball may turn `high` from rest
+    double armature; // rotor inertia as felt at the joint
+    double damping;  // viscous friction and back-EMF, which sets the top speed
+    double friction; // dry gear friction
     double stiffness, spring_rest;
     double backlash;      // total play between rotor and link
+    double play_middle;   // the link's value less the servo's, midway through the play
     int leader;           // the link whose joint this one mimics, or GAIT_NO_INDEX
     double ratio, offset; // value = ratio * leader's value + offset
 } gait_joint;
@@ -59,6 +62,7 @@ typedef enum {
     GAIT_SHAPE_BOX,       // size is half of each edge
     GAIT_SHAPE_ELLIPSOID, // size is the three radii; collides as its `hull`
     GAIT_SHAPE_MESH,      // drawn as its `mesh`, collides as its `hull`
+    GAIT_SHAPE_HEIGHTS, // its `mesh` is a grid that spans size.x and size.y each way; on the world
 } gait_shape_type;
 
 // Vertices are in the shape's frame, already scaled. Triangles wind anticlockwise from outside.
@@ -66,6 +70,7 @@ typedef struct {
     gait_vec3 *vertices;
     int (*triangles)[3];
     int vertex_count, triangle_count;
+    int columns; // of a height field, whose vertices run along x and then along y
 } gait_mesh;
 
 typedef struct {
@@ -92,9 +97,25 @@ typedef struct {
     gait_vec3 anchors[2]; // each in its link's frame
 } gait_loop;
 
+// A weighted sum of the values of hinges and slides.
+typedef struct {
+    int count;
+    int links[GAIT_MAX_TERMS];
+    double weights[GAIT_MAX_TERMS];
+} gait_joint_sum;
+
+// A cable or gear train that ties joints together.
+typedef struct {
+    gait_joint_sum length;
+    double low, high; // infinite when unlimited, equal when the length is held
+    double stiffness, damping, friction;
+    double slack_low, slack_high; // between these lengths the spring is idle
+} gait_tendon;
+
 typedef enum {
-    GAIT_ACTUATOR_MOTOR, // torque = gear * control
+    GAIT_ACTUATOR_MOTOR, // torque = gear * control - drag * rate
     GAIT_ACTUATOR_SERVO, // torque = kp * (control / gear - angle) - kv * rate, on the rotor
+    GAIT_ACTUATOR_WHEEL, // a motor whose control is a speed; it is never aimed at an angle
 } gait_actuator_type;
 
 // A joint has at most one, and only a hinge or a slide has any.
@@ -102,7 +123,11 @@ typedef struct {
     char name[GAIT_NAME_SIZE];
     gait_actuator_type type;
     int link; // whose joint it drives
+    // Through a tendon it drives these joints as well. Its angle is then the joint's plus this sum.
+    gait_joint_sum others;
     double gear;
+    double drag; // torque that a motor loses to each rad/s, before its limits apply
+    double lag;  // s: the time constant with which it follows a command
     double control_low, control_high; // infinite when unlimited
     double torque_low, torque_high;   // at the joint; infinite when unlimited
     // Gains at the joint. A motor has them too, for tasks that close a servo loop around it.
@@ -148,9 +173,11 @@ typedef struct {
     gait_mesh *meshes;
     gait_pair *pairs;
     gait_loop *loops;
+    gait_tendon *tendons;
     gait_actuator *actuators; // in the order of the file's controls
     char **notes;             // assumptions and repairs, a line each
     int link_count, shape_count, mesh_count, pair_count, loop_count, actuator_count, note_count;
+    int tendon_count;
 
     bool has_imu; // a controller can read the trunk's tilt and rates of turn
 
@@ -183,6 +210,15 @@ static inline bool gait_joint_has_value(const gait_joint *joint)
     return joint->type == GAIT_JOINT_HINGE || joint->type == GAIT_JOINT_SLIDE;
 }
 
+// Planes and height fields: what has no other side.
+static inline bool gait_shape_is_ground(const gait_shape *shape)
+{
+    return shape->type == GAIT_SHAPE_PLANE || shape->type == GAIT_SHAPE_HEIGHTS;
+}
+
+double gait_joint_sum_at(const gait_joint_sum *sum, const gait_joint_position *positions);
+// The angle at which to aim an actuator to hold a pose.
+double gait_actuator_angle(const gait_actuator *actuator, const gait_joint_position *positions);
 // Whether a link is `ancestor` or hangs from it.
 bool gait_link_descends(const gait_robot *robot, int link, int ancestor);
 // The actuator that drives a link's joint, or GAIT_NO_INDEX.

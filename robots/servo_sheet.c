@@ -285,6 +285,7 @@ void gait_servo_mount(const gait_servo_sheet *sheet, gait_actuator *actuator, ga
     joint->backlash = sheet->backlash;
     actuator->type = GAIT_ACTUATOR_SERVO;
     actuator->gear = 1;
+    actuator->drag = actuator->lag = 0;
     actuator->control_low = joint->low;
     actuator->control_high = joint->high;
     actuator->torque_low = -sheet->stall_torque;

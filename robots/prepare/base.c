@@ -1,4 +1,3 @@
-#include "base/memory.h"
 #include "robots/prepare/stages.h"
 
 // The top link of the tree with the most actuators, and then the most links.
@@ -86,26 +85,6 @@ static bool free_or_fix(gait_draft *draft, int top, gait_base base)
     return true;
 }
 
-static void supply_servos(gait_draft *draft)
-{
-    gait_robot *robot = draft->robot;
-    draft->servos_supplied = true;
-    for (int i = robot->root + robot->mobile; i < robot->link_count; i++) {
-        const gait_link *link = &robot->links[i];
-        if (link->prop || !gait_joint_has_value(&link->joint) ||
-            link->joint.leader != GAIT_NO_INDEX)
-            continue;
-        gait_actuator *servo = GAIT_APPEND(robot->actuators, robot->actuator_count);
-        *servo = (gait_actuator){.type = GAIT_ACTUATOR_SERVO,
-                                 .link = i,
-                                 .gear = 1,
-                                 .control_low = link->joint.low,
-                                 .control_high = link->joint.high,
-                                 .reports_position = true};
-        gait_name_set(servo->name, link->joint.name);
-    }
-}
-
 bool gait_choose_base(gait_draft *draft, const gait_robot_def *def)
 {
     gait_robot *robot = draft->robot;
@@ -115,6 +94,6 @@ bool gait_choose_base(gait_draft *draft, const gait_robot_def *def)
     find_trunk(robot, top);
     draft->servo_named = def->servo[0];
     if (draft->urdf || (robot->actuator_count == 0 && draft->servo_named))
-        supply_servos(draft);
+        gait_supply_actuators(draft);
     return true;
 }

@@ -49,11 +49,29 @@ static void scale_link(gait_robot *robot, int index, double s)
     }
 }
 
+static void scale_sum(const gait_robot *robot, gait_joint_sum *sum, double factor, double s)
+{
+    for (int i = 0; i < sum->count; i++)
+        sum->weights[i] *= factor / factors_of(&robot->links[sum->links[i]].joint, s).value;
+}
+
+// Its length is kept, so its force grows as a torque does.
+static void scale_tendon(const gait_robot *robot, gait_tendon *tendon, double s)
+{
+    scale_sum(robot, &tendon->length, 1, s);
+    tendon->friction *= pow(s, 4);
+    tendon->stiffness *= pow(s, 4);
+    tendon->damping *= pow(s, 4.5);
+}
+
 // Controls keep their meaning, so that a written gait still applies.
 static void scale_actuator(const gait_robot *robot, gait_actuator *actuator, double s)
 {
     const joint_factors by = factors_of(&robot->links[actuator->link].joint, s);
-    actuator->gear *= actuator->type == GAIT_ACTUATOR_MOTOR ? by.effort : 1 / by.value;
+    actuator->gear *= actuator->type == GAIT_ACTUATOR_SERVO ? 1 / by.value : by.effort;
+    scale_sum(robot, &actuator->others, by.value, s);
+    actuator->drag *= by.effort / by.value * sqrt(s);
+    actuator->lag *= sqrt(s);
     actuator->torque_low *= by.effort;
     actuator->torque_high *= by.effort;
     actuator->kp *= by.effort / by.value;
@@ -77,6 +95,8 @@ void gait_resize_robot(gait_draft *draft, double scale)
         scale_link(robot, i, scale);
     for (int i = 0; i < robot->actuator_count; i++)
         scale_actuator(robot, &robot->actuators[i], scale);
+    for (int i = 0; i < robot->tendon_count; i++)
+        scale_tendon(robot, &robot->tendons[i], scale);
     for (int i = 0; i < robot->shape_count; i++) {
         scale_points(&robot->shapes[i].pose.position, 1, scale);
         scale_points(&robot->shapes[i].size, 1, scale);

@@ -8,9 +8,10 @@
 
 // Refuses what no simulator could run, and names what the file leaves unnamed.
 bool gait_validate(gait_draft *draft);
-// Tells the robot from its props, finds its trunk, frees or fixes it, and puts a servo on every
-// joint where the format has no actuators.
+// Tells the robot from its props, finds its trunk, frees or fixes it, and supplies actuators
+// where the format has none.
 bool gait_choose_base(gait_draft *draft, const gait_robot_def *def);
+void gait_supply_actuators(gait_draft *draft);
 // Gives meshes and ellipsoids their hulls, and stops needless shapes from colliding.
 bool gait_simplify_solids(gait_draft *draft);
 bool gait_repair_inertia(gait_draft *draft);

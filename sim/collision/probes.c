@@ -96,6 +96,7 @@ void gait_probes_add(gait_probes *probes, const gait_robot *robot, const gait_pa
             add_ball(&placed, robot->meshes[shape->hull].vertices[i], 0);
         break;
     case GAIT_SHAPE_PLANE:
+    case GAIT_SHAPE_HEIGHTS:
         break;
     }
 }

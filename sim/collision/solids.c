@@ -108,7 +108,7 @@ gait_solids *gait_solids_create(const gait_robot *robot)
     solids->shapes = GAIT_NEW(solid, robot->shape_count);
     for (int i = 0; i < robot->pair_count; i++) {
         const gait_pair *pair = &robot->pairs[i];
-        if (robot->shapes[pair->second].type == GAIT_SHAPE_PLANE)
+        if (gait_shape_is_ground(&robot->shapes[pair->second]))
             continue;
         *GAIT_APPEND(solids->pairs, solids->pair_count) = *pair;
         make_solid(solids, pair->first);

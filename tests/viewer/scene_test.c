@@ -61,7 +61,7 @@ static gait_mesh loose_sphere(void)
     gait_tessellate(&fine, &(gait_robot){0}, &ball, 0.001);
     gait_mesh mesh = {GAIT_NEW(gait_vec3, fine.corner_count),
                       gait_alloc((size_t)fine.corner_count, sizeof(int)), fine.corner_count,
-                      fine.corner_count / 3};
+                      fine.corner_count / 3, 0};
     for (int i = 0; i < fine.corner_count; i++) {
         mesh.vertices[i] = corner(&fine, i);
         mesh.triangles[i / 3][i % 3] = i;

@@ -210,7 +210,7 @@ void gait_tessellate(gait_triangles *triangles, const gait_robot *robot, const g
                      double grain)
 {
     const builder to = {triangles, shape, grain};
-    if (shape->type == GAIT_SHAPE_MESH)
+    if (shape->type == GAIT_SHAPE_MESH || shape->type == GAIT_SHAPE_HEIGHTS)
         add_mesh(&to, &robot->meshes[shape->mesh != GAIT_NO_INDEX ? shape->mesh : shape->hull]);
     else
         add_rounded(&to, solid_of(robot, shape));
