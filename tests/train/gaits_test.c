@@ -33,7 +33,7 @@ static gait_assessment learned(const char *subject, const char *learner, const c
 static void every_written_gait_walks_ahead(void **state)
 {
     (void)state;
-    char **names = gait_asset_names(gait_robot_assets);
+    char **names = gait_asset_names(gait_script_assets);
     for (char **name = names; *name; name++) {
         gait_error error;
         gait_robot *robot = gait_robot_load(*name, NULL, &error);
