@@ -12,6 +12,7 @@ enum {
 typedef struct {
     int state, choice, next;
     double probability, reward;
+    bool at_goal; // where the episode is over: as a success, and not as a penalty
 } gait_branch;
 
 // Branches are in order of state, and then of choice. A choice with none is worth 0.

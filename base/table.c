@@ -184,21 +184,26 @@ static bool read_rows(gait_table *table, gait_csv_reader *reader, int key, gait_
                           "no rows under the header; add some");
 }
 
-bool gait_table_read(gait_table *table, const char *path, const char *key, const char *example,
+bool gait_table_parse(gait_table *table, const char *text, const char *path, const char *key, const char *example,
                      gait_error *error)
 {
     *table = (gait_table){.path = gait_format("%s", path)};
-    char *text = gait_file_read_text(path, LARGEST_FILE, error);
-    if (!text)
-        return false;
     const gait_place top = {table->path, 1};
     gait_csv_reader reader = {text, top, 0};
-    bool read = find_header(&reader, key) ||
+    const bool read = find_header(&reader, key) ||
                 gait_reject_at(error, top, "no header; start with a line such as '%s'", example);
     table->separator = reader.separator;
-    read = read && gait_csv_next(&reader, &table->header, error) &&
+    return read && gait_csv_next(&reader, &table->header, error) &&
            check_title((gait_csv_reader){text, top, reader.separator}, table, error) &&
            read_rows(table, &reader, find_column(&table->header, key), error);
+}
+
+bool gait_table_read(gait_table *table, const char *path, const char *key, const char *example,
+                     gait_error *error)
+{
+    *table = (gait_table){0};
+    char *text = gait_file_read_text(path, LARGEST_FILE, error);
+    const bool read = text && gait_table_parse(table, text, path, key, example, error);
     free(text);
     return read;
 }

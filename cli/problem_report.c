@@ -1,5 +1,6 @@
 #include "cli/problem_report.h"
 
+#include "base/file.h"
 #include "sim/problems/answer.h"
 
 #include <math.h>
@@ -25,12 +26,13 @@ typedef struct {
     gait_answer exact;   // what it is after: the optimum, or the values of choosing at random
 } report;
 
-static double discount_of(const gait_learner_type *type, const void *def)
+static double discount_of(const gait_problem *problem, const gait_learner_type *type, const void *def)
 {
+    const double usual = isnan(problem->info.discount) ? USUAL_DISCOUNT : problem->info.discount;
     const gait_param *param = gait_params_find(type->params, "discount");
     return param && param->type == GAIT_PARAM_REAL
                ? *(const double *)((const char *)def + param->offset)
-               : USUAL_DISCOUNT;
+               : usual;
 }
 
 static bool controls(const report *self)
@@ -128,19 +130,37 @@ static void print_maze(const report *self)
     puts("+ | - mark a tie of two moves, and ? of more");
 }
 
-// "a", or "a 0.75  b 0.25".
-static void print_choices(const report *self, const gait_answer *answer, int state, int width)
+// "a", or "a 0.75  b 0.25". The caller frees it.
+static char *choices_text(const report *self, const gait_answer *answer, int state)
 {
     const int choices = self->problem->mdp.choices;
-    int used = 0;
+    gait_text_buffer buffer;
+    FILE *out = gait_text_open(&buffer);
     for (int i = 0; i < choices; i++) {
         const double chance = answer->policy[state * choices + i];
         if (chance > 1 - SURE)
-            used += printf("  %s", self->problem->choices[i].name);
+            fprintf(out, "  %s", self->problem->choices[i].name);
         if (chance > 1 - SURE && chance < SURE)
-            used += printf(" %.2f", chance);
+            fprintf(out, " %.2f", chance);
     }
-    printf("%*s", used < width ? width - used : 0, "");
+    return gait_text_take(&buffer);
+}
+
+static int choices_width(const report *self, const gait_answer *answer, int least)
+{
+    for (int state = 0; state < self->problem->mdp.states; state++) {
+        char *text = choices_text(self, answer, state);
+        least = (int)fmax(least, (double)strlen(text));
+        free(text);
+    }
+    return least;
+}
+
+static void print_choices(const report *self, const gait_answer *answer, int state, int width)
+{
+    char *text = choices_text(self, answer, state);
+    printf("%-*s", width, text);
+    free(text);
 }
 
 static void print_worths(const report *self, int observation)
@@ -155,20 +175,45 @@ static void print_worths(const report *self, int observation)
 
 static void print_table(const report *self)
 {
+    const gait_problem *problem = self->problem;
     const bool has_worths = controls(self) && self->type->worth;
-    printf("\nstate  %14s  exact value%s%s\n", value_title(self),
-           controls(self) ? "  learned policy    optimal policy" : "",
-           has_worths ? "  its number for each choice" : "");
-    for (int state = 0; state < self->problem->mdp.states; state++) {
-        printf("%-5s  %14.2f  %11.2f", self->problem->states[state].name,
+    const int learned_width = choices_width(self, &self->learned, 18);
+    const int exact_width = has_worths ? choices_width(self, &self->exact, 16) : 0;
+    int name_width = (int)strlen("state");
+    for (int state = 0; state < problem->mdp.states; state++)
+        name_width = (int)fmax(name_width, (double)strlen(problem->states[state].name));
+    printf("\n%-*s  %14s  exact value", name_width, "state", value_title(self));
+    if (controls(self))
+        printf("%-*s%-*s", learned_width, "  learned policy", exact_width, "  optimal policy");
+    puts(has_worths ? "  its number for each choice" : "");
+    for (int state = 0; state < problem->mdp.states; state++) {
+        printf("%-*s  %14.2f  %11.2f", name_width, problem->states[state].name,
                learned_value(self, state), self->exact.values[state]);
         if (controls(self)) {
-            print_choices(self, &self->learned, state, 18);
-            print_choices(self, &self->exact, state, has_worths ? 16 : 0);
+            print_choices(self, &self->learned, state, learned_width);
+            print_choices(self, &self->exact, state, exact_width);
         }
         if (has_worths)
-            print_worths(self, self->problem->states[state].observation);
+            print_worths(self, problem->states[state].observation);
         putchar('\n');
+    }
+}
+
+static void print_look_alikes(const gait_problem *problem)
+{
+    for (int observation = 0; observation < problem->observations; observation++) {
+        int count = 0;
+        for (int state = 0; state < problem->mdp.states; state++)
+            count += problem->states[state].observation == observation;
+        for (int state = 0, left = count; count > 1 && left > 0; state++) {
+            if (problem->states[state].observation != observation)
+                continue;
+            const char *before = left == count ? "States " : left > 1 ? ", " : " and ";
+            printf("%s%s", before, problem->states[state].name);
+            left--;
+        }
+        if (count > 1)
+            puts(" look alike to the learner; the optimum tells them apart.");
     }
 }
 
@@ -196,8 +241,7 @@ static void print_summary(const report *self)
     print_result("optimal", &self->exact);
     print_result("random", &random);
     gait_answer_free(&random);
-    if (self->problem->observations < self->problem->mdp.states)
-        puts("States that start with 1 look alike to the learner; the optimum tells them apart.");
+    print_look_alikes(self->problem);
 }
 
 // False if its values are not finite.
@@ -214,7 +258,7 @@ static void print_discrete(report *self)
     self->learned =
         gait_answer_for(self->problem, self->type->policy, self->learner, self->discount);
     if (!find_exact(self)) {
-        puts("The values grow without bound; an exact answer needs a --discount below 1.");
+        puts("The values do not settle; an exact answer needs a lower discount, such as 0.99.");
     } else {
         (self->problem->maze ? print_maze : print_table)(self);
         print_summary(self);
@@ -240,7 +284,7 @@ void gait_print_problem(const gait_problem *problem, const gait_learner_type *ty
                         const void *learner, const void *def)
 {
     report self = {
-        .problem = problem, .type = type, .learner = learner, .discount = discount_of(type, def)};
+        .problem = problem, .type = type, .learner = learner, .discount = discount_of(problem, type, def)};
     printf("%s on %s, beside the exact answer at a discount of %g\n", type->name,
            problem->info.name, self.discount);
     if (problem->mdp.states > 0)

@@ -69,8 +69,12 @@ static void list_templates(json_t *entries)
 
 static void list_problems(json_t *entries)
 {
-    for (int i = 0; gait_problem_listed(i); i++)
-        add_entry(entries, gait_problem_listed(i)->name, gait_problem_listed(i)->summary);
+    for (int i = 0; gait_problem_listed(i); i++) {
+        gait_error ignored; // the name is still worth listing
+        gait_problem *problem = gait_problem_read(gait_problem_listed(i), &ignored);
+        add_entry(entries, gait_problem_listed(i), problem ? problem->info.summary : "");
+        gait_problem_destroy(problem);
+    }
 }
 
 static char *describe_run(const char *folder)

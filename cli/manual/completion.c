@@ -50,7 +50,7 @@ static void print_command(const gait_command *command)
     if (strstr(command->operands, "ROBOT"))
         print_assets(gait_robot_assets);
     for (int i = 0; (command->groups & GAIT_GROUP_LEARNER) && gait_problem_listed(i); i++)
-        printf(" %s", gait_problem_listed(i)->name);
+        printf(" %s", gait_problem_listed(i));
     puts("' ;;\n        esac ;;");
 }
 

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 enum {
-    GAIT_MAX_COLUMNS = 16
+    GAIT_MAX_COLUMNS = 128
 };
 
 // Every row and every column must have a count above 0.

@@ -4,7 +4,7 @@
 
 gait_experience gait_experience_create(gait_tabular *table)
 {
-    const int slots = table->rules * GAIT_RESULT_SLOTS;
+    const int slots = table->rules * table->slots;
     gait_experience self = {.table = table};
     self.next = gait_tabular_indices(table, GAIT_PART_TRAINING, "results", slots, GAIT_PENALTY,
                                      table->states - 1);
@@ -15,14 +15,14 @@ gait_experience gait_experience_create(gait_tabular *table)
 
 void gait_experience_clear(gait_experience *self)
 {
-    for (int slot = 0; slot < self->table->rules * GAIT_RESULT_SLOTS; slot++)
+    for (int slot = 0; slot < self->table->rules * self->table->slots; slot++)
         self->counts[slot] = self->rewards[slot] = 0;
 }
 
 int gait_experience_end(const gait_experience *self, int rule)
 {
-    int slot = rule * GAIT_RESULT_SLOTS;
-    while (slot < (rule + 1) * GAIT_RESULT_SLOTS && self->counts[slot] > 0)
+    int slot = rule * self->table->slots;
+    while (slot < (rule + 1) * self->table->slots && self->counts[slot] > 0)
         slot++;
     return slot;
 }
@@ -30,8 +30,8 @@ int gait_experience_end(const gait_experience *self, int rule)
 // The slot that holds this result, or else the first of the emptiest.
 static int slot_for(const gait_experience *self, int rule, int next)
 {
-    int rarest = rule * GAIT_RESULT_SLOTS;
-    for (int slot = rarest; slot < (rule + 1) * GAIT_RESULT_SLOTS; slot++) {
+    int rarest = rule * self->table->slots;
+    for (int slot = rarest; slot < (rule + 1) * self->table->slots; slot++) {
         if (self->counts[slot] == 0 || self->next[slot] == next)
             return slot;
         if (self->counts[slot] < self->counts[rarest])
@@ -55,7 +55,7 @@ bool gait_experience_add(gait_experience *self, const gait_move *move)
 double gait_experience_uses(const gait_experience *self, int rule)
 {
     double uses = 0;
-    for (int slot = rule * GAIT_RESULT_SLOTS, end = gait_experience_end(self, rule); slot < end;
+    for (int slot = rule * self->table->slots, end = gait_experience_end(self, rule); slot < end;
          slot++)
         uses += self->counts[slot];
     return uses;
@@ -70,7 +70,7 @@ double gait_experience_count(const gait_experience *self, int rule, int next)
 double gait_experience_nearest(const gait_experience *self, int rule, const double *distances)
 {
     double nearest = INFINITY;
-    for (int slot = rule * GAIT_RESULT_SLOTS, end = gait_experience_end(self, rule); slot < end;
+    for (int slot = rule * self->table->slots, end = gait_experience_end(self, rule); slot < end;
          slot++)
         if (self->next[slot] >= 0 && distances[self->next[slot]] < nearest)
             nearest = distances[self->next[slot]];

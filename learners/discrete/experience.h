@@ -4,11 +4,8 @@
 
 #include "learners/discrete/tabular.h"
 
-enum {
-    GAIT_RESULT_SLOTS = 8 // results kept per rule; past that, a new one replaces the rarest
-};
-
-// A rule's slots start at rule * GAIT_RESULT_SLOTS, and those in use come first.
+// A rule's slots start at rule * table->slots, and those in use come first. Once they are full, a
+// new result replaces the rarest.
 typedef struct {
     const gait_tabular *table;
     int *next;

@@ -21,7 +21,7 @@ static const gait_dial DIALS[] = {GAIT_CREDIT_DIALS, {0}};
 
 static bool is_promising(const gait_experience *experience, int rule)
 {
-    const int first = rule * GAIT_RESULT_SLOTS, end = gait_experience_end(experience, rule);
+    const int first = rule * experience->table->slots, end = gait_experience_end(experience, rule);
     for (int slot = first; slot < end; slot++)
         if (experience->rewards[slot] > 0)
             return true;
@@ -42,7 +42,7 @@ static void mark_states(parp_learner *self)
 static bool leads_to_marked_state(const parp_learner *self, int rule)
 {
     const gait_experience *experience = &self->experience;
-    for (int slot = rule * GAIT_RESULT_SLOTS, end = gait_experience_end(experience, rule);
+    for (int slot = rule * experience->table->slots, end = gait_experience_end(experience, rule);
          slot < end; slot++)
         if (experience->next[slot] >= 0 && isinf(self->distances[experience->next[slot]]))
             return true;

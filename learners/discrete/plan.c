@@ -23,13 +23,13 @@ void gait_plan_solve(gait_plan *plan, const gait_experience *experience, double 
     gait_mdp model = {.states = table->states, .choices = table->choices};
     for (int rule = 0; rule < table->rules; rule++) {
         const double uses = gait_experience_uses(experience, rule);
-        for (int slot = rule * GAIT_RESULT_SLOTS, end = gait_experience_end(experience, rule);
+        for (int slot = rule * table->slots, end = gait_experience_end(experience, rule);
              slot < end; slot++) {
             const int next = experience->next[slot];
             const double count = experience->counts[slot];
             *GAIT_APPEND(model.branches, model.branch_count) = (gait_branch){
                 rule / table->choices, rule % table->choices, next < 0 ? GAIT_MDP_END : next,
-                count / uses, experience->rewards[slot] / count};
+                count / uses, experience->rewards[slot] / count, next == GAIT_SUCCESS};
         }
     }
     gait_mdp_optimise(&model, discount, plan->values, plan->worths); // settles, as discount < 1

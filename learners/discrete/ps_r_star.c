@@ -9,7 +9,7 @@ enum {
     LEAST_USES = 30 // of a rule, for the test to be trusted
 };
 
-_Static_assert(2 * GAIT_RESULT_SLOTS <= GAIT_MAX_COLUMNS, "two rules' results must fit one test");
+_Static_assert(2 * GAIT_MOST_RESULTS <= GAIT_MAX_COLUMNS, "two rules' results must fit one test");
 
 typedef struct {
     int random_trials, test_steps;

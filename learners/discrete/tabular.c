@@ -6,6 +6,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum {
+    LEAST_SLOTS = 8
+};
+
 void *gait_tabular_create(size_t size, const gait_tabular_methods *methods,
                           const gait_env_spec *spec)
 {
@@ -15,6 +19,7 @@ void *gait_tabular_create(size_t size, const gait_tabular_methods *methods,
     self->states = spec->states;
     self->choices = spec->choices;
     self->rules = spec->states * spec->choices;
+    self->slots = spec->results > LEAST_SLOTS ? spec->results : LEAST_SLOTS;
     self->why = GAIT_NEW(gait_explanation, 1);
     return self;
 }

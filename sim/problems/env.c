@@ -47,7 +47,7 @@ static gait_outcome table_step(gait_env *env, const float *action, gait_rng *rng
     }
     gait_outcome outcome = {(float)branch->reward, GAIT_RUNNING, branch->reward};
     if (branch->next == GAIT_MDP_END)
-        outcome.ending = branch->reward > 0 ? GAIT_AT_GOAL : GAIT_FALLEN;
+        outcome.ending = branch->at_goal ? GAIT_AT_GOAL : GAIT_FALLEN;
     else
         self->state = branch->next;
     *observation = (float)problem->states[self->state].observation;
@@ -97,6 +97,19 @@ static void destroy(gait_env *env)
     free(env);
 }
 
+// Counts a result twice where two lines, or two states that look alike, share it.
+static int most_results(const gait_problem *problem)
+{
+    const gait_mdp *mdp = &problem->mdp;
+    int *counts = GAIT_NEW(int, problem->observations * mdp->choices), most = 0;
+    for (const gait_branch *branch = mdp->branches; branch < mdp->branches + mdp->branch_count; branch++) {
+        int *count = &counts[problem->states[branch->state].observation * mdp->choices + branch->choice];
+        most += ++*count > most && most < GAIT_MOST_RESULTS;
+    }
+    free(counts);
+    return most;
+}
+
 gait_env *gait_problem_env_create(const gait_problem *problem)
 {
     static const gait_env_type table = {table_reset, table_step, table_persist, destroy};
@@ -110,7 +123,8 @@ gait_env *gait_problem_env_create(const gait_problem *problem)
                                      .actions = 1,
                                      .states = problem->observations,
                                      .choices = mdp->choices,
-                                     .episode_steps = EPISODE_STEPS + mdp->states};
+ .results = mdp->states ? most_results(problem) : 0,
+ .episode_steps = EPISODE_STEPS + mdp->states};
     self->problem = problem;
     self->state = mdp->states ? 0 : -1;
     for (int i = 0; i < mdp->branch_count; i++) {

@@ -202,7 +202,7 @@ static char *redraw(const drawing *maze)
     return gait_text_take(&buffer);
 }
 
-gait_cell_kind gait_cell_kind_of(char symbol)
+static gait_cell_kind kind_of(char symbol)
 {
     return symbol == '#'   ? GAIT_CELL_WALL
            : symbol == 'G' ? GAIT_CELL_GOAL
@@ -213,7 +213,7 @@ gait_cell_kind gait_cell_kind_of(char symbol)
 static void place_cell(gait_problem *problem, int row, int column, char symbol)
 {
     gait_cell *cell = &problem->cells[row * problem->columns + column];
-    cell->kind = gait_cell_kind_of(symbol);
+    cell->kind = kind_of(symbol);
     if (cell->kind != GAIT_CELL_STATE)
         return;
     cell->state = problem->observations++;
@@ -254,7 +254,7 @@ static void add_moves(gait_problem *problem, int cell, int start)
     for (int move = 0; move < GAIT_COUNT(MOVES); move++) {
         const gait_cell to = problem->cells[destination(problem, cell, move)];
         gait_branch *branch = GAIT_APPEND(problem->mdp.branches, problem->mdp.branch_count);
-        *branch = (gait_branch){problem->cells[cell].state, move, to.state, 1, 0};
+        *branch = (gait_branch){problem->cells[cell].state, move, to.state, 1, 0, false};
         if (to.kind == GAIT_CELL_GOAL) {
             branch->next = problem->cells[start].state;
             branch->reward = GAIT_PROBLEM_REWARD;

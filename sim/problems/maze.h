@@ -4,7 +4,6 @@
 
 #include "sim/problems/problem.h"
 
-gait_cell_kind gait_cell_kind_of(char symbol); // any that is not # G or X is a state
 // Fills an empty problem, but for its info. `file` names the text in errors.
 // Without a `file` the text is one that a run has stored, whose blank lines are no rows.
 bool gait_maze_parse(gait_problem *problem, const char *text, const char *file, gait_error *error);

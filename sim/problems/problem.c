@@ -2,11 +2,10 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "sim/problems/catalogue.h"
 #include "sim/problems/maze.h"
+#include "sim/problems/mdp_file.h"
 
-#include <ctype.h>
-#include <stdio.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -17,108 +16,79 @@ enum {
     MAX_STEPS = 20000000,
 };
 
-const gait_problem_info *gait_problem_listed(int index)
+// In the order in which they are taught. All but the regulator are files.
+static const char *const BUNDLED[] = {
+    "two-state",   "line-maze",   "random-walk", "biased-walk", "maze",    "lqr",
+    "confusion-1", "confusion-2", "confusion-3", "confusion-4", "penalty", NULL};
+
+static const gait_problem_info MAZE = {.summary = "Sutton's grid maze; a .txt file gives your own", .learner = "q", .steps = 100000, .discount = NAN};
+static const gait_problem_info REGULATOR = {.summary = "a noisy linear system to hold at zero, with a continuous action", .learner = "ac-linear", .steps = 20000, .discount = NAN};
+
+typedef enum {
+    FORM_REGULATOR,
+    FORM_MAZE,
+    FORM_STORED_MAZE, // as a run keeps it
+    FORM_TABLE,
+} form;
+
+const char *gait_problem_listed(int index)
 {
-    const gait_problem_info *info = &gait_problem_sources[index].info;
-    return info->name ? info : NULL;
+    return BUNDLED[index];
 }
 
-static const gait_problem_source *find_source(const char *name)
+static const char *bundled_as(const char *name)
 {
-    for (const gait_problem_source *source = gait_problem_sources; source->info.name; source++)
-        if (strcasecmp(source->info.name, name) == 0)
-            return source;
-    return NULL;
+    const char *const *bundled = BUNDLED;
+    while (*bundled && strcasecmp(*bundled, name) != 0)
+        bundled++;
+    return *bundled;
+}
+
+static bool ends_in(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
 }
 
 bool gait_problem_is_meant(const char *name_or_path)
 {
-    const char *dot = strrchr(name_or_path, '.');
-    return find_source(name_or_path) ||
-           (dot && (strcasecmp(dot, ".txt") == 0 || strcasecmp(dot, ".maze") == 0));
+    return bundled_as(name_or_path) || ends_in(name_or_path, ".txt") ||
+           ends_in(name_or_path, ".maze") || ends_in(name_or_path, ".mdp");
 }
 
-static int state_named(const gait_problem *problem, const char *name)
-{
-    for (int i = 0; i < problem->mdp.states; i++)
-        if (strcmp(problem->states[i].name, name) == 0)
-            return i;
-    return GAIT_MDP_END;
-}
-
-static int observation_for(gait_problem *problem, const char *name)
-{
-    for (int i = 0; islower((unsigned char)name[1]) && i < problem->mdp.states; i++)
-        if (problem->states[i].name[0] == name[0])
-            return problem->states[i].observation;
-    return problem->observations++;
-}
-
-static gait_cell add_place(gait_problem *problem, const char *name, bool is_start)
-{
-    const gait_cell_kind kind = gait_cell_kind_of(name[0]);
-    if (kind != GAIT_CELL_STATE)
-        return (gait_cell){.kind = kind};
-    gait_problem_state state = {.observation = observation_for(problem, name),
-                                .is_start = is_start};
-    (void)snprintf(state.name, sizeof state.name, "%s", name);
-    *GAIT_APPEND(problem->states, problem->mdp.states) = state;
-    return (gait_cell){GAIT_CELL_STATE, problem->mdp.states - 1};
-}
-
-static void build_from_picture(gait_problem *problem, const gait_problem_source *source)
-{
-    gait_mdp *mdp = &problem->mdp;
-    int cells = 0;
-    for (const char *const *name = source->picture; *name; name++)
-        *GAIT_APPEND(problem->cells, cells) =
-            add_place(problem, *name, source->starts_anywhere || mdp->states == 0);
-    problem->columns = source->columns;
-    problem->rows = cells / source->columns;
-    problem->choices = source->choices;
-    for (const gait_named_branch *branch = source->branches; branch->from; branch++) {
-        *GAIT_APPEND(mdp->branches, mdp->branch_count) =
-            (gait_branch){state_named(problem, branch->from), branch->choice,
-                          state_named(problem, branch->to), branch->probability, branch->reward};
-        mdp->choices = branch->choice + 1;
-    }
-}
-
-static gait_problem *from_maze(const char *path, const char *text, bool is_stored,
-                               gait_error *error)
+static gait_problem *from_text(const char *name, form kind, const char *text, gait_error *error)
 {
     gait_problem *problem = GAIT_NEW(gait_problem, 1);
-    if (!gait_maze_parse(problem, text, is_stored ? NULL : path, error)) {
+    const bool is_maze = kind == FORM_MAZE || kind == FORM_STORED_MAZE;
+    if (kind != FORM_TABLE)
+        problem->info = is_maze ? MAZE : REGULATOR;
+    problem->info.name = gait_format("%s", name);
+    if (kind != FORM_REGULATOR &&
+        !(is_maze ? gait_maze_parse : gait_mdp_parse)(problem, text, kind == FORM_STORED_MAZE ? NULL : name, error)) {
         gait_problem_destroy(problem);
         return NULL;
     }
-    problem->info = find_source("maze")->info;
-    problem->info.name = problem->path = gait_format("%s", path);
-    const int64_t steps =
-        (int64_t)STEPS_PER_STATE_SQUARED * problem->mdp.states * problem->mdp.states;
-    if (steps > problem->info.steps)
+    const int64_t steps = (int64_t)STEPS_PER_STATE_SQUARED * problem->mdp.states * problem->mdp.states;
+    if (is_maze && !bundled_as(name) && steps > problem->info.steps)
         problem->info.steps = steps < MAX_STEPS ? steps : MAX_STEPS;
-    return problem;
-}
-
-static gait_problem *from_source(const gait_problem_source *source, gait_error *error)
-{
-    gait_problem *problem = source->maze ? from_maze(source->info.name, source->maze, true, error)
-                                         : GAIT_NEW(gait_problem, 1);
-    if (source->picture)
-        build_from_picture(problem, source);
-    problem->info = source->info;
     return problem;
 }
 
 gait_problem *gait_problem_read(const char *name_or_path, gait_error *error)
 {
-    const gait_problem_source *source = find_source(name_or_path);
-    if (source)
-        return from_source(source, error);
-    char *text = gait_file_read_text(name_or_path, MAX_FILE_BYTES, error);
-    gait_problem *problem = text ? from_maze(name_or_path, text, false, error) : NULL;
+    const char *bundled = bundled_as(name_or_path), *name = bundled ? bundled : name_or_path;
+    if (strcmp(name, "lqr") == 0)
+        return from_text(name, FORM_REGULATOR, "", error);
+    const gait_asset_kind assets = {"problems", strcmp(name, "maze") == 0 ? ".maze" : ".mdp", "problem"};
+    char *path = bundled ? gait_asset_find(assets, name, error) : gait_format("%s", name);
+    char *text = path ? gait_file_read_text(path, MAX_FILE_BYTES, error) : NULL;
+    gait_problem *problem = NULL;
+    if (text) {
+        const bool is_table = ends_in(path, ".mdp") || (ends_in(path, ".txt") && gait_mdp_text_has_header(text));
+        problem = from_text(name, is_table ? FORM_TABLE : FORM_MAZE, text, error);
+    }
     free(text);
+    free(path);
     return problem;
 }
 
@@ -129,9 +99,18 @@ void gait_problem_destroy(gait_problem *problem)
     free(problem->mdp.branches);
     free(problem->states);
     free(problem->cells);
-    free(problem->path);
+    free(problem->info.name);
     free(problem->maze);
+    free(problem->table);
     free(problem);
+}
+
+const char *gait_problem_seen_as(const gait_problem *problem, int observation)
+{
+    const gait_problem_state *state = problem->states;
+    while (state->observation != observation)
+        state++;
+    return state->seen_as[0] ? state->seen_as : state->name;
 }
 
 // Saves `text`, or loads another. Either way the caller frees the result.
@@ -148,19 +127,24 @@ void gait_problem_save(const gait_problem *problem, gait_archive *archive)
 {
     free(persist_text(archive, "problem", problem->info.name));
     free(persist_text(archive, "maze", problem->maze ? problem->maze : ""));
+    free(persist_text(archive, "table", problem->table ? problem->table : ""));
 }
 
+// Format 1 kept only the name of a bundled table.
 gait_problem *gait_problem_load(gait_archive *archive)
 {
     char *name = persist_text(archive, "problem", "");
     char *maze = persist_text(archive, "maze", "");
-    const gait_problem_source *source = find_source(name);
+    char *table = gait_archive_is_format_1(archive) ? NULL : persist_text(archive, "table", "");
     gait_error ignored;
     gait_problem *problem = NULL;
-    if (!archive->broken)
-        problem = source ? from_source(source, &ignored) : from_maze(name, maze, true, &ignored);
+    if (!archive->broken && (maze[0] || (table && table[0])))
+        problem = from_text(name, maze[0] ? FORM_STORED_MAZE : FORM_TABLE, maze[0] ? maze : table, &ignored);
+    else if (!archive->broken && bundled_as(name))
+        problem = gait_problem_read(name, &ignored);
     archive->broken = !problem;
     free(name);
     free(maze);
+    free(table);
     return problem;
 }

@@ -30,7 +30,7 @@ static bool check_spelling(const char *subject, gait_error *error)
     for (const gait_template *kind = gait_templates; kind->name; kind++)
         gait_suggest(&robot, kind->name);
     for (int i = 0; gait_problem_listed(i); i++)
-        gait_suggest(&problem, gait_problem_listed(i)->name);
+        gait_suggest(&problem, gait_problem_listed(i));
     if (!problem.hint[0] || (robot.hint[0] && robot.distance <= problem.distance) ||
         strpbrk(subject, "./") || access(subject, F_OK) == 0)
         return true;
@@ -80,15 +80,30 @@ static bool copy_subject(gait_setup *setup, const gait_setup *base, gait_error *
     return copied || gait_fail(error, "%s: cannot copy it", base->subject);
 }
 
+// A problem's own discount stands in for the learner's default, as far as the learner can take it.
+static void adopt_discount(gait_setup *setup)
+{
+    const gait_param *param = gait_params_find(setup->settings.learner->params, "discount");
+    if (param && setup->problem && !isnan(setup->problem->info.discount))
+        *(double *)((char *)setup->settings.learner_def + param->offset) =
+            fmin(setup->problem->info.discount, param->max);
+}
+
 static bool choose_learner(gait_setup *setup, const char *name, gait_error *error)
 {
     if (!name && setup->settings.learner)
         return true;
-    if (!name)
-        name = setup->problem ? setup->problem->info.learner : ROBOT_LEARNER;
-    const gait_learner_type *learner = gait_learner_find(name, error);
-    return learner && (learner == setup->settings.learner ||
-                       gait_settings_choose(&setup->settings, learner, error));
+    const gait_problem_info *info = setup->problem ? &setup->problem->info : NULL;
+    const char *usual = info ? info->learner : ROBOT_LEARNER;
+    const gait_learner_type *learner = gait_learner_find(name ? name : usual, error);
+    if (!learner && !name && info)
+        gait_error_locate(error, (gait_place){info->name, info->learner_line});
+    if (!learner || learner == setup->settings.learner)
+        return learner != NULL;
+    if (!gait_settings_choose(&setup->settings, learner, error))
+        return false;
+    adopt_discount(setup);
+    return true;
 }
 
 static bool choose_task(gait_setup *setup, const char *name, gait_error *error)

@@ -129,10 +129,9 @@ static void draw_node(const board *b, int index, int agent)
                    b->problem->states[cell.state].name);
 }
 
-// An ending is drawn at the goal if it pays, and otherwise at the pit.
-static int cell_of(const gait_problem *problem, int state, double reward)
+static int cell_of(const gait_problem *problem, int state, bool at_goal)
 {
-    const gait_cell_kind ending = reward > 0 ? GAIT_CELL_GOAL : GAIT_CELL_PIT;
+    const gait_cell_kind ending = at_goal ? GAIT_CELL_GOAL : GAIT_CELL_PIT;
     for (int i = 0; i < problem->rows * problem->columns; i++) {
         const gait_cell cell = problem->cells[i];
         if (state == GAIT_MDP_END ? cell.kind == ending
@@ -162,8 +161,8 @@ static gait_point along_arc(const board *b, gait_point from, gait_point to, int 
 // A branch is as bold as the chance that the policy makes its choice.
 static void draw_branch(const board *b, const gait_branch *branch)
 {
-    const gait_point from = centre_of(b, cell_of(b->problem, branch->state, 0));
-    const gait_point to = centre_of(b, cell_of(b->problem, branch->next, branch->reward));
+    const gait_point from = centre_of(b, cell_of(b->problem, branch->state, false));
+    const gait_point to = centre_of(b, cell_of(b->problem, branch->next, branch->at_goal));
     gait_point points[ARC_POINTS];
     int count = 0;
     for (int i = 0; i < ARC_POINTS; i++) {

@@ -177,7 +177,7 @@ static const char *bundled_name(char *const *robots, int index)
 {
     if (robots)
         return robots[index];
-    return gait_problem_listed(index) ? gait_problem_listed(index)->name : NULL;
+    return gait_problem_listed(index);
 }
 
 bool gait_roster_cycle(gait_roster *roster, int direction, gait_error *error)
