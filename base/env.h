@@ -33,7 +33,7 @@ typedef struct {
     int observations, actions; // lengths of the two vectors
     // Above 0 where the vector is a single index below this count; 0 where it is continuous.
     int states, choices;
-    int results; // the most that one choice in one such state can lead to; 0 if unknown
+    int results;       // the most that one choice in one such state can lead to; 0 if unknown
     int episode_steps; // decisions in one evaluation episode
     double period;     // s of simulated time per decision; 0 for a textbook problem
     bool priors;       // a learner may assume legs that swing; if not, it starts from nothing

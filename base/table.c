@@ -184,14 +184,15 @@ static bool read_rows(gait_table *table, gait_csv_reader *reader, int key, gait_
                           "no rows under the header; add some");
 }
 
-bool gait_table_parse(gait_table *table, const char *text, const char *path, const char *key, const char *example,
-                     gait_error *error)
+bool gait_table_parse(gait_table *table, const char *text, const char *path, const char *key,
+                      const char *example, gait_error *error)
 {
     *table = (gait_table){.path = gait_format("%s", path)};
     const gait_place top = {table->path, 1};
     gait_csv_reader reader = {text, top, 0};
-    const bool read = find_header(&reader, key) ||
-                gait_reject_at(error, top, "no header; start with a line such as '%s'", example);
+    const bool read =
+        find_header(&reader, key) ||
+        gait_reject_at(error, top, "no header; start with a line such as '%s'", example);
     table->separator = reader.separator;
     return read && gait_csv_next(&reader, &table->header, error) &&
            check_title((gait_csv_reader){text, top, reader.separator}, table, error) &&

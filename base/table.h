@@ -24,7 +24,8 @@ typedef struct {
 bool gait_table_read(gait_table *table, const char *path, const char *key, const char *example,
                      gait_error *error);
 // The same for a text from `path` that has been read already.
-bool gait_table_parse(gait_table *table, const char *text, const char *path, const char *key, const char *example, gait_error *error);
+bool gait_table_parse(gait_table *table, const char *text, const char *path, const char *key,
+                      const char *example, gait_error *error);
 void gait_table_free(gait_table *table);
 
 // By its name in any letter case, which a unit may follow: "Time (ms)". Else GAIT_NO_COLUMN.

@@ -26,7 +26,8 @@ typedef struct {
     gait_answer exact;   // what it is after: the optimum, or the values of choosing at random
 } report;
 
-static double discount_of(const gait_problem *problem, const gait_learner_type *type, const void *def)
+static double discount_of(const gait_problem *problem, const gait_learner_type *type,
+                          const void *def)
 {
     const double usual = isnan(problem->info.discount) ? USUAL_DISCOUNT : problem->info.discount;
     const gait_param *param = gait_params_find(type->params, "discount");
@@ -283,8 +284,10 @@ static void print_regulator(const report *self)
 void gait_print_problem(const gait_problem *problem, const gait_learner_type *type,
                         const void *learner, const void *def)
 {
-    report self = {
-        .problem = problem, .type = type, .learner = learner, .discount = discount_of(problem, type, def)};
+    report self = {.problem = problem,
+                   .type = type,
+                   .learner = learner,
+                   .discount = discount_of(problem, type, def)};
     printf("%s on %s, beside the exact answer at a discount of %g\n", type->name,
            problem->info.name, self.discount);
     if (problem->mdp.states > 0)

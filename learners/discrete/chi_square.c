@@ -5,9 +5,8 @@
 #include <math.h>
 
 // The upper 1% points, from 1 degree of freedom up.
-static const double LIMITS[] = {6.635,  9.210,  11.345, 13.277, 15.086,
-                                                    16.812, 18.475, 20.090, 21.666, 23.209,
-                                                    24.725, 26.217, 27.688, 29.141, 30.578};
+static const double LIMITS[] = {6.635,  9.210,  11.345, 13.277, 15.086, 16.812, 18.475, 20.090,
+                                21.666, 23.209, 24.725, 26.217, 27.688, 29.141, 30.578};
 
 double gait_chi_square(const gait_contingency *table)
 {
@@ -29,7 +28,9 @@ double gait_chi_square(const gait_contingency *table)
 static double limit(int freedom)
 {
     const double variance = 2.0 / (9 * freedom), normal_limit = 2.3263;
-    return freedom <= GAIT_COUNT(LIMITS) ? LIMITS[freedom - 1] : freedom * pow(1 - variance + normal_limit * sqrt(variance), 3);
+    return freedom <= GAIT_COUNT(LIMITS)
+               ? LIMITS[freedom - 1]
+               : freedom * pow(1 - variance + normal_limit * sqrt(variance), 3);
 }
 
 bool gait_rows_differ(const gait_contingency *table)

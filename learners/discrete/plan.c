@@ -27,9 +27,13 @@ void gait_plan_solve(gait_plan *plan, const gait_experience *experience, double 
              slot < end; slot++) {
             const int next = experience->next[slot];
             const double count = experience->counts[slot];
-            *GAIT_APPEND(model.branches, model.branch_count) = (gait_branch){
-                rule / table->choices, rule % table->choices, next < 0 ? GAIT_MDP_END : next,
-                count / uses, experience->rewards[slot] / count, next == GAIT_SUCCESS};
+            *GAIT_APPEND(model.branches, model.branch_count) =
+                (gait_branch){rule / table->choices,
+                              rule % table->choices,
+                              next < 0 ? GAIT_MDP_END : next,
+                              count / uses,
+                              experience->rewards[slot] / count,
+                              next == GAIT_SUCCESS};
         }
     }
     gait_mdp_optimise(&model, discount, plan->values, plan->worths); // settles, as discount < 1

@@ -46,7 +46,7 @@ typedef struct {
 typedef struct {
     const gait_tabular_methods *methods;
     int states, choices, rules;
-    int slots;     // results that a model keeps per rule
+    int slots;             // results that a model keeps per rule
     bool gives_up;         // `observe` sets this to ask for a new episode
     gait_explanation *why; // `observe` adds its equations or a note
     gait_field fields[GAIT_MAX_FIELDS];

@@ -102,8 +102,10 @@ static int most_results(const gait_problem *problem)
 {
     const gait_mdp *mdp = &problem->mdp;
     int *counts = GAIT_NEW(int, problem->observations * mdp->choices), most = 0;
-    for (const gait_branch *branch = mdp->branches; branch < mdp->branches + mdp->branch_count; branch++) {
-        int *count = &counts[problem->states[branch->state].observation * mdp->choices + branch->choice];
+    for (const gait_branch *branch = mdp->branches; branch < mdp->branches + mdp->branch_count;
+         branch++) {
+        int *count =
+            &counts[problem->states[branch->state].observation * mdp->choices + branch->choice];
         most += ++*count > most && most < GAIT_MOST_RESULTS;
     }
     free(counts);
@@ -123,8 +125,8 @@ gait_env *gait_problem_env_create(const gait_problem *problem)
                                      .actions = 1,
                                      .states = problem->observations,
                                      .choices = mdp->choices,
- .results = mdp->states ? most_results(problem) : 0,
- .episode_steps = EPISODE_STEPS + mdp->states};
+                                     .results = mdp->states ? most_results(problem) : 0,
+                                     .episode_steps = EPISODE_STEPS + mdp->states};
     self->problem = problem;
     self->state = mdp->states ? 0 : -1;
     for (int i = 0; i < mdp->branch_count; i++) {

@@ -27,9 +27,14 @@ typedef enum {
     COLUMNS,
 } column;
 
-static const char *const HEADINGS[COLUMNS][4] = {
-    {"state"},  {"action"},      {"next", "next state", "next_state"}, {"probability", "prob", "p"},
-    {"reward"}, {"observation"}, {"note", "notes", "comment"},
+static const char *const HEADINGS[COLUMNS][6] = {
+    {"state"},
+    {"action"},
+    {"next", "next state", "next_state"},
+    {"probability", "prob", "p"},
+    {"reward"},
+    {"observation"},
+    {"note", "notes", "comment", "comments", "remarks"},
 };
 
 // A branch, and where it was written.
@@ -92,7 +97,8 @@ static bool find_columns(parser *self)
     }
     for (column kind = STATE; kind <= NEXT; kind++)
         if (self->columns[kind] == GAIT_NO_COLUMN)
-            return gait_reject_at(error, place, "the header needs a column '%s'", HEADINGS[kind][0]);
+            return gait_reject_at(error, place, "the header needs a column '%s'",
+                                  HEADINGS[kind][0]);
     return true;
 }
 
@@ -133,7 +139,8 @@ static bool number_rule(parser *self, int row, gait_branch *branch)
             return gait_reject_at(self->reader.error, place_of(self, row),
                                   "a problem may have at most %d states", GAIT_MDP_MOST_STATES);
         branch->state = mdp->states;
-        gait_text_append(GAIT_APPEND(problem->states, mdp->states)->name, GAIT_PROBLEM_NAME_SIZE, state);
+        gait_text_append(GAIT_APPEND(problem->states, mdp->states)->name, GAIT_PROBLEM_NAME_SIZE,
+                         state);
     }
     while (branch->choice < mdp->choices &&
            strcasecmp(problem->own_choices[branch->choice].name, action) != 0)
@@ -161,7 +168,8 @@ static bool read_observation(parser *self, int row, gait_problem_state *state)
 // A state with no observation is seen as itself.
 static void number_observations(gait_problem *problem)
 {
-    for (gait_problem_state *state = problem->states; state < problem->states + problem->mdp.states; state++) {
+    for (gait_problem_state *state = problem->states; state < problem->states + problem->mdp.states;
+         state++) {
         if (!state->seen_as[0])
             memcpy(state->seen_as, state->name, sizeof state->seen_as);
         const gait_problem_state *twin = problem->states;
@@ -179,9 +187,9 @@ static bool read_probability(const parser *self, int row, double *probability)
     const double part = strtod(text, &end);
     *probability = 1;
     if (end == text || !*end || !strchr("/%", *end))
-        return !text[0] || gait_table_number(&self->table, row, self->columns[PROBABILITY],
-                                             GAIT_UNIT_NONE, (gait_range){0, 1}, probability,
-                                             self->reader.error);
+        return !text[0] ||
+               gait_table_number(&self->table, row, self->columns[PROBABILITY], GAIT_UNIT_NONE,
+                                 (gait_range){0, 1}, probability, self->reader.error);
     const bool is_fraction = *end++ == '/';
     *probability = part / (is_fraction ? strtod(end, &end) : 100);
     return (!*end && *probability >= 0 && *probability <= 1) ||
@@ -291,10 +299,11 @@ bool gait_mdp_parse(gait_problem *problem, const char *text, const char *file, g
     char *table = gait_format("%s", text);
     problem->choices = problem->own_choices;
     problem->table = gait_format("%s", text);
-    const bool parsed = gait_mdp_take_settings(&self.reader, table) &&
-                        gait_table_parse(&self.table, table, file, "state", "state action next", error) &&
-                        find_columns(&self) && read_entries(&self) && add_rules(&self) &&
-                        gait_mdp_apply_settings(&self.reader);
+    const bool parsed =
+        gait_mdp_take_settings(&self.reader, table) &&
+        gait_table_parse(&self.table, table, file, "state", "state action next", error) &&
+        find_columns(&self) && read_entries(&self) && add_rules(&self) &&
+        gait_mdp_apply_settings(&self.reader);
     for (int key = 0; key < GAIT_MDP_SETTINGS; key++)
         free(self.reader.settings[key].value);
     gait_csv_row_free(&self.reader.goals);

@@ -12,7 +12,7 @@
 #define FILLER " \t,;\"" // what a spreadsheet puts around a cell
 
 enum {
-    MOST_IN_A_ROW = 7,   // places in a picture that is left to us; more make a square
+    MOST_IN_A_ROW = 7, // places in a picture that is left to us; more make a square
     STEPS_PER_RULE = 2000,
     LEAST_STEPS = 20000,
     MOST_STEPS = 5000000,
@@ -48,11 +48,13 @@ bool gait_mdp_text_has_header(const char *text)
     return find_header(text) != NULL;
 }
 
-// A # opens a comment at the start of a word. A spreadsheet may have put a quote before it.
+// A # opens a comment at the start of a line, or as a word of its own; #N/A is a spreadsheet's
+// error. A spreadsheet may have put a quote before it.
 static void cut_comment(char *line)
 {
     char *mark = strchr(line, '#');
-    while (mark && mark > line && !strchr(FILLER, mark[-1]))
+    while (mark && mark > line + strspn(line, " \t\"") &&
+           !(strchr(FILLER, mark[-1]) && strchr(" \t", mark[1])))
         mark = strchr(mark + 1, '#');
     if (mark)
         mark[mark > line && mark[-1] == '"' ? -1 : 0] = '\0';
@@ -90,7 +92,8 @@ static bool take_setting(gait_mdp_reader *reader, char *line, gait_place place)
         reader->settings[key].place = place;
         return length > 0 || gait_reject_at(reader->error, place, "%s needs a value", KEYS[key]);
     }
-    return is_title ||
+    return is_title || strcasecmp(line, "sep") == 0 || // a hint for spreadsheets
+
            gait_reject_at(reader->error, place,
                           "'%.40s' is not one of summary, learner, steps, discount, start, goals, "
                           "pits and picture%s",
@@ -221,7 +224,8 @@ static bool mark_starts(gait_mdp_reader *reader)
 
 static bool ends_in(const gait_mdp *mdp, gait_cell_kind kind)
 {
-    for (const gait_branch *branch = mdp->branches; branch < mdp->branches + mdp->branch_count; branch++)
+    for (const gait_branch *branch = mdp->branches; branch < mdp->branches + mdp->branch_count;
+         branch++)
         if (branch->next == GAIT_MDP_END && branch->at_goal == (kind == GAIT_CELL_GOAL))
             return true;
     return false;
@@ -295,7 +299,8 @@ static bool read_number(const gait_mdp_reader *reader, gait_mdp_setting key, gai
     char *text = reader->settings[key].value, *comma = text ? strchr(text, ',') : NULL;
     if (comma && key == GAIT_MDP_DISCOUNT)
         *comma = '.';
-    if (!text || gait_parse_quantity(text, GAIT_UNIT_NONE, allowed, KEYS[key], value, reader->error))
+    if (!text ||
+        gait_parse_quantity(text, GAIT_UNIT_NONE, allowed, KEYS[key], value, reader->error))
         return true;
     gait_error_locate(reader->error, reader->settings[key].place);
     return false;
@@ -305,7 +310,8 @@ static bool read_number(const gait_mdp_reader *reader, gait_mdp_setting key, gai
 static bool check_titles(const gait_mdp_reader *reader)
 {
     const gait_problem *problem = reader->problem;
-    char *above = gait_format("%.*s", (int)(find_header(problem->table) - problem->table), problem->table);
+    char *above =
+        gait_format("%.*s", (int)(find_header(problem->table) - problem->table), problem->table);
     gait_place at = {reader->file, 0};
     bool is_row = false;
     for (char *rest = above, *line; !is_row && (line = strsep(&rest, "\n")); at.line++) {
@@ -317,7 +323,8 @@ static bool check_titles(const gait_mdp_reader *reader)
         gait_csv_row_free(&words);
     }
     free(above);
-    return !is_row || gait_reject_at(reader->error, at, "this line belongs under the header; move it");
+    return !is_row ||
+           gait_reject_at(reader->error, at, "this line belongs under the header; move it");
 }
 
 bool gait_mdp_apply_settings(gait_mdp_reader *reader)

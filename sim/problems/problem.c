@@ -17,12 +17,19 @@ enum {
 };
 
 // In the order in which they are taught. All but the regulator are files.
-static const char *const BUNDLED[] = {
-    "two-state",   "line-maze",   "random-walk", "biased-walk", "maze",    "lqr",
-    "confusion-1", "confusion-2", "confusion-3", "confusion-4", "penalty", NULL};
+static const char *const BUNDLED[] = {"two-state",   "line-maze",   "random-walk", "biased-walk",
+                                      "maze",        "lqr",         "confusion-1", "confusion-2",
+                                      "confusion-3", "confusion-4", "penalty",     NULL};
 
-static const gait_problem_info MAZE = {.summary = "Sutton's grid maze; a .txt file gives your own", .learner = "q", .steps = 100000, .discount = NAN};
-static const gait_problem_info REGULATOR = {.summary = "a noisy linear system to hold at zero, with a continuous action", .learner = "ac-linear", .steps = 20000, .discount = NAN};
+static const gait_problem_info MAZE = {.summary = "Sutton's grid maze; a .txt file gives your own",
+                                       .learner = "q",
+                                       .steps = 100000,
+                                       .discount = NAN};
+static const gait_problem_info REGULATOR = {
+    .summary = "a noisy linear system to hold at zero, with a continuous action",
+    .learner = "ac-linear",
+    .steps = 20000,
+    .discount = NAN};
 
 typedef enum {
     FORM_REGULATOR,
@@ -64,11 +71,13 @@ static gait_problem *from_text(const char *name, form kind, const char *text, ga
         problem->info = is_maze ? MAZE : REGULATOR;
     problem->info.name = gait_format("%s", name);
     if (kind != FORM_REGULATOR &&
-        !(is_maze ? gait_maze_parse : gait_mdp_parse)(problem, text, kind == FORM_STORED_MAZE ? NULL : name, error)) {
+        !(is_maze ? gait_maze_parse
+                  : gait_mdp_parse)(problem, text, kind == FORM_STORED_MAZE ? NULL : name, error)) {
         gait_problem_destroy(problem);
         return NULL;
     }
-    const int64_t steps = (int64_t)STEPS_PER_STATE_SQUARED * problem->mdp.states * problem->mdp.states;
+    const int64_t steps =
+        (int64_t)STEPS_PER_STATE_SQUARED * problem->mdp.states * problem->mdp.states;
     if (is_maze && !bundled_as(name) && steps > problem->info.steps)
         problem->info.steps = steps < MAX_STEPS ? steps : MAX_STEPS;
     return problem;
@@ -79,12 +88,14 @@ gait_problem *gait_problem_read(const char *name_or_path, gait_error *error)
     const char *bundled = bundled_as(name_or_path), *name = bundled ? bundled : name_or_path;
     if (strcmp(name, "lqr") == 0)
         return from_text(name, FORM_REGULATOR, "", error);
-    const gait_asset_kind assets = {"problems", strcmp(name, "maze") == 0 ? ".maze" : ".mdp", "problem"};
+    const gait_asset_kind assets = {"problems", strcmp(name, "maze") == 0 ? ".maze" : ".mdp",
+                                    "problem"};
     char *path = bundled ? gait_asset_find(assets, name, error) : gait_format("%s", name);
     char *text = path ? gait_file_read_text(path, MAX_FILE_BYTES, error) : NULL;
     gait_problem *problem = NULL;
     if (text) {
-        const bool is_table = ends_in(path, ".mdp") || (ends_in(path, ".txt") && gait_mdp_text_has_header(text));
+        const bool is_table =
+            ends_in(path, ".mdp") || (ends_in(path, ".txt") && gait_mdp_text_has_header(text));
         problem = from_text(name, is_table ? FORM_TABLE : FORM_MAZE, text, error);
     }
     free(text);
@@ -139,7 +150,8 @@ gait_problem *gait_problem_load(gait_archive *archive)
     gait_error ignored;
     gait_problem *problem = NULL;
     if (!archive->broken && (maze[0] || (table && table[0])))
-        problem = from_text(name, maze[0] ? FORM_STORED_MAZE : FORM_TABLE, maze[0] ? maze : table, &ignored);
+        problem = from_text(name, maze[0] ? FORM_STORED_MAZE : FORM_TABLE, maze[0] ? maze : table,
+                            &ignored);
     else if (!archive->broken && bundled_as(name))
         problem = gait_problem_read(name, &ignored);
     archive->broken = !problem;

@@ -12,12 +12,12 @@ enum {
 };
 
 typedef struct {
-    char *name;        // for a user's problem, its path
-    char summary[120]; // one line for `gaitlab list`
+    char *name;                           // for a user's problem, its path
+    char summary[120];                    // one line for `gaitlab list`
     char learner[GAIT_PROBLEM_NAME_SIZE]; // the one to use when the user names none
-    long learner_line; // on which the file names it, or 0
-    int64_t steps;     // decisions that suffice for it, for when the user sets no limit
-    double discount;   // to use when the user gives none; NAN leaves it to the learner
+    long learner_line;                    // on which the file names it, or 0
+    int64_t steps;   // decisions that suffice for it, for when the user sets no limit
+    double discount; // to use when the user gives none; NAN leaves it to the learner
 } gait_problem_info;
 
 typedef enum {
@@ -63,7 +63,7 @@ const char *gait_problem_listed(int index); // the name of a bundled one; NULL p
 bool gait_problem_is_meant(const char *name_or_path);
 
 gait_problem *gait_problem_read(const char *name_or_path, gait_error *error);
-void gait_problem_destroy(gait_problem *problem); // accepts NULL
+void gait_problem_destroy(gait_problem *problem);                               // accepts NULL
 const char *gait_problem_seen_as(const gait_problem *problem, int observation); // its name
 // A run keeps this in place of the user's file.
 void gait_problem_save(const gait_problem *problem, gait_archive *archive);

@@ -46,7 +46,8 @@ static void a_file_reads_the_same_however_it_is_saved(void **state)
         "discount;0,5;;;\n;;;;\nreward;state;action;next state;p;note\n3;as new;run;as new;0,75\n"
         "3;as new;run;worn;0,25;it wears\n-2;as new;mend;as new;;\n;worn;run;worn\n"
         "-2;worn;mend;as new;1\nstart = as new;;\n",
-        "state\taction\tnext\tprobability\treward\nnew\trun\tnew\t0.75\t3\nnew\trun\tworn\t0.25\t3\n"
+        "state\taction\tnext\tprobability\treward\nnew\trun\tnew\t0.75\t3\nnew\trun\tworn\t0."
+        "25\t3\n"
         "new\tmend\tnew\t\t-2\nworn\trun\tworn\nworn\trun\tpit\t0\nworn\tmend\tnew\t\t-2\n"
         "discount=.5\n",
     };
@@ -82,10 +83,12 @@ static void a_mistake_gets_its_line_and_cause(void **state)
         {HEADER "home go hoem\n", ":2: there is no state 'hoem'"},
         {HEADER "A a\n", ":2: this line has no next state"},
         {HEADER "A a A 1 0 7\n", ":2: '7' is under no heading"},
-        {HEADER "A a A 0.5\n\nA a goal 0.4\n", ":2: the probabilities of action 'a' in state 'A' add up to 0.9 by line 4"},
+        {HEADER "A a A 0.5\n\nA a goal 0.4\n",
+         ":2: the probabilities of action 'a' in state 'A' add up to 0.9 by line 4"},
         {HEADER "A a A 4/3\n", ":2: the probability '4/3'"},
         {HEADER "A a A 0/0\n", ":2: the probability '0/0'"},
         {HEADER "A a A -0.5\n", ":2: probability"},
+        {HEADER "A a A 1 #N/A\n", ":2: reward"},
         {HEADER "A a A 1 lots\n", ":2: reward"},
         {HEADER "A a B\nA b B\nB a A\n", ":4: state 'B' has no line for action 'b'"},
         {HEADER "A a goal\ngoal a A\n", ":2: 'goal' can be only one of"},
@@ -150,7 +153,8 @@ static void every_tabular_learner_runs_beside_the_exact_answer(void **state)
     for (const gait_learner_type *const *type = gait_learners; *type; type++) {
         if ((*type)->kind == GAIT_LEARNS_CONTINUOUS)
             continue;
-        const command_result result = run_gaitlab("train machine.mdp --learner %s --steps 500", (*type)->name);
+        const command_result result =
+            run_gaitlab("train machine.mdp --learner %s --steps 500", (*type)->name);
         assert_int_equal(result.status, 0);
         assert_contains(result.out, "at a discount of 0.5");
         if ((*type)->kind == GAIT_LEARNS_DISCRETE)
