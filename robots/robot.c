@@ -161,6 +161,17 @@ double gait_shape_radius(const gait_robot *robot, const gait_shape *shape)
     return INFINITY;
 }
 
+const char *gait_axis_name(gait_vec3 direction)
+{
+    static const char *const names[] = {"x", "-x", "y", "-y", "z", "-z"};
+    int best = 0;
+    for (int i = 1; i < 6; i++)
+        if (gait_dot(direction, gait_axis_direction(i)) >
+            gait_dot(direction, gait_axis_direction(best)))
+            best = i;
+    return names[best];
+}
+
 int gait_robot_find_joint(const gait_robot *robot, const char *name, gait_error *error)
 {
     gait_suggestion suggestion = {.typed = name};

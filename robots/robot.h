@@ -191,6 +191,7 @@ typedef struct {
     double leg_length;             // the scale of its strides; above 0 even without legs
     double scale;                  // its size over that in the file
     bool trunk_stands_clear;       // standing, the trunk is off the ground
+    bool lies_down;                // it has legs, but is not on them
 
     gait_leg *legs; // front to back, left before right; none if the trunk drags
     // The expected ones first: down the left side and then the right, or else head to tail.
@@ -239,6 +240,8 @@ gait_vec3 gait_shape_reach(const gait_robot *robot, const gait_shape *shape, gai
                            gait_vec3 direction);
 // The radius of a sphere about the shape's origin that holds it.
 double gait_shape_radius(const gait_robot *robot, const gait_shape *shape);
+// The nearest axis, as --up and --forward spell it: "x", "-x" and so on.
+const char *gait_axis_name(gait_vec3 direction);
 // The link whose joint or actuator has this name, or GAIT_NO_INDEX and an error with the nearest.
 int gait_robot_find_joint(const gait_robot *robot, const char *name, gait_error *error);
 

@@ -105,6 +105,26 @@ static void print_tree(const gait_robot *robot, const gait_stand_result *test)
          "The margin is the limit over the need.");
 }
 
+static void print_anatomy(const gait_robot *robot)
+{
+    static const char *const sides[] = {"right", "middle", "left"};
+    printf("\nUp is the trunk's %s axis and forward its %s. Its sides %s. ",
+           gait_axis_name(robot->up), gait_axis_name(robot->forward),
+           robot->twins ? "mirror each other" : "are not mirror twins");
+    if (robot->leg_count == 0)
+        puts("It stands on no legs.");
+    else
+        printf("It has %d leg%s:\n", robot->leg_count, robot->leg_count == 1 ? "" : "s");
+    for (int i = 0; i < robot->leg_count; i++) {
+        const gait_leg *leg = &robot->legs[i];
+        printf("- %s %d, %.3g m, on %s'%s':", sides[leg->side + 1], leg->row + 1, leg->length,
+               leg->flat ? "the flat sole of " : "", robot->links[leg->foot].name);
+        for (int k = 0; k < leg->actuator_count; k++)
+            printf("%s %s", k > 0 ? "," : "", robot->actuators[leg->actuators[k]].name);
+        putchar('\n');
+    }
+}
+
 static void print_lines(const char *heading, const json_t *lines)
 {
     if (json_array_size(lines) > 0)
@@ -119,11 +139,15 @@ static void print_report(const gait_robot *robot, const gait_stand_result *test,
     printf("%s: %.4g kg, %d actuators, leg length %.3g m, %d pairs of shapes that may collide\n",
            robot->name, robot->mass, robot->actuator_count, robot->leg_length, robot->pair_count);
     print_tree(robot, test);
+    print_anatomy(robot);
     print_lines("Assumed or repaired:", json_object_get(report, "notes"));
     print_lines("Suspected:", json_object_get(report, "suspicions"));
     printf("\nHolding its pose for %.2g s, it sags %.1f mm and tilts %.1f deg: %s.\n",
            test->seconds, gait_shown(1000 * test->sag, 1), test->tilt / GAIT_DEGREE,
            gait_stand_advice(test->outcome));
+    const char *obstacle = json_string_value(json_object_get(report, "cannot_walk"));
+    if (obstacle)
+        printf("Verdict: %s.\n", obstacle);
 }
 
 static void append_line(void *lines, const char *line)
@@ -152,6 +176,7 @@ static json_t *describe_link(const gait_robot *robot, const gait_stand_result *t
         gait_json_real(object, "low", link->joint.low);
         gait_json_real(object, "high", link->joint.high);
         gait_json_real(object, "standing", robot->standing[index].value);
+        gait_json_real(object, "backlash", link->joint.backlash);
     }
     const int actuator = gait_link_actuator(robot, index);
     if (actuator != GAIT_NO_INDEX) {
@@ -159,6 +184,31 @@ static json_t *describe_link(const gait_robot *robot, const gait_stand_result *t
         gait_json_real(object, "standing_torque", test->torques[actuator]);
     }
     return object;
+}
+
+static json_t *describe_leg(const gait_robot *robot, const gait_leg *leg)
+{
+    json_t *object =
+        json_pack("{s:i, s:i, s:b}", "side", leg->side, "row", leg->row, "flat", leg->flat);
+    gait_json_text(object, "foot", robot->links[leg->foot].name);
+    gait_json_real(object, "length", leg->length);
+    json_t *actuators = add_array(object, "actuators");
+    for (int i = 0; i < leg->actuator_count; i++)
+        append_line(actuators, robot->actuators[leg->actuators[i]].name);
+    return object;
+}
+
+static void describe_anatomy(const gait_robot *robot, json_t *report)
+{
+    gait_json_real(report, "leg_length", robot->leg_length);
+    gait_json_text(report, "up", gait_axis_name(robot->up));
+    gait_json_text(report, "forward", gait_axis_name(robot->forward));
+    json_object_set_new(report, "symmetric", json_boolean(robot->twins));
+    json_t *legs = add_array(report, "legs"), *feet = add_array(report, "feet");
+    for (int i = 0; i < robot->leg_count; i++)
+        json_array_append_new(legs, describe_leg(robot, &robot->legs[i]));
+    for (int i = 0; i < robot->foot_count && robot->feet[i].expected; i++)
+        append_line(feet, robot->feet[i].name);
 }
 
 static void suspect_weakness(const gait_robot *robot, const gait_stand_result *test, json_t *lines)
@@ -181,7 +231,7 @@ static void describe(const gait_robot *robot, const gait_stand_result *test, jso
 {
     gait_json_text(report, "name", robot->name);
     gait_json_real(report, "mass", robot->mass);
-    gait_json_real(report, "leg_length", robot->leg_length);
+    describe_anatomy(robot, report);
     json_object_set_new(report, "stands", json_boolean(test->outcome == GAIT_STANDS));
     gait_json_text(report, "stand_test", gait_stand_advice(test->outcome));
     json_t *actuators = add_array(report, "actuators"), *notes = add_array(report, "notes");
@@ -196,6 +246,32 @@ static void describe(const gait_robot *robot, const gait_stand_result *test, jso
         json_array_append_new(links, describe_link(robot, test, i));
 }
 
+static double middle_of(gait_range range)
+{
+    return (range.low + range.high) / 2;
+}
+
+// Writes the world's flags into the robot, so that it is described as it was tested.
+static bool apply_conditions(gait_robot *robot, const gait_world_def *def, gait_error *error)
+{
+    gait_conditions conditions;
+    if (!gait_conditions_resolve(&conditions, def, robot, 0, error))
+        return false;
+    const double strength = middle_of(conditions.strength);
+    for (int i = 0; i < robot->actuator_count; i++) {
+        gait_actuator *actuator = &robot->actuators[i];
+        actuator->torque_low = strength > 0 ? strength * actuator->torque_low : 0;
+        actuator->torque_high = strength > 0 ? strength * actuator->torque_high : 0;
+        gait_joint *joint = &robot->links[actuator->link].joint;
+        if (joint->type == GAIT_JOINT_HINGE)
+            joint->backlash = middle_of(conditions.servos[i].backlash);
+    }
+    robot->links[robot->root].mass += middle_of(conditions.payload);
+    robot->mass += middle_of(conditions.payload);
+    free(conditions.servos);
+    return true;
+}
+
 static bool run_check(const gait_call *call, gait_error *error)
 {
     gait_settings settings;
@@ -204,10 +280,17 @@ static bool run_check(const gait_call *call, gait_error *error)
         return false;
     gait_robot *robot = gait_robot_load(call->operands[0], &settings.robot, error);
     gait_stand_result test = {0};
-    const bool tested = robot && gait_test_standing(robot, &settings.world, &test, error);
+    bool tested = robot && gait_test_standing(robot, &settings.world, &test, error);
+    gait_error obstacle = {0};
+    const bool may_walk = tested && gait_check_can_walk(robot, &settings.world, &obstacle);
+    tested = tested && apply_conditions(robot, &settings.world, error);
     if (tested) {
         json_t *report = call->json ? json_incref(call->json) : json_object();
         describe(robot, &test, report);
+        json_object_set_new(report, "cannot_walk",
+                            may_walk ? json_null() : gait_json_string(obstacle.message));
+        if (!may_walk && call->json)
+            append_line(json_object_get(report, "suspicions"), obstacle.message);
         if (!call->json)
             print_report(robot, &test, report);
         json_decref(report);
@@ -221,9 +304,9 @@ const gait_command gait_check_command = {
     .name = "check",
     .summary = "Explain a robot file and test whether it stands",
     .operands = "ROBOT",
-    .details = "Shows the joint tree with masses, ranges and the torque needed to stand, every\n"
-               "assumption and repair, and suspected slips of unit or inertia. It exits 0 for any\n"
-               "robot that loads, whether it stands or not.",
+    .details = "Shows the joint tree with masses, ranges and the torque needed to stand; the\n"
+               "legs, up and forward; every assumption and repair; and suspected slips of unit or\n"
+               "inertia. It exits 0 for any robot that loads, whether it stands or not.",
     .examples = (const char *const[]){"gaitlab check quad", "gaitlab check quad --servo sg90",
                                       "gaitlab check dog.urdf --up y --pose '*_knee=-80deg'", NULL},
     .min_operands = 1,

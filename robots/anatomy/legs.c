@@ -36,10 +36,11 @@ int gait_limb_actuators(const gait_robot *robot, const gait_limb *limb,
     int count = 0;
     for (int link = 0; link < robot->link_count; link++) {
         const int actuator = moves[link] ? gait_link_actuator(robot, link) : GAIT_NO_INDEX;
-        if (actuator != GAIT_NO_INDEX && count == GAIT_MAX_LEG_JOINTS)
+        if (actuator == GAIT_NO_INDEX || robot->actuators[actuator].type == GAIT_ACTUATOR_WHEEL)
+            continue;
+        if (count == GAIT_MAX_LEG_JOINTS)
             return 0;
-        if (actuator != GAIT_NO_INDEX)
-            actuators[count++] = actuator;
+        actuators[count++] = actuator;
     }
     return count;
 }
@@ -88,6 +89,20 @@ static void arrange(const gait_posing *self, gait_leg *legs, int count)
     qsort(legs, (size_t)count, sizeof *legs, compare_legs);
 }
 
+// On its back or its side, no more than half of a robot's feet are down, or a biped's hips are too.
+static bool is_on_its_feet(const gait_posing *self, const gait_limbs *legs)
+{
+    const double ground = gait_lowest_point(self->robot, self->poses, GAIT_NO_INDEX);
+    int down = 0;
+    for (int i = 0; i < legs->count; i++) {
+        const gait_limb *leg = &legs->items[i];
+        const double foot = gait_lowest_point(self->robot, self->poses, leg->last) - ground;
+        const double hip = gait_posing_anchor(self, leg->first).z - ground;
+        down += foot < 0.2 * leg->length && (legs->count > 2 || hip > 0.3 * leg->length);
+    }
+    return self->robot->trunk_stands_clear && down > (legs->count > 2 ? legs->count / 2 : 0);
+}
+
 void gait_list_legs(const gait_posing *self)
 {
     gait_robot *robot = self->robot;
@@ -98,4 +113,8 @@ void gait_list_legs(const gait_posing *self)
             robot->legs[robot->leg_count++] = leg;
     }
     arrange(self, robot->legs, robot->leg_count);
+    const gait_limbs likeliest = gait_likeliest_legs(robot, &self->limbs);
+    robot->lies_down = robot->mobile && robot->actuator_count > 0 &&
+                       gait_are_surely_legs(robot, &likeliest) && !is_on_its_feet(self, &likeliest);
+    free(likeliest.items);
 }

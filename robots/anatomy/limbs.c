@@ -49,8 +49,7 @@ gait_patch gait_contact_patch(const gait_robot *robot, const gait_pose *poses, i
                         .size = {edges[0].x - edges[1].x, edges[2].y - edges[3].y, 0}};
 }
 
-// How far a link's solids reach along a unit vector, when the link has `pose`.
-static double reach_along(const gait_robot *robot, int link, gait_pose pose, gait_vec3 direction)
+double gait_link_reach(const gait_robot *robot, int link, gait_pose pose, gait_vec3 direction)
 {
     return gait_dot(direction, furthest_point(robot, link, pose, direction));
 }
@@ -67,7 +66,7 @@ static gait_vec3 find_tip(const gait_robot *robot, int link)
             furthest = offset;
     }
     const gait_vec3 along = gait_length(furthest) > 0 ? gait_normalize(furthest) : GAIT_X_AXIS;
-    const double reach = reach_along(robot, link, GAIT_ORIGIN, along) - gait_dot(anchor, along);
+    const double reach = gait_link_reach(robot, link, GAIT_ORIGIN, along) - gait_dot(anchor, along);
     return gait_add_scaled(anchor, along, reach);
 }
 
@@ -127,10 +126,52 @@ static bool is_stub(const gait_robot *robot, const gait_pose *poses, const gait_
     return limb->length < 0.3 * distance(trunk, gait_anchor_at(robot, poses, limb->first));
 }
 
+// How far from a point the solids of a link, and of all that hangs from it, end.
+static double reach_from(const gait_robot *robot, const gait_pose *poses, int top, gait_vec3 point)
+{
+    double reach = 0;
+    for (int i = top; i < robot->link_count; i++)
+        if (gait_link_descends(robot, i, top) && isfinite(gait_lowest_point(robot, poses, i)))
+            reach = fmax(reach, distance(point, gait_transform(poses[i], find_tip(robot, i))));
+    return reach;
+}
+
+// Prunes the side of a loop that only drives the other, from its end up to where it branches.
+static void prune_linkage(const gait_robot *robot, const gait_pose *poses, const gait_loop *loop,
+                          bool *pruned)
+{
+    int tops[2] = {GAIT_NO_INDEX, GAIT_NO_INDEX}, ends[2] = {loop->links[0], loop->links[1]};
+    while (ends[0] != ends[1]) {
+        const int side = ends[1] > ends[0];
+        tops[side] = ends[side];
+        ends[side] = robot->links[ends[side]].parent;
+    }
+    if (ends[0] == GAIT_WORLD || (tops[0] == GAIT_NO_INDEX && tops[1] == GAIT_NO_INDEX))
+        return;
+    int side = tops[0] == GAIT_NO_INDEX;
+    if (tops[0] != GAIT_NO_INDEX && tops[1] != GAIT_NO_INDEX) {
+        const gait_vec3 between = gait_scale(
+            gait_add(gait_anchor_at(robot, poses, tops[0]), gait_anchor_at(robot, poses, tops[1])),
+            0.5);
+        side = reach_from(robot, poses, tops[1], between) <
+               1.001 * reach_from(robot, poses, tops[0], between);
+    } else if (ends[0] == robot->root) {
+        return; // the whole linkage is one chain, which returns to the trunk
+    }
+    for (int link = loop->links[side]; link != ends[0]; link = robot->links[link].parent) {
+        for (int i = link + 1; i < robot->link_count; i++)
+            if (robot->links[i].parent == link && !pruned[i])
+                return;
+        pruned[link] = true;
+    }
+}
+
 gait_limbs gait_find_limbs(const gait_robot *robot, const gait_pose *poses)
 {
-    // Stubs would cut short the limbs that they branch from.
+    // Linkages and stubs would cut short the limbs that they branch from.
     bool pruned[GAIT_MAX_LINKS] = {0};
+    for (int i = 0; i < robot->loop_count; i++)
+        prune_linkage(robot, poses, &robot->loops[i], pruned);
     const gait_limbs stubs = trace_limbs(robot, poses, pruned);
     for (int i = 0; i < stubs.count; i++) {
         const gait_limb *stub = &stubs.items[i];
@@ -143,91 +184,38 @@ gait_limbs gait_find_limbs(const gait_robot *robot, const gait_pose *poses)
     return trace_limbs(robot, poses, pruned);
 }
 
-static double top_of(const gait_robot *robot, const gait_pose *poses, const gait_limb *limb)
+gait_bones gait_leg_bones(const gait_robot *robot, const gait_pose *poses, const gait_limb *leg)
 {
-    return gait_anchor_at(robot, poses, limb->first).z;
+    const int joint = leg->knee == GAIT_NO_INDEX ? leg->hip : leg->knee;
+    const gait_vec3 axis = gait_axis_at(robot, poses, joint);
+    const gait_vec3 knee = gait_anchor_at(robot, poses, joint);
+    const gait_vec3 end = leg->ankle == GAIT_NO_INDEX ? gait_tip_at(leg, poses)
+                                                      : gait_anchor_at(robot, poses, leg->ankle);
+    return (gait_bones){gait_across(gait_sub(knee, gait_anchor_at(robot, poses, leg->hip)), axis),
+                        gait_across(gait_sub(end, knee), axis)};
 }
 
-static bool has_twin(const gait_robot *robot, const gait_pose *poses, const gait_limbs *limbs,
-                     const gait_limb *limb)
+gait_vec3 gait_mean_rise(const gait_robot *robot, const gait_pose *poses, const gait_limbs *limbs)
 {
-    for (const gait_limb *other = limbs->items; other < limbs->items + limbs->count; other++) {
-        const double tolerance = 0.25 * fmax(limb->length, other->length);
-        if (other != limb && other->joint_count == limb->joint_count &&
-            fabs(other->length - limb->length) < tolerance &&
-            fabs(top_of(robot, poses, other) - top_of(robot, poses, limb)) < tolerance)
-            return true;
-    }
-    return false;
-}
-
-// Takes as the knee the level hinge that best halves the leg.
-static void find_knee(const gait_robot *robot, const gait_pose *poses, gait_limb *leg)
-{
-    double best = 0.15 * leg->length;
-    for (int knee = leg->last; knee >= leg->first; knee = robot->links[knee].parent) {
-        const gait_vec3 axis = gait_axis_at(robot, poses, knee);
-        if (robot->links[knee].joint.type != GAIT_JOINT_HINGE || fabs(axis.z) > 0.7)
-            continue;
-        int hip = knee, ankle = GAIT_NO_INDEX;
-        for (int link = leg->last; link >= leg->first; link = robot->links[link].parent) {
-            if (robot->links[link].joint.type != GAIT_JOINT_HINGE ||
-                fabs(gait_dot(axis, gait_axis_at(robot, poses, link))) < 0.9)
-                continue;
-            ankle = link > knee ? link : ankle;
-            hip = link < knee ? link : hip;
-        }
-        const gait_vec3 at = gait_anchor_at(robot, poses, knee);
-        const gait_vec3 thigh = gait_sub(gait_anchor_at(robot, poses, hip), at);
-        const gait_vec3 shin = gait_sub(
-            ankle == GAIT_NO_INDEX ? gait_tip_at(leg, poses) : gait_anchor_at(robot, poses, ankle),
-            at);
-        const double shorter =
-            fmin(gait_length(gait_across(thigh, axis)), gait_length(gait_across(shin, axis)));
-        if (shorter > best) {
-            best = shorter;
-            leg->hip = hip;
-            leg->knee = knee;
-            leg->ankle = ankle;
-        } else if (leg->hip == GAIT_NO_INDEX) {
-            leg->hip = knee;
-        }
-    }
-}
-
-// The middle of the underside of a foot that is level.
-static gait_vec3 find_sole(const gait_robot *robot, const gait_pose *poses, int foot)
-{
-    gait_vec3 sole = {0, 0, gait_lowest_point(robot, poses, foot)};
-    for (int i = 0; i < 4; i++) {
-        const gait_vec3 side = gait_axis_direction(i);
-        sole = gait_add_scaled(sole, side, reach_along(robot, foot, poses[foot], side) / 2);
-    }
-    return gait_transform(gait_pose_inverse(poses[foot]), sole);
-}
-
-void gait_keep_legs(const gait_robot *robot, const gait_pose *poses, gait_limbs *limbs)
-{
-    // Legs come in pairs, and could reach about as far below the trunk as any pair.
-    const double trunk = gait_trunk_centre_at(robot, poses).z;
-    double depths[GAIT_MAX_LINKS] = {0}, deepest = 0;
+    gait_vec3 rise = {0};
+    double length = 0;
     for (int i = 0; i < limbs->count; i++) {
         const gait_limb *limb = &limbs->items[i];
-        if (limb->length > 0 && (limbs->count == 1 || has_twin(robot, poses, limbs, limb)))
-            depths[i] = trunk - top_of(robot, poses, limb) + limb->length;
-        deepest = fmax(deepest, depths[i]);
+        rise = gait_add(
+            rise, gait_sub(gait_anchor_at(robot, poses, limb->first), gait_tip_at(limb, poses)));
+        length += limb->length;
     }
-    int count = 0;
+    return length > 0 ? gait_scale(rise, 1 / length) : rise;
+}
+
+gait_vec3 gait_hip_spread(const gait_robot *robot, const gait_pose *poses, const gait_limbs *limbs)
+{
+    gait_vec3 spread = {0};
     for (int i = 0; i < limbs->count; i++)
-        if (depths[i] > 0.7 * deepest)
-            limbs->items[count++] = limbs->items[i];
-    limbs->count = count;
-    for (int i = 0; i < count; i++) {
-        gait_limb *leg = &limbs->items[i];
-        find_knee(robot, poses, leg);
-        if (count > 2)
-            leg->ankle = GAIT_NO_INDEX; // only a biped needs its feet flat
-        if (leg->ankle != GAIT_NO_INDEX && isfinite(gait_lowest_point(robot, poses, leg->last)))
-            leg->tip = find_sole(robot, poses, leg->last);
-    }
+        for (int k = 0; k < i; k++) {
+            const gait_vec3 apart = gait_sub(gait_anchor_at(robot, poses, limbs->items[i].first),
+                                             gait_anchor_at(robot, poses, limbs->items[k].first));
+            spread = gait_add(spread, gait_scale_axes(apart, apart));
+        }
+    return spread;
 }

@@ -1,4 +1,4 @@
-// Which of a robot's limbs are legs, and the poses in which they hold it up.
+// A robot's limbs, their measures and their names, and which of them are legs.
 #ifndef GAIT_ROBOTS_ANATOMY_LIMBS_H
 #define GAIT_ROBOTS_ANATOMY_LIMBS_H
 
@@ -62,14 +62,39 @@ gait_patch gait_contact_patch(const gait_robot *robot, const gait_pose *poses, i
 int gait_limb_actuators(const gait_robot *robot, const gait_limb *limb,
                         int actuators[GAIT_MAX_LEG_JOINTS]);
 
-gait_limbs gait_find_limbs(const gait_robot *robot, const gait_pose *poses);
-// Drops arms, heads and tails, and finds the hips, knees and ankles of the rest.
-void gait_keep_legs(const gait_robot *robot, const gait_pose *poses, gait_limbs *limbs);
+// How far a link's solids reach along a unit vector, when the link has `pose`.
+double gait_link_reach(const gait_robot *robot, int link, gait_pose pose, gait_vec3 direction);
 
-// Changes the leg joints of `positions` to a sound stance: feet level and around the centre of
-// mass, knees bent and off the ground, joints off their limits. Failing that it takes one that
-// is only stable, and failing that it is false and changes nothing.
-bool gait_find_stance(const gait_robot *robot, const gait_limbs *legs,
-                      gait_joint_position *positions);
+// The two bones at a knee, from the hip down, as they lie in the plane in which it bends.
+typedef struct {
+    gait_vec3 thigh, shin;
+} gait_bones;
+
+gait_bones gait_leg_bones(const gait_robot *robot, const gait_pose *poses, const gait_limb *leg);
+// From tips to hips, over the limbs' length.
+gait_vec3 gait_mean_rise(const gait_robot *robot, const gait_pose *poses, const gait_limbs *limbs);
+// Sums of squares of the distances between hips, along each axis.
+gait_vec3 gait_hip_spread(const gait_robot *robot, const gait_pose *poses, const gait_limbs *limbs);
+
+// Of the two sides of a closed loop, only the one that reaches further is part of a limb.
+gait_limbs gait_find_limbs(const gait_robot *robot, const gait_pose *poses);
+// Leaves out arms, heads and tails by how far down they reach, and finds hips, knees and ankles.
+gait_limbs gait_find_legs(const gait_robot *robot, const gait_pose *poses, const gait_limbs *limbs);
+// Whichever way is up: the set of like limbs that is longest together, arms counting for little.
+gait_limbs gait_likeliest_legs(const gait_robot *robot, const gait_limbs *limbs);
+// Whether those are too many for a crawler's arms, or are jointed and named as legs.
+bool gait_are_surely_legs(const gait_robot *robot, const gait_limbs *likeliest);
+
+bool gait_named_as_leg(const gait_robot *robot, const gait_limb *limb);
+bool gait_named_as_arm(const gait_robot *robot, const gait_limb *limb);
+
+typedef enum {
+    GAIT_NAMED_FRONT,
+    GAIT_NAMED_LEFT,
+} gait_named_axis;
+
+// The axis that parts the legs named front from those named rear, or left from right; else zero.
+gait_vec3 gait_named_direction(const gait_robot *robot, const gait_pose *poses,
+                               const gait_limbs *legs, gait_named_axis axis);
 
 #endif

@@ -119,6 +119,7 @@ void gait_robot_persist_guesses(gait_robot *robot, gait_archive *archive)
     FIELD(archive, robot, forward);
     FIELD(archive, robot, leg_length);
     persist_flag(archive, "trunk_stands_clear", &robot->trunk_stands_clear);
+    persist_flag(archive, "lies_down", &robot->lies_down);
     if (robot->floor != GAIT_NO_INDEX) // one that is supplied may be put under the feet
         GAIT_PERSIST(archive, "floor", robot->shapes[robot->floor].pose);
     for (int i = 0; i < robot->link_count; i++)

@@ -3,6 +3,7 @@
 #include "robots/prepare/ranges.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 
 bool gait_choose_keyframe(const gait_draft *draft, const char *pose, const gait_keyframe **key)
 {
@@ -66,23 +67,43 @@ static bool apply_settings(gait_robot *robot, const char *pose, gait_error *erro
     return true;
 }
 
-bool gait_choose_pose(const gait_posing *self, const char *pose, const gait_keyframe *key)
+// Says where the pose comes from. `start` is the keyframe's, or else the one in the file.
+static void note_pose(const gait_posing *self, const gait_keyframe *key,
+                      const gait_joint_position *start)
 {
-    gait_robot *robot = self->robot;
-    const bool searches = !key && robot->mobile && (gait_is_auto(pose) || strchr(pose, '='));
-    if (searches && !gait_find_stance(robot, &self->legs, robot->standing) && self->legs.count > 2)
-        gait_draft_note(self->draft, "no stable stance was found, so it starts as written");
-    gait_make_legal(robot, robot->standing);
+    const gait_robot *robot = self->robot;
     gait_name_list moved = {0};
-    for (int i = 0; i < robot->link_count && !key; i++)
-        if (fabs(robot->standing[i].value - robot->links[i].joint.reference) > 0.01)
+    for (int i = 0; i < robot->link_count; i++)
+        if (fabs(robot->standing[i].value - start[i].value) > 0.01)
             gait_name_list_add(&moved, robot->links[i].joint.name);
-    gait_draft_note_names(self->draft, &moved, "joints are moved to stand (--pose overrides)");
     if (key)
         gait_draft_note(self->draft, "it stands as in keyframe '%s' (--pose overrides)", key->name);
+    gait_draft_note_names(self->draft, &moved, "joints are moved to stand (--pose overrides)");
+}
+
+// Format 1 left loops open.
+static bool make_legal(const gait_posing *self)
+{
+    gait_robot robot = *self->robot;
+    robot.loop_count *= !self->def->format_1;
+    return gait_make_legal(&robot, robot.standing);
+}
+
+bool gait_choose_pose(gait_posing *self, const gait_keyframe *key)
+{
+    gait_robot *robot = self->robot;
+    const char *pose = self->def->pose;
+    gait_joint_position *start = gait_posing_save(self);
+    const bool searches = robot->mobile && (gait_is_auto(pose) || strchr(pose, '='));
+    if (searches && !self->guess->stance(self, key) && self->legs.count > 2)
+        gait_draft_note(self->draft, "no stable stance was found, so it starts as written");
+    make_legal(self);
+    note_pose(self, key, start);
+    free(start);
     if (strchr(pose, '=') && !apply_settings(robot, pose, self->draft->error))
         return false;
-    gait_make_legal(robot, robot->standing);
+    if (!make_legal(self))
+        gait_draft_note(self->draft, "a loop cannot close in this pose, so it starts under strain");
     gait_posing_update(self);
     return true;
 }

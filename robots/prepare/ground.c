@@ -13,6 +13,14 @@ static bool lies_under(const gait_robot *robot, const gait_shape *shape, gait_ve
     return gait_shape_reach(robot, shape, GAIT_ORIGIN, GAIT_Z_AXIS).z < point.z;
 }
 
+bool gait_has_ground(const gait_robot *robot)
+{
+    for (int i = 0; i < robot->shape_count; i++)
+        if (robot->shapes[i].link == GAIT_WORLD && robot->shapes[i].solid)
+            return true;
+    return false;
+}
+
 // The height of what the robot stands on: -INFINITY if nothing, NAN if only a tilted plane.
 static double find_ground(const gait_posing *self)
 {

@@ -15,14 +15,15 @@ void gait_legal_range(const gait_robot *robot, int link, double *low, double *hi
     }
 }
 
-void gait_follow_leader(const gait_robot *robot, gait_joint_position *positions, int link)
+void gait_roomy_range(const gait_robot *robot, int link, double *low, double *high)
 {
-    const gait_joint *joint = &robot->links[link].joint;
-    if (joint->leader != GAIT_NO_INDEX)
-        positions[link].value = joint->ratio * positions[joint->leader].value + joint->offset;
+    gait_legal_range(robot, link, low, high);
+    const double margin = 0.05 * fmin(*high - *low, GAIT_PI);
+    *low += margin;
+    *high -= margin;
 }
 
-void gait_make_legal(const gait_robot *robot, gait_joint_position *positions)
+bool gait_make_legal(const gait_robot *robot, gait_joint_position *positions)
 {
     for (int i = 0; i < robot->link_count; i++) {
         double low = 0, high = 0;
@@ -30,6 +31,5 @@ void gait_make_legal(const gait_robot *robot, gait_joint_position *positions)
         if (gait_joint_has_value(&robot->links[i].joint))
             positions[i].value = gait_clamp(positions[i].value, low, high);
     }
-    for (int i = 0; i < robot->link_count; i++)
-        gait_follow_leader(robot, positions, i);
+    return gait_robot_follow(robot, positions);
 }

@@ -6,9 +6,9 @@
 
 // The values that a link's joint can take and be driven to.
 void gait_legal_range(const gait_robot *robot, int link, double *low, double *high);
-// Does nothing to a joint without a leader.
-void gait_follow_leader(const gait_robot *robot, gait_joint_position *positions, int link);
-// Brings every joint into that range, and followers into step with their leaders.
-void gait_make_legal(const gait_robot *robot, gait_joint_position *positions);
+// The same, less a twentieth at each end.
+void gait_roomy_range(const gait_robot *robot, int link, double *low, double *high);
+// Brings every joint into its legal range, and then does and returns as gait_robot_follow.
+bool gait_make_legal(const gait_robot *robot, gait_joint_position *positions);
 
 #endif

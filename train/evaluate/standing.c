@@ -89,6 +89,8 @@ static gait_stand_outcome hold(gait_world *world, gait_stand_result *result)
     result->sag = start - trunk_height(world);
     if (result->sag > 2 * leg && gait_world_now(world)->contact_count == 0)
         return GAIT_STAND_FALLS;
+    if (robot->lies_down)
+        return GAIT_STAND_LIES;
     if (rise > MOST_RISE * leg)
         return GAIT_STAND_FLIES;
     if (result->tilt > MOST_TILT)
@@ -136,6 +138,8 @@ const char *gait_stand_advice(gait_stand_outcome outcome)
                              "with straighter legs",
         [GAIT_STAND_MOVES] = "it does not come to rest; add damping to its joints, or lower the "
                              "servos' kp",
+        [GAIT_STAND_LIES] = "it lies down, and is not on its legs; give --up, or a --pose with its "
+                            "feet under it",
     };
     return advice[outcome];
 }

@@ -12,6 +12,7 @@ typedef enum {
     GAIT_STAND_TOPPLES,
     GAIT_STAND_SINKS,
     GAIT_STAND_MOVES,
+    GAIT_STAND_LIES,
 } gait_stand_outcome;
 
 typedef struct {
@@ -30,5 +31,9 @@ bool gait_test_standing(const gait_robot *robot, const gait_world_def *def,
                         gait_stand_result *result, gait_error *error);
 // What happened and, unless it stands, what to try.
 const char *gait_stand_advice(gait_stand_outcome outcome);
+
+// False, with the figures and a remedy, for a robot that surely cannot walk: its motors cannot even
+// hold it up, or nothing can stop it from falling one way. Most robots pass without a physics step.
+bool gait_check_can_walk(const gait_robot *robot, const gait_world_def *def, gait_error *error);
 
 #endif
