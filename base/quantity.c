@@ -21,8 +21,9 @@ static const struct {
     unit_symbol symbols[14]; // the first is the one shown to people
 } UNITS[] = {
     [GAIT_UNIT_NONE] = {"a number such as 0.5", {{"", 1, 1}}},
-    [GAIT_UNIT_TIME] = {"a time in s, ms, min or h, such as 1.5s",
-                        {{"s", 1, 1}, {"ms", 1, 1000}, {"min", 60, 1}, {"h", 3600, 1}, {"us", 1, 1e6}}},
+    [GAIT_UNIT_TIME] =
+        {"a time in s, ms, min or h, such as 1.5s",
+         {{"s", 1, 1}, {"ms", 1, 1000}, {"min", 60, 1}, {"h", 3600, 1}, {"us", 1, 1e6}}},
     [GAIT_UNIT_ANGLE] = {"an angle in deg or rad, such as 1.5deg",
                          {{"deg", GAIT_DEGREE, 1}, {"rad", 1, 1}}},
     [GAIT_UNIT_LENGTH] = {"a length in m, cm or mm, such as 1.5cm",
@@ -57,7 +58,7 @@ static const char *const SPELLINGS[][2] = {
     {"degrees", "deg"}, {"degree", "deg"}, {"°", "deg"},    {"º", "deg"},  {"˚", "deg"},
     {"radians", "rad"}, {"seconds", "s"},  {"second", "s"}, {"secs", "s"}, {"sec", "s"},
     {"grams", "g"},     {"gf", "g"},       {"ozf", "oz"},   {"lbf", "lb"}, {"lbs", "lb"},
-    {"inches", "in"},   {"inch", "in"},    {"per", "/"}, {"µ", "u"}, {"μ", "u"},
+    {"inches", "in"},   {"inch", "in"},    {"per", "/"},    {"µ", "u"},    {"μ", "u"},
 };
 // What may stand between the parts of a compound symbol.
 static const char *const JOINERS[] = {" ",  "\t", "\u00a0", "·", "⋅", "∙", "•",

@@ -103,7 +103,8 @@ static void slips_are_named(void **state)
         assert_contains(error.message, choices[i][1]);
     }
     for (int i = 0; i < GAIT_COUNT(files); i++) {
-        assert_null(try_load("quad", scratch_file("bad.servo", files[i][0]), GAIT_IMU_AUTO, &error));
+        assert_null(
+            try_load("quad", scratch_file("bad.servo", files[i][0]), GAIT_IMU_AUTO, &error));
         assert_contains(error.message, files[i][1]);
     }
 }

@@ -1,4 +1,5 @@
-// A fit as a picture: the log beside the preset and beside the fitted servo, and the errors of both.
+// A fit as a picture: the log beside the preset and beside the fitted servo, and the errors of
+// both.
 #include "train/fit/fit.h"
 
 #include "base/memory.h"

@@ -29,16 +29,20 @@ const gait_fit_figure gait_fit_figures[FIGURES] = {
 
 // Ways in which figures can make up for each other. A search finds these long valleys badly.
 enum {
-    STRONGER, // only the load seems lighter
+    STRONGER,     // only the load seems lighter
     HIGHER_STALL, // at the same damping, which shows only if the motor saturates
-    STIFFER, // the first, undone by the second
+    STIFFER,      // the first, undone by the second
     VALLEYS
 };
 
 static const int SLOPES[VALLEYS][FIGURES] = {
-    [STRONGER] = {[GAIT_FIT_STALL] = 1, [GAIT_FIT_KP] = 1, [GAIT_FIT_ARMATURE] = 1, [GAIT_FIT_FRICTION] = 1},
+    [STRONGER] =
+        {[GAIT_FIT_STALL] = 1, [GAIT_FIT_KP] = 1, [GAIT_FIT_ARMATURE] = 1, [GAIT_FIT_FRICTION] = 1},
     [HIGHER_STALL] = {[GAIT_FIT_STALL] = 1, [GAIT_FIT_SPEED] = 1},
-    [STIFFER] = {[GAIT_FIT_SPEED] = -1, [GAIT_FIT_KP] = 1, [GAIT_FIT_ARMATURE] = 1, [GAIT_FIT_FRICTION] = 1},
+    [STIFFER] = {[GAIT_FIT_SPEED] = -1,
+                 [GAIT_FIT_KP] = 1,
+                 [GAIT_FIT_ARMATURE] = 1,
+                 [GAIT_FIT_FRICTION] = 1},
 };
 
 static gait_candidate slide(const gait_search *search, gait_candidate candidate, int valley,
@@ -86,7 +90,8 @@ static gait_candidate find_best(gait_search *search)
     const double enough = fmax(1.5 * gait_rig_torque(search->rig) / search->preset.stall_torque, 1);
     gait_candidate best = {.cost = INFINITY};
     for (int start = 0; start < 3; start++) {
-        gait_candidate candidate = slide(search, search->start, STRONGER, start == 1 ? 2 * enough : enough, 0);
+        gait_candidate candidate =
+            slide(search, search->start, STRONGER, start == 1 ? 2 * enough : enough, 0);
         candidate.x[GAIT_FIT_KP] -= start == 2 ? 1.5 : 0;
         candidate = time_roughly(search, candidate);
         gait_search_descend(search, &candidate, 0, 0);
@@ -96,7 +101,8 @@ static gait_candidate find_best(gait_search *search)
     search->preset.resolution = resolution;
     gait_search_try(search, &rounded);
     search->preset.resolution = rounded.cost < best.cost ? resolution : 0;
-    // Sticking and rattling make the cost rough. Where one slope ends in a pothole, another may not.
+    // Sticking and rattling make the cost rough. Where one slope ends in a pothole, another may
+    // not.
     static const double nudges[] = {-0.15, 0.1, -0.03, 0.02};
     for (int round = 0; round < GAIT_COUNT(nudges); round++) {
         search->nudge = nudges[round];

@@ -237,10 +237,10 @@ static bool read_log(log_reader *self, const gait_log_units *units)
     gait_servo_log *log = self->log;
     log->rows = GAIT_NEW(gait_log_row, log->count);
     for (int i = 0; i < log->count; i++)
-        log->rows[i] = (gait_log_row){
-            self->columns[TIME].values[i],
-            gait_clamp(self->columns[TARGET].values[i], -WIDEST_ANGLE, WIDEST_ANGLE),
-            gait_clamp(self->columns[ANGLE].values[i], -WIDEST_ANGLE, WIDEST_ANGLE)};
+        log->rows[i] =
+            (gait_log_row){self->columns[TIME].values[i],
+                           gait_clamp(self->columns[TARGET].values[i], -WIDEST_ANGLE, WIDEST_ANGLE),
+                           gait_clamp(self->columns[ANGLE].values[i], -WIDEST_ANGLE, WIDEST_ANGLE)};
     return true;
 }
 

@@ -28,7 +28,7 @@ gait_search gait_search_begin(const gait_servo_sheet *preset, const gait_rig *ri
                                     [GAIT_FIT_BACKLASH] = GAIT_DEGREE,
                                     [GAIT_FIT_DELAY] = 0.01},
                           .outlier = 5 * GAIT_DEGREE,
- .nudge = 0.05,
+                          .nudge = 0.05,
                           .misses = GAIT_NEW(double, log->count)};
     // Within what a servo file may say.
     const double most[FIGURES] = {1e5, 1e3, 1e7, 1e3, 1e5, 20 * GAIT_DEGREE, 2};
@@ -159,7 +159,7 @@ void gait_search_descend(gait_search *search, gait_candidate *candidate, unsigne
     descent self = {search, *candidate, *candidate, held, enough};
     self.best.cost = INFINITY;
     const int count = search->log->count + FIGURES;
-    double *misses = GAIT_NEW(double, 2 * count), *slopes = GAIT_NEW(double, FIGURES * count);
+    double *misses = GAIT_NEW(double, 2 * count), *slopes = GAIT_NEW(double, FIGURES *count);
     double moves[FIGURES] = {0}, scales[FIGURES], work[4][FIGURES];
     int order[FIGURES], trials = 0, slope_count = 0;
     for (int i = 0; i < FIGURES; i++)

@@ -30,7 +30,7 @@ typedef struct {
     double grain[GAIT_FIT_FIGURES], low[GAIT_FIT_FIGURES], high[GAIT_FIT_FIGURES];
     gait_candidate start; // the preset
     double outlier;       // rad beyond which a miss counts in proportion, not squared
-    double nudge; // the step in x over which slopes are taken
+    double nudge;         // the step in x over which slopes are taken
     double *misses;       // per row, of the candidate that was last tried
 } gait_search;
 
