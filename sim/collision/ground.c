@@ -108,9 +108,20 @@ static int surfaces_near(const gait_ground *ground, const patch *patch, gait_vec
 // Fills `candidates` with the probes that will be within `reach` of the ground after a step.
 static int gather(gait_ground *ground, const patch *patch, const gait_body *body, double reach)
 {
+    // Over a plane, a point's gap after the step is linear in its place on the link.
+    const double h = ground->timestep;
+    const gait_vec3 up = patch->normal;
+    const gait_vec3 moved = gait_add_scaled(body->pose.position, body->velocity, h);
+    const gait_vec3 gradient =
+        gait_unrotate(body->pose.rotation, gait_add_scaled(up, gait_cross(up, body->spin), h));
+    const double steepness = gait_length(gradient);
+    const double out_of_reach =
+        is_terrain(ground, patch) ? INFINITY : reach - gait_dot(up, gait_sub(moved, patch->origin));
     int count = 0;
     for (int i = 0; i < patch->probes.count; i++) {
         const gait_probe *probe = &patch->probes.items[i];
+        if (gait_dot(gradient, probe->centre) - steepness * probe->radius > out_of_reach)
+            continue;
         const gait_vec3 centre = gait_transform(body->pose, probe->centre);
         gait_surface surfaces[GAIT_TERRAIN_SURFACES];
         const int surface_count = surfaces_near(ground, patch, centre, surfaces);
@@ -126,7 +137,7 @@ static int gather(gait_ground *ground, const patch *patch, const gait_body *body
             const gait_vec3 point = gait_add_scaled(centre, inward, -probe->radius);
             const double gap = surfaces[k].distance - probe->radius * gait_dot(inward, normal);
             const double rising = gait_dot(normal, gait_body_velocity_at(body, point));
-            const double ahead = gap + ground->timestep * rising;
+            const double ahead = gap + h * rising;
             const int feature = patch->first_feature + i * GAIT_TERRAIN_SURFACES + k;
             if (ahead < reach)
                 ground->candidates[count++] = (candidate){

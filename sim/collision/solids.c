@@ -201,7 +201,8 @@ static void collide(const gait_solids *solids, int index, gait_touches *touches)
     }
 }
 
-void gait_solids_find(gait_solids *solids, const gait_body *bodies, gait_touches *touches)
+void gait_solids_find(gait_solids *solids, const gait_body *bodies, const int *carriers,
+                      gait_touches *touches)
 {
     if (solids->pair_count == 0)
         return;
@@ -211,8 +212,13 @@ void gait_solids_find(gait_solids *solids, const gait_body *bodies, gait_touches
         if (solids->shapes[i].geom)
             locate(&solids->shapes[i], link == GAIT_WORLD ? GAIT_ORIGIN : bodies[link].pose);
     }
-    for (int i = 0; i < solids->pair_count; i++)
-        if (!boxes_apart(&solids->shapes[solids->pairs[i].first],
-                         &solids->shapes[solids->pairs[i].second]))
+    const gait_shape *shapes = solids->robot->shapes;
+    for (int i = 0; i < solids->pair_count; i++) {
+        const gait_pair *pair = &solids->pairs[i];
+        if (boxes_apart(&solids->shapes[pair->first], &solids->shapes[pair->second]))
+            continue;
+        const int other = shapes[pair->second].link;
+        if (other == GAIT_WORLD || carriers[other] != carriers[shapes[pair->first].link])
             collide(solids, i, touches);
+    }
 }

@@ -9,7 +9,8 @@ typedef struct gait_solids gait_solids;
 
 gait_solids *gait_solids_create(const gait_robot *robot); // borrows the robot
 void gait_solids_destroy(gait_solids *solids);            // accepts NULL
-// The features of these touches are negative.
-void gait_solids_find(gait_solids *solids, const gait_body *bodies, gait_touches *touches);
+// The features of these touches are negative. Links with one carrier are not tried.
+void gait_solids_find(gait_solids *solids, const gait_body *bodies, const int *carriers,
+                      gait_touches *touches);
 
 #endif

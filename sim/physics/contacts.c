@@ -8,7 +8,10 @@
 
 enum {
     MOST_EDGES = 4,
-    TOUCHES_PER_LINK = 8
+    TOUCHES_PER_LINK = 8,
+    // Among more touches than this, most repeat the others, and the solver's work grows with the
+    // cube of their number. Only those that prove to be needed are then given rows.
+    CROWD = 12
 };
 
 // The edges of a cone repeat each other, so they must give a little. A body on a slope creeps by
@@ -21,6 +24,10 @@ static const double ERP = 0.3;
 static const double SINK_TOLERANCE = 0.02;
 // The share of the robot's mass that a foot is taken to move with, to weigh force against slip.
 static const double FOOT_MASS = 0.15;
+// In a crowd, these are shares of the way that gravity moves a body in one step: how uneven the
+// surfaces are, so that a few touches bear the load, and how far one without rows may sink.
+static const double UNEVENNESS = 0.05;
+static const double IDLE_SINK = 0.02;
 
 // What a touch that bore force leaves for the next step.
 typedef struct {
@@ -34,6 +41,7 @@ typedef struct {
     int edge_count;
     double approach; // m/s that the touch may close at
     double slip;     // m/s expected
+    bool idle;       // it has no rows
 } cone;
 
 struct gait_contacts {
@@ -159,15 +167,14 @@ static void set_edges(cone *cone, const gait_touch *touch, gait_vec3 drag)
         cone->edges[i] = gait_add_scaled(normal, tangents[i], touch->friction);
 }
 
-static void make_cone(const gait_contacts *contacts, const gait_touch *touch, gait_vec3 velocity,
-                      cone *cone)
+static void make_cone(const gait_contacts *contacts, const gait_touch *touch, const trail *trail,
+                      gait_vec3 velocity, cone *cone)
 {
     // Parts that start deep inside each other come apart no faster than a leg swings.
     const double fastest_out = 0.5 * sqrt(GAIT_EARTH_GRAVITY * contacts->robot->leg_length);
     const double closing = touch->gap / contacts->timestep;
     cone->approach = closing >= 0 ? closing : fmax(ERP * closing, -fastest_out);
 
-    const trail *trail = trail_of(contacts, touch);
     // A landing takes friction times the speed that it stops off the slip.
     const double stopped = trail ? 0 : fmax(-gait_dot(velocity, touch->normal) - cone->approach, 0);
     cone->slip =
@@ -175,23 +182,39 @@ static void make_cone(const gait_contacts *contacts, const gait_touch *touch, ga
     set_edges(cone, touch, trail ? trail->drag : gait_scale(velocity, -1));
 }
 
-void gait_contacts_find(gait_contacts *contacts, const gait_body *before, double ground_friction)
+// From 0 to 1, without a pattern, and the same at every step.
+static double unevenness_at(const gait_touch *touch)
+{
+    gait_rng rng = gait_rng_seeded((uint64_t)touch->feature, 0);
+    return gait_rng_uniform(&rng, 0, 1);
+}
+
+void gait_contacts_find(gait_contacts *contacts, const gait_body *before, const int *carriers,
+                        double ground_friction)
 {
     gait_touches *touches = &contacts->touches;
     touches->count = 0;
     gait_ground_find(contacts->ground, before, touches);
-    gait_solids_find(contacts->solids, before, touches);
+    gait_solids_find(contacts->solids, before, carriers, touches);
+    const bool crowded = touches->count > CROWD;
+    const double fall = GAIT_EARTH_GRAVITY * contacts->timestep * contacts->timestep;
     for (int i = 0; i < touches->count; i++) {
         gait_touch *touch = &touches->items[i];
         if (touch->other == GAIT_WORLD && !isnan(ground_friction))
             touch->friction = contacts->grippiest > 0
                                   ? ground_friction * touch->friction / contacts->grippiest
                                   : ground_friction;
+        const trail *trail = trail_of(contacts, touch);
         // A touch that is bearing force is not skimming, however it has lifted.
-        if (touch->skimming && !trail_of(contacts, touch))
+        if (touch->skimming && !trail)
             touch->friction = 0;
-        make_cone(contacts, touch, velocity_at(touch, before, before), &contacts->cones[i]);
+        if (crowded)
+            touch->gap += UNEVENNESS * fall * unevenness_at(touch);
+        make_cone(contacts, touch, trail, velocity_at(touch, before, before), &contacts->cones[i]);
+        contacts->cones[i].idle = crowded && !trail;
     }
+    if (crowded)
+        gait_contacts_engage(contacts, before, before);
 }
 
 // A slanted edge alone would lift a sliding body at friction times slip. Allowing for the slip
@@ -210,7 +233,7 @@ void gait_contacts_add_rows(gait_contacts *contacts, gait_engine *engine, double
         for (int i = contacts->touches.count - 1; i >= 0; i--) {
             const gait_touch *touch = &contacts->touches.items[i];
             const cone *cone = &contacts->cones[i];
-            if (k >= cone->edge_count)
+            if (cone->idle || k >= cone->edge_count)
                 continue;
             const gait_freedom edge = {touch->link, touch->other, true, cone->edges[k],
                                        touch->position};
@@ -226,11 +249,40 @@ static gait_vec3 solved_force(const gait_contacts *contacts, int index, gait_vec
     const cone *cone = &contacts->cones[index];
     const double speed = edge_speed(&contacts->touches.items[index], cone);
     gait_vec3 force = {0};
-    for (int k = 0; k < cone->edge_count; k++) {
+    for (int k = 0; k < cone->edge_count && !cone->idle; k++) {
         const double held_back = fmax(speed - gait_dot(cone->edges[k], velocity), 0);
         force = gait_add_scaled(force, cone->edges[k], held_back / contacts->compliance);
     }
     return force;
+}
+
+// A link's touches are listed together, and only the one that sinks fastest is engaged at a time.
+bool gait_contacts_engage(gait_contacts *contacts, const gait_body *before, const gait_body *after)
+{
+    const gait_touches *touches = &contacts->touches;
+    bool engaged = false;
+    for (int i = 0; i < touches->count;) {
+        cone *needed = NULL;
+        double fastest = IDLE_SINK * GAIT_EARTH_GRAVITY * contacts->timestep;
+        for (const int link = touches->items[i].link;
+             i < touches->count && touches->items[i].link == link; i++) {
+            const gait_touch *touch = &touches->items[i];
+            cone *cone = &contacts->cones[i];
+            if (!cone->idle)
+                continue;
+            const double sinking =
+                -gait_dot(velocity_at(touch, before, after), touch->normal) - cone->approach;
+            if (sinking > fastest) {
+                fastest = sinking;
+                needed = cone;
+            }
+        }
+        if (needed) {
+            needed->idle = false;
+            engaged = true;
+        }
+    }
+    return engaged;
 }
 
 bool gait_contacts_review(gait_contacts *contacts, const gait_body *before, const gait_body *after)

@@ -26,10 +26,13 @@ double gait_contacts_depth(gait_contacts *contacts, const gait_body *bodies);
 const gait_contact *gait_contacts_bearing(const gait_contacts *contacts, int *count);
 
 // The stages of a step. Unless it is NAN, `ground_friction` is the grippiest part's, and the others
-// keep their proportion to it.
-void gait_contacts_find(gait_contacts *contacts, const gait_body *before, double ground_friction);
+// keep their proportion to it. Links with one carrier do not touch each other.
+void gait_contacts_find(gait_contacts *contacts, const gait_body *before, const int *carriers,
+                        double ground_friction);
 // `softening` is 1 at first, and more after the solver has failed on these rows.
 void gait_contacts_add_rows(gait_contacts *contacts, gait_engine *engine, double softening);
+// True if a touch that was left out is needed after all. It has rows for the rest of the step.
+bool gait_contacts_engage(gait_contacts *contacts, const gait_body *before, const gait_body *after);
 bool gait_contacts_review(gait_contacts *contacts, const gait_body *before, const gait_body *after);
 void gait_contacts_advance(gait_contacts *contacts, const gait_body *before,
                            const gait_body *after);

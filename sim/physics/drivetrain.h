@@ -15,6 +15,12 @@ typedef struct {
     double bias, target, kp, kv, low, high;
 } gait_motor;
 
+static inline bool gait_motor_equals(const gait_motor *a, const gait_motor *b)
+{
+    return a->bias == b->bias && a->target == b->target && a->kp == b->kp && a->kv == b->kv &&
+           a->low == b->low && a->high == b->high;
+}
+
 // What the next step depends on.
 typedef struct {
     double angle, rate; // of the link
@@ -31,6 +37,7 @@ typedef struct {
     double play;          // total
     double friction;      // dry
     double jammed_at;     // NAN while the joint can move
+    int held;             // 1 while it is welded at its angle, and takes no part in a step
     gait_motor motor;
     double coupling_torque, coupling_inertia; // from a mimic joint
     gait_gear gear;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "sim/physics/ode_guard.h"
+#include "sim/physics/welds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,8 +12,6 @@ _Static_assert(sizeof(dReal) == sizeof(double), "gaitlab needs ODE built in doub
 // The share of a joint's drift that a step removes. A high one also gives back the energy that a
 // turning link loses by moving along its tangent.
 static const double JOINT_ERP = 0.8;
-// Of the robot's mass, for a link that only joins two joints.
-static const double FILLER_MASS = 1e-5;
 // A loop closed in a plane repeats a constraint, which must therefore give a little.
 static const double LOOP_SOFTNESS = 1e-4;
 // The motor row of a joint that has no use for it. With it every joint is one whole block.
@@ -28,8 +27,12 @@ struct gait_engine {
     gait_ode_guard *guard;
     dWorldID world; // the guard's
     dJointGroupID rows;
-    dBodyID *bodies;
-    dJointID *joints;
+    // Per link:
+    double *held_at;
+    gait_weld *welds;
+    int *carriers;
+    dBodyID *bodies;  // its carrier's
+    dJointID *joints; // NULL if it is free or held
 };
 
 static dBodyID body_of(const gait_engine *engine, int link)
@@ -45,28 +48,29 @@ static gait_vec3 shrunk(const gait_engine *engine, gait_vec3 vector)
 
 static void set_mass(const gait_engine *engine, int index)
 {
-    const gait_robot *robot = engine->robot;
-    const gait_link *link = &robot->links[index];
-    const double(*inertia)[3] = link->inertia;
-    dMass mass;
-    if (link->mass > 0)
-        dMassSetParameters(&mass, link->mass, 0, 0, 0, inertia[0][0], inertia[1][1], inertia[2][2],
-                           inertia[0][1], inertia[0][2], inertia[1][2]);
-    else
-        dMassSetSphereTotal(&mass, FILLER_MASS * robot->mass, robot->leg_length / 2);
-    if (index == robot->root)
-        dMassAdjust(&mass, mass.mass + engine->payload);
+    dMass mass = engine->welds[index].mass;
     dMassAdjust(&mass, mass.mass / engine->mass_unit);
     for (int i = 0; i < GAIT_COUNT(mass.I); i++)
         mass.I[i] /= engine->length_unit * engine->length_unit;
     dBodySetMass(engine->bodies[index], &mass);
 }
 
+// The motion of a frame that is fixed in a body.
+static gait_body carried(const gait_body *body, gait_pose offset)
+{
+    const gait_pose pose = gait_compose(body->pose, offset);
+    return (gait_body){pose, gait_body_velocity_at(body, pose.position), body->spin};
+}
+
+// Places a carrier's body so that the carrier has this state.
 static void place_body(const gait_engine *engine, int link, const gait_body *state)
 {
     dBodyID body = engine->bodies[link];
-    const gait_vec3 at = shrunk(engine, state->pose.position);
-    const gait_vec3 velocity = shrunk(engine, state->velocity);
+    gait_body whole = *state;
+    if (engine->welds[link].shared)
+        whole = carried(state, gait_pose_inverse(engine->welds[link].offset));
+    const gait_vec3 at = shrunk(engine, whole.pose.position);
+    const gait_vec3 velocity = shrunk(engine, whole.velocity);
     const gait_quat turn = state->pose.rotation;
     const dQuaternion exact = {turn.w, turn.x, turn.y, turn.z};
     dBodySetPosition(body, at.x, at.y, at.z);
@@ -123,7 +127,7 @@ static void set_tie(void (*set)(dJointID, int, dReal), dJointID joint, gait_row 
 static void drive_joint(const gait_engine *engine, int link, gait_row row)
 {
     const gait_joint *joint = &engine->robot->links[link].joint;
-    if (gait_joint_has_value(joint))
+    if (engine->joints[link] && gait_joint_has_value(joint))
         set_tie(joint->type == GAIT_JOINT_HINGE ? dJointSetHingeParam : dJointSetSliderParam,
                 engine->joints[link], row);
 }
@@ -131,12 +135,16 @@ static void drive_joint(const gait_engine *engine, int link, gait_row row)
 static void close_loop(const gait_engine *engine, const gait_loop *loop, const gait_pose *frames)
 {
     const int other = loop->links[1];
+    if (body_of(engine, loop->links[0]) == body_of(engine, other))
+        return;
     const gait_vec3 first =
         shrunk(engine, gait_transform(frames[loop->links[0]], loop->anchors[0]));
     // ODE takes the first anchor in the world, but the second from its body's centre of mass.
-    const gait_vec3 centre =
-        other == GAIT_WORLD ? (gait_vec3){0} : engine->robot->links[other].centre;
-    const gait_vec3 second = shrunk(engine, gait_sub(loop->anchors[1], centre));
+    const gait_vec3 second = shrunk(
+        engine, other == GAIT_WORLD ? loop->anchors[1]
+                                    : gait_transform(engine->welds[other].offset,
+                                                     gait_sub(loop->anchors[1],
+                                                              engine->robot->links[other].centre)));
     dJointID joint = attach(engine, dJointCreateBall(engine->world, NULL), loop->links[0], other);
     dJointSetBallAnchor(joint, first.x, first.y, first.z);
     dJointSetBallAnchor2(joint, second.x, second.y, second.z);
@@ -156,9 +164,17 @@ static void build(gait_engine *engine)
     dWorldSetERP(engine->world, JOINT_ERP);
     dWorldSetCFM(engine->world, 1e-10 * engine->timestep);
 
+    gait_weld_links(robot, engine->held_at, engine->payload, engine->welds, engine->carriers);
     gait_pose *frames = GAIT_NEW(gait_pose, robot->link_count);
     for (int i = 0; i < robot->link_count; i++) {
         const gait_link *link = &robot->links[i];
+        if (engine->carriers[i] != i) {
+            const gait_joint_position held = {.value = engine->held_at[i]};
+            frames[i] = gait_link_pose(link, frames[link->parent], &held);
+            engine->bodies[i] = engine->bodies[link->parent];
+            engine->joints[i] = NULL;
+            continue;
+        }
         frames[i] = link->parent == GAIT_WORLD ? link->rest
                                                : gait_compose(frames[link->parent], link->rest);
         const gait_body at_rest = {
@@ -182,6 +198,11 @@ gait_engine *gait_engine_create(const gait_robot *robot, double timestep)
     engine->timestep = timestep;
     engine->length_unit = exp2(round(log2(robot->leg_length / 4)));
     engine->mass_unit = exp2(round(log2(robot->mass / 32)));
+    engine->held_at = GAIT_NEW(double, robot->link_count);
+    for (int i = 0; i < robot->link_count; i++)
+        engine->held_at[i] = NAN;
+    engine->welds = GAIT_NEW(gait_weld, robot->link_count);
+    engine->carriers = GAIT_NEW(int, robot->link_count);
     engine->bodies = GAIT_NEW(dBodyID, robot->link_count);
     engine->joints = GAIT_NEW(dJointID, robot->link_count);
     build(engine);
@@ -199,21 +220,43 @@ void gait_engine_destroy(gait_engine *engine)
     if (!engine)
         return;
     demolish(engine);
+    free(engine->held_at);
+    free(engine->welds);
+    free(engine->carriers);
     free(engine->bodies);
     free(engine->joints);
     free(engine);
 }
 
-void gait_engine_set_payload(gait_engine *engine, double mass)
+void gait_engine_assemble(gait_engine *engine, const double *held_at, double payload)
 {
-    engine->payload = mass;
-    set_mass(engine, engine->robot->root);
+    const gait_robot *robot = engine->robot;
+    const size_t size = (size_t)robot->link_count * sizeof *held_at;
+    const bool welded_alike = memcmp(engine->held_at, held_at, size) == 0;
+    if (welded_alike && payload == engine->payload)
+        return;
+    memcpy(engine->held_at, held_at, size);
+    engine->payload = payload;
+    // A load on one part of a body moves its centre of mass, from which its joints are measured.
+    if (welded_alike && !engine->welds[robot->root].shared) {
+        gait_weld_links(robot, held_at, payload, engine->welds, engine->carriers);
+        set_mass(engine, robot->root);
+    } else {
+        demolish(engine);
+        build(engine);
+    }
+}
+
+const int *gait_engine_carriers(const gait_engine *engine)
+{
+    return engine->carriers;
 }
 
 void gait_engine_place(gait_engine *engine, const gait_body *bodies)
 {
     for (int i = 0; i < engine->robot->link_count; i++)
-        place_body(engine, i, &bodies[i]);
+        if (engine->carriers[i] == i)
+            place_body(engine, i, &bodies[i]);
 }
 
 // A frictionless contact is ODE's one-sided linear row. It leaves the normal's length alone.
@@ -291,8 +334,9 @@ void gait_engine_add_row(gait_engine *engine, const gait_freedom *freedom, gait_
 void gait_engine_add_force(gait_engine *engine, int link, gait_vec3 force)
 {
     force = gait_scale(shrunk(engine, force), 1 / engine->mass_unit);
+    const gait_vec3 at = shrunk(engine, engine->welds[link].offset.position);
     if (accepts(engine, gait_dot(force, force)))
-        dBodyAddForce(engine->bodies[link], force.x, force.y, force.z);
+        dBodyAddForceAtRelPos(engine->bodies[link], force.x, force.y, force.z, at.x, at.y, at.z);
 }
 
 void gait_engine_add_torque(gait_engine *engine, int link, gait_vec3 torque)
@@ -307,29 +351,39 @@ static gait_vec3 vector(const dReal *values)
     return (gait_vec3){values[0], values[1], values[2]};
 }
 
+static gait_body read_body(const gait_engine *engine, dBodyID body)
+{
+    const dReal *turn = dBodyGetQuaternion(body);
+    return (gait_body){
+        .pose = {gait_scale(vector(dBodyGetPosition(body)), engine->length_unit),
+                 {turn[0], turn[1], turn[2], turn[3]}},
+        .velocity = gait_scale(vector(dBodyGetLinearVel(body)), engine->length_unit),
+        .spin = vector(dBodyGetAngularVel(body)),
+    };
+}
+
 bool gait_engine_solve(gait_engine *engine, gait_body *bodies)
 {
     const gait_step_result result = engine->poisoned
                                         ? GAIT_STEP_UNSOLVED
                                         : gait_ode_guard_step(engine->guard, engine->timestep);
+    const bool stepped = !engine->poisoned && result != GAIT_STEP_BROKEN;
     engine->poisoned = false;
-    if (result == GAIT_STEP_BROKEN) {
+    if (!stepped) {
         demolish(engine);
         build(engine);
         return false;
     }
     dJointGroupEmpty(engine->rows);
-    for (int i = 0; i < engine->robot->link_count; i++) {
-        dBodyID body = engine->bodies[i];
-        const dReal *turn = dBodyGetQuaternion(body);
-        bodies[i] = (gait_body){
-            .pose = {gait_scale(vector(dBodyGetPosition(body)), engine->length_unit),
-                     {turn[0], turn[1], turn[2], turn[3]}},
-            .velocity = gait_scale(vector(dBodyGetLinearVel(body)), engine->length_unit),
-            .spin = vector(dBodyGetAngularVel(body)),
-        };
+    for (int i = engine->robot->link_count - 1; i >= 0; i--) {
+        bodies[i] = read_body(engine, engine->bodies[i]);
         drive_joint(engine, i, IDLE);
-        dBodySetForce(body, 0, 0, 0);
+        if (!engine->welds[i].shared)
+            continue;
+        bodies[i] = carried(&bodies[i], engine->welds[i].offset);
+        // The links' states are what is saved, so the next step must depend on them alone.
+        if (engine->carriers[i] == i)
+            place_body(engine, i, &bodies[i]);
     }
     return result == GAIT_STEP_SOLVED;
 }

@@ -36,7 +36,11 @@ typedef struct {
 gait_engine *gait_engine_create(const gait_robot *robot, double timestep);
 void gait_engine_destroy(gait_engine *engine); // accepts NULL
 
-void gait_engine_set_payload(gait_engine *engine, double mass);
+// Welds each link to its parent at a value of its joint, unless that is NAN, and loads the trunk
+// with so many kg. The bodies must then be placed again.
+void gait_engine_assemble(gait_engine *engine, const double *held_at, double payload);
+// Per link, the first of those that it is welded to, or itself. No row may act between these.
+const int *gait_engine_carriers(const gait_engine *engine);
 // Takes one body per link, bit for bit.
 void gait_engine_place(gait_engine *engine, const gait_body *bodies);
 void gait_engine_add_row(gait_engine *engine, const gait_freedom *freedom, gait_row row);

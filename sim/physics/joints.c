@@ -108,6 +108,14 @@ void gait_joints_persist(gait_joints *joints, gait_archive *archive)
         GAIT_PERSIST(archive, "play", drivetrain->play);
         GAIT_PERSIST(archive, "friction", drivetrain->friction);
         GAIT_PERSIST(archive, "jammed at", drivetrain->jammed_at);
+        if (gait_archive_is_format_1(archive)) {
+            drivetrain->held = 0;
+            continue;
+        }
+        const joint_axis *axis = &joints->axes[i];
+        gait_archive_int(archive, "held", &drivetrain->held, 0,
+                         axis->sole && axis->freedom.other != GAIT_WORLD);
+        GAIT_PERSIST(archive, "motor", drivetrain->motor);
     }
 }
 
@@ -160,7 +168,9 @@ static double measure(const gait_robot *robot, const joint_axis *axis, const gai
     if (!axis->sole)
         return gait_dot(joint->axis, gait_quat_to_vector(turn));
     const double sine = gait_dot(joint->axis, (gait_vec3){turn.x, turn.y, turn.z});
-    return expected + remainder(joint->reference + 2 * atan2(sine, turn.w) - expected, 2 * GAIT_PI);
+    const double angle = joint->reference + 2 * atan2(sine, turn.w);
+    return fabs(angle - expected) < GAIT_PI ? angle
+                                            : expected + remainder(angle - expected, 2 * GAIT_PI);
 }
 
 static void couple(gait_joints *joints, joint_axis *follower)
@@ -187,6 +197,8 @@ void gait_joints_guess(gait_joints *joints, const gait_body *before)
             couple(joints, &joints->axes[i]);
     for (int i = 0; i < joints->axis_count; i++) {
         joint_axis *axis = &joints->axes[i];
+        if (axis->drivetrain.held)
+            continue;
         const gait_pose *pose = &before[axis->freedom.link].pose;
         const bool along_world = axis->freedom.linear && !axis->sole;
         axis->freedom.direction =
@@ -215,6 +227,8 @@ void gait_joints_add_rows(gait_joints *joints, gait_engine *engine, const gait_b
 {
     for (int i = 0; i < joints->axis_count; i++) {
         joint_axis *axis = &joints->axes[i];
+        if (axis->drivetrain.held)
+            continue;
         gait_row rows[GAIT_DRIVETRAIN_ROWS];
         const int count = gait_drivetrain_rows(&axis->drivetrain, rows);
         if (!axis->sole)
@@ -232,7 +246,8 @@ bool gait_joints_review(gait_joints *joints, const gait_body *before, const gait
     bool again = false;
     for (int i = 0; i < joints->axis_count; i++) {
         joint_axis *axis = &joints->axes[i];
-        again |= gait_drivetrain_review(&axis->drivetrain,
+        again |= !axis->drivetrain.held &&
+                 gait_drivetrain_review(&axis->drivetrain,
                                         gait_freedom_speed(&axis->freedom, before, after));
     }
     return again;
@@ -243,9 +258,11 @@ void gait_joints_advance(gait_joints *joints, const gait_body *before, const gai
     for (int i = 0; i < joints->axis_count; i++) {
         joint_axis *axis = &joints->axes[i];
         gait_drivetrain *drivetrain = &axis->drivetrain;
+        drivetrain->coupling_torque = drivetrain->coupling_inertia = 0;
+        if (drivetrain->held)
+            continue;
         const double rate = gait_freedom_speed(&axis->freedom, before, after);
         const double expected = drivetrain->gear.angle + joints->timestep * rate;
         gait_drivetrain_advance(drivetrain, measure(joints->robot, axis, after, expected), rate);
-        drivetrain->coupling_torque = drivetrain->coupling_inertia = 0;
     }
 }

@@ -51,7 +51,6 @@ void gait_world_draw(gait_world *world, gait_rng *rng)
     drawn->rng = gait_rng_seeded(rng ? gait_rng_bits(rng) : 0, 0);
     drawn->next_push = draw(SECONDS_BETWEEN_PUSHES, &drawn->rng);
     draw_assembly(world, &drawn->rng);
-    gait_engine_set_payload(world->engine, drawn->payload);
     // All servos share a bus and a make, so one draw places each of them within its own range.
     const gait_range unit = {0, 1};
     const double wear = draw(unit, rng);
@@ -105,10 +104,13 @@ static void break_joint(gait_world *world, const gait_change *fault)
     for (int i = 0; i < world->robot->actuator_count; i++)
         if (world->robot->actuators[i].link == fault->link)
             world->servos[i].cut = fault->type == GAIT_CUT_JOINT;
+    drivetrain->held = drivetrain->held && fault->type == GAIT_MEND_JOINT;
+    gait_world_assemble(world);
 }
 
 void gait_world_change(gait_world *world, const gait_change *change)
 {
+    world->rest = (gait_rest){0};
     switch (change->type) {
     case GAIT_SET_FRICTION:
     case GAIT_SET_BACKLASH:

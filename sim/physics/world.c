@@ -56,11 +56,15 @@ gait_world *gait_world_create(const gait_robot *robot, const gait_world_def *def
         .next_bodies = GAIT_NEW(gait_body, robot->link_count),
         .impulses = GAIT_NEW(gait_vec3, robot->link_count),
         .settings = {NAN, NAN, NAN},
+        .holds = GAIT_NEW(double, robot->link_count),
+        .held_at = GAIT_NEW(double, robot->link_count),
         .links = GAIT_NEW(gait_link_state, robot->link_count),
         .start = GAIT_NEW(gait_joint_position, robot->link_count),
     };
     world->contacts = gait_contacts_create(robot, &world->conditions.terrain, timestep);
     world->state.links = world->links;
+    for (int i = 0; i < robot->link_count; i++)
+        world->holds[i] = NAN;
     for (int i = 0; i < robot->actuator_count; i++)
         world->servos[i] =
             gait_servo_make(&robot->actuators[i], conditions.servos[i].delay.high / timestep);
@@ -82,6 +86,8 @@ void gait_world_destroy(gait_world *world)
     free(world->bodies);
     free(world->next_bodies);
     free(world->impulses);
+    free(world->holds);
+    free(world->held_at);
     free(world->links);
     free(world->start);
     free(world);
@@ -103,14 +109,28 @@ static bool is_sane(const gait_world *world, const gait_body *bodies)
     return true;
 }
 
+void gait_world_assemble(gait_world *world)
+{
+    for (int i = 0; i < world->robot->link_count; i++) {
+        const gait_drivetrain *drivetrain = gait_joints_drivetrain(world->joints, i);
+        world->held_at[i] = drivetrain && drivetrain->held ? drivetrain->gear.angle : NAN;
+    }
+    gait_engine_assemble(world->engine, world->held_at, world->drawn.payload);
+    gait_engine_place(world->engine, world->bodies);
+}
+
 void gait_world_persist(gait_world *world, gait_archive *archive)
 {
     const gait_robot *robot = world->robot;
     GAIT_PERSIST_ARRAY(archive, "bodies", world->bodies, robot->link_count);
     GAIT_PERSIST_ARRAY(archive, "impulses", world->impulses, robot->link_count);
     GAIT_PERSIST(archive, "episode", world->drawn);
-    if (!gait_archive_is_format_1(archive))
+    if (gait_archive_is_format_1(archive)) {
+        world->rest = (gait_rest){0};
+    } else {
         GAIT_PERSIST(archive, "mass shift", world->mass_shift);
+        GAIT_PERSIST(archive, "rest", world->rest);
+    }
     GAIT_PERSIST(archive, "settings", world->settings);
     GAIT_PERSIST(archive, "steps", world->steps);
     GAIT_PERSIST(archive, "retries", world->state.retries);
@@ -123,10 +143,13 @@ void gait_world_persist(gait_world *world, gait_archive *archive)
         return;
     const double payload = world->drawn.payload;
     archive->broken |= !is_sane(world, world->bodies) || !(payload >= 0 && payload < 1e9);
+    for (int i = 0; i < robot->link_count; i++) {
+        const gait_drivetrain *drivetrain = gait_joints_drivetrain(world->joints, i);
+        archive->broken |= drivetrain && drivetrain->held && !(fabs(drivetrain->gear.angle) < 1e3);
+    }
     if (archive->broken)
         return;
-    gait_engine_set_payload(world->engine, payload);
-    gait_engine_place(world->engine, world->bodies);
+    gait_world_assemble(world);
     publish(world);
 }
 
@@ -173,18 +196,34 @@ void gait_world_reset(gait_world *world, const gait_joint_position *pose, gait_r
         if (drivetrain && !isnan(drivetrain->jammed_at))
             world->start[i].value = drivetrain->jammed_at;
     }
+    for (int i = 0; i < robot->actuator_count; i++) {
+        const int link = robot->actuators[i].link;
+        gait_drivetrain *drivetrain = gait_world_drivetrain(world, i);
+        drivetrain->held =
+            !isnan(world->holds[link]) && isnan(drivetrain->jammed_at) && !world->servos[i].cut;
+        if (drivetrain->held)
+            world->start[link].value = world->holds[link];
+    }
     gait_place_on_ground(robot, &world->conditions.terrain, world->contacts, world->start,
                          world->bodies);
-    gait_engine_place(world->engine, world->bodies);
     gait_joints_reset(world->joints, world->start);
     gait_contacts_reset(world->contacts);
     gait_world_draw(world, rng);
+    gait_world_assemble(world);
     for (int i = 0; i < robot->actuator_count; i++) {
         gait_servo_reset(&world->servos[i], gait_world_drivetrain(world, i)->gear.angle);
         gait_world_drivetrain(world, i)->motor = (gait_motor){0};
     }
     world->steps = 0;
+    world->rest = (gait_rest){0};
     publish(world);
+}
+
+void gait_world_hold(gait_world *world, int actuator, double angle)
+{
+    const int link = world->robot->actuators[actuator].link;
+    if (world->robot->links[link].parent != GAIT_WORLD) // which has no body to weld it to
+        world->holds[link] = angle;
 }
 
 void gait_world_control(gait_world *world, int actuator, double control)
@@ -211,17 +250,26 @@ static bool power_motors(gait_world *world)
     bool finite = true;
     for (int i = 0; i < world->robot->actuator_count; i++) {
         const gait_motor motor = gait_servo_tick(&world->servos[i], strength);
-        gait_world_drivetrain(world, i)->motor = motor;
+        gait_drivetrain *drivetrain = gait_world_drivetrain(world, i);
+        if (!gait_motor_equals(&motor, &drivetrain->motor))
+            world->rest = (gait_rest){0};
+        drivetrain->motor = motor;
         finite = finite && isfinite(motor.bias + motor.target);
     }
     return finite;
 }
 
+static bool is_pushed(const gait_world *world, int link)
+{
+    return gait_dot(world->impulses[link], world->impulses[link]) != 0;
+}
+
 static bool solve_once(gait_world *world, double softening)
 {
     for (int i = 0; i < world->robot->link_count; i++)
-        gait_engine_add_force(world->engine, i,
-                              gait_scale(world->impulses[i], 1 / world->conditions.timestep));
+        if (is_pushed(world, i))
+            gait_engine_add_force(world->engine, i,
+                                  gait_scale(world->impulses[i], 1 / world->conditions.timestep));
     gait_engine_add_torque(world->engine, world->robot->root, gait_world_imbalance(world));
     gait_joints_add_rows(world->joints, world->engine, world->bodies);
     gait_contacts_add_rows(world->contacts, world->engine, softening);
@@ -239,9 +287,9 @@ static bool solve(gait_world *world)
         if (!solve_once(world, softening)) {
             world->state.retries += failures++ == 0;
             softening *= SOFTENING;
-        } else if (revisions++ == MOST_REVISIONS) {
-            return true;
-        } else {
+        } else if (!gait_contacts_engage(world->contacts, world->bodies, world->next_bodies)) {
+            if (revisions++ == MOST_REVISIONS)
+                return true;
             const bool joints =
                 gait_joints_review(world->joints, world->bodies, world->next_bodies);
             const bool contacts =
@@ -254,30 +302,36 @@ static bool solve(gait_world *world)
     return false;
 }
 
-static void advance(gait_world *world)
+// False if the step could not be solved.
+static bool move(gait_world *world)
 {
     gait_body *before = world->bodies;
+    gait_joints_guess(world->joints, before);
+    gait_contacts_find(world->contacts, before, gait_engine_carriers(world->engine),
+                       gait_world_setting_or(world, GAIT_SET_FRICTION, world->drawn.friction));
+    if (!solve(world))
+        return false;
     gait_joints_advance(world->joints, before, world->next_bodies);
     gait_contacts_advance(world->contacts, before, world->next_bodies);
     world->bodies = world->next_bodies;
     world->next_bodies = before;
     memset(world->impulses, 0, (size_t)world->robot->link_count * sizeof *world->impulses);
-    world->steps++;
+    return true;
 }
 
 bool gait_world_step(gait_world *world)
 {
     const bool commanded = power_motors(world);
     gait_world_push_when_due(world);
-    gait_joints_guess(world->joints, world->bodies);
-    gait_contacts_find(world->contacts, world->bodies,
-                       gait_world_setting_or(world, GAIT_SET_FRICTION, world->drawn.friction));
-    if (!commanded || !solve(world)) {
+    if (is_pushed(world, world->robot->root))
+        world->rest = (gait_rest){0};
+    if (!commanded || (!world->rest.reached && !move(world))) {
         world->state.divergences++;
         return false;
     }
-    advance(world);
+    world->steps++;
     publish(world);
+    gait_rest_observe(&world->rest, world->robot, world->links, world->conditions.timestep);
     if (world->observer)
         world->observer(world->observer_context, world);
     return true;

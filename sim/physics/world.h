@@ -61,6 +61,10 @@ gait_world_draws gait_world_drawn(const gait_world *world);
 // Puts the robot at rest in a pose (one position per link), lifted clear of any terrain, with
 // zero controls. Ranges are drawn from `rng`; NULL takes their middles.
 void gait_world_reset(gait_world *world, const gait_joint_position *pose, gait_rng *rng);
+// Promises that an actuator will only hold this angle. From the next reset its link is welded to
+// its parent, which makes the joint rigid and nearly free to simulate. It is still reported, with
+// no torque, and its commands are ignored. A jam or a cut frees it until it is mended and reset.
+void gait_world_hold(gait_world *world, int actuator, double angle);
 // Sets a control in the actuator's own units. It holds until the next, and acts after the delay.
 void gait_world_control(gait_world *world, int actuator, double control);
 // The same for a target angle, around which a torque motor is given a servo loop.

@@ -4,6 +4,7 @@
 
 #include "sim/physics/contacts.h"
 #include "sim/physics/joints.h"
+#include "sim/physics/rest.h"
 #include "sim/physics/servo.h"
 #include "sim/physics/world.h"
 
@@ -31,6 +32,9 @@ struct gait_world {
     gait_draws drawn;
     gait_vec3 mass_shift; // likewise drawn: m in the trunk's frame
     double settings[GAIT_SETTING_COUNT];
+    double *holds;   // per link: the value that gait_world_hold asked for, or NAN
+    double *held_at; // scratch for gait_world_assemble
+    gait_rest rest;
     int64_t steps;
     gait_link_state *links;
     gait_world_state state;
@@ -44,6 +48,8 @@ static inline gait_drivetrain *gait_world_drivetrain(const gait_world *world, in
     return gait_joints_drivetrain(world->joints, world->robot->actuators[actuator].link);
 }
 
+// Brings the engine up to date with the held joints, the payload and the bodies.
+void gait_world_assemble(gait_world *world);
 // Draws the episode's conditions from their ranges. A NULL `rng` takes the middles.
 void gait_world_draw(gait_world *world, gait_rng *rng);
 void gait_world_push_when_due(gait_world *world);
