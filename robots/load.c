@@ -151,6 +151,14 @@ gait_robot_source *gait_robot_source_load(gait_archive *archive)
     return source;
 }
 
+uint64_t gait_robot_source_hash(const gait_robot_source *source)
+{
+    uint64_t hash = 0;
+    for (int i = 0; i < source->files.count; i++)
+        hash = 31 * hash + gait_archive_hash(&source->files.items[i].contents);
+    return hash;
+}
+
 const char *const *gait_robot_source_files(const gait_robot_source *source)
 {
     return source->paths;

@@ -45,6 +45,7 @@ gait_robot_source *gait_robot_source_of_text(const char *name, const char *text,
 void gait_robot_source_destroy(gait_robot_source *source); // accepts NULL
 void gait_robot_source_save(const gait_robot_source *source, gait_archive *archive);
 gait_robot_source *gait_robot_source_load(gait_archive *archive); // NULL if the archive is broken
+uint64_t gait_robot_source_hash(const gait_robot_source *source); // of contents, not of paths
 // The files that were read, the main one first, ended by NULL.
 const char *const *gait_robot_source_files(const gait_robot_source *source);
 

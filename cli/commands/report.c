@@ -90,7 +90,8 @@ const gait_command gait_report_command = {
     .operands = "RUN|STUDY...",
     .details = "The page needs no other file. It has learning curves with confidence bands,\n"
                "sortable tables, footfall diagrams and the command that repeats each run.\n"
-               "Runs that differ only in their seed and length are pooled.",
+               "Runs that differ only in their seed and length are pooled, going by their\n"
+               "settings and the contents of their files.",
     .examples = (const char *const[]){"gaitlab report study -o report.html",
                                       "gaitlab report runs/* -o speeds.svg -o runs.csv", NULL},
     .min_operands = 1,

@@ -121,12 +121,8 @@ static bool plan(const gait_call *call, gait_sweep *sweep, gait_error *error)
                                     .first_seed = def->seed,
                                     .seeds = def->seeds}};
     // The learner is the first axis, wherever its flag stands.
-    for (int i = 0; i < call->own.count; i++) {
-        const gait_option *flag = &call->own.items[i];
-        if (strcmp(flag->name, "learner") == 0 &&
-            !gait_grid_add(&sweep->grid, flag->name, flag->value, error))
-            return false;
-    }
+    if (def->learner[0] && !gait_grid_add(&sweep->grid, "learner", def->learner, error))
+        return false;
     return gait_call_vary(call, &sweep->grid, error) && gait_sweep_plan(sweep, error);
 }
 
@@ -138,14 +134,12 @@ static bool run_on_rank(const gait_call *call, gait_sweep *sweep, gait_ranks ran
     const bool leads = ranks.rank == 0;
     bool sound = plan(call, sweep, error);
     if (sound && leads)
-        sound =
-            gait_sweep_check(sweep, error) &&
-            (def->dry_run ? gait_sweep_fits_folder(sweep, error) : gait_sweep_claim(sweep, error));
+        sound = def->dry_run ? gait_sweep_fit_folder(sweep, error) : gait_sweep_claim(sweep, error);
     if (sound && leads && def->dry_run)
         gait_report_plan(&sweep->study, call->json);
     if (!ranks.all_agree(sound) || def->dry_run)
         return sound;
-    sound = run_share(sweep, ranks, def->threads, error);
+    sound = (leads || gait_sweep_fit_folder(sweep, error)) && run_share(sweep, ranks, def->threads, error);
     ranks.all_agree(sound);
     return sound && (!leads || gait_report_study(&sweep->study, call->json, error));
 }

@@ -1,5 +1,7 @@
 #include "tests/support/test.h"
 
+#include "train/report/report.h"
+
 #include <libxml/HTMLparser.h>
 #include <libxml/xpath.h>
 #include <string.h>
@@ -88,6 +90,41 @@ static void loose_runs_are_pooled_like_a_study_but_a_repeated_seed_is_not(void *
                         query("page.html", "//tbody/tr/td[3]"));
 }
 
+static void a_loose_run_joins_the_study_that_it_repeats(void **state)
+{
+    (void)state;
+    run_gaitlab("train './" ODD_NAME "' --learner ac --steps 1 --seed 4 -o fourth");
+    assert_int_equal(run_gaitlab("report study fourth -o joined.html").status, 0);
+    assert_string_equal(query("joined.html", "count((//tbody)[1]/tr)"), "1");
+    assert_string_equal(query("joined.html", "count((//tbody)[2]/tr)"), "4");
+}
+
+static void a_run_that_collapsed_is_marked(void **state)
+{
+    (void)state;
+    gait_error error;
+    gait_run *run = gait_run_open(scratch_path("study/1-img-src-x-.xml-ac/seed-1"), &error);
+    assert_ok(run && gait_run_refresh(run, &error), error);
+    gait_policy last = run->history.kept[0]; // untrained, so it stands still
+    last.steps = run->steps + 1;
+    const gait_history ruined = {.kept = &last, .kept_count = 1},
+                       held = {.kept = &run->best, .kept_count = 1};
+    gait_report_run runs[] = {
+        {.folder = "a", .score = gait_score_run(run->setup, &run->best, &ruined, 1, NULL)},
+        {.folder = "b", .score = gait_score_run(run->setup, &run->best, &held, 1, NULL)}};
+    gait_run_close(run);
+    assert_true(runs[0].score.speed > 0.01);
+    assert_near(runs[0].score.final_speed, 0, 0.002);
+    assert_near(runs[1].score.final_speed, runs[0].score.speed, 0);
+
+    gait_report_group group = {.runs = runs, .run_count = 2, .typical = -1};
+    gait_text_buffer page;
+    gait_report_html(&(gait_report){&group, 1}, NULL, gait_text_open(&page));
+    assert_ok(gait_text_save(&page, scratch_path("ruin.html"), &error), error);
+    assert_string_equal(query("ruin.html", "(//tbody)[2]/tr[1]/@class"), "failed");
+    assert_string_equal(query("ruin.html", "(//tbody)[2]/tr[2]/@class"), "");
+}
+
 static void a_long_name_is_cut_between_its_characters(void **state)
 {
     (void)state;
@@ -127,6 +164,8 @@ int main(void)
         cmocka_unit_test(the_command_on_the_page_repeats_the_run),
         cmocka_unit_test(the_curve_is_the_median_of_the_runs_own_metrics),
         cmocka_unit_test(loose_runs_are_pooled_like_a_study_but_a_repeated_seed_is_not),
+        cmocka_unit_test(a_loose_run_joins_the_study_that_it_repeats),
+        cmocka_unit_test(a_run_that_collapsed_is_marked),
         cmocka_unit_test(a_long_name_is_cut_between_its_characters),
         cmocka_unit_test(the_runs_of_one_robot_are_shown_together),
         cmocka_unit_test(a_wrong_folder_or_kind_of_file_is_refused),

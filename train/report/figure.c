@@ -1,6 +1,9 @@
 // A report's learning curves and final speeds, as one SVG figure.
 #include "train/report/report.h"
 
+#include "base/memory.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -32,11 +35,14 @@ static void plot_groups(gait_figure *figure, const gait_report_group *groups, in
 {
     gait_curve curves[MOST_CURVES];
     gait_plot_bar bars[MOST_CURVES];
+    char *names[MOST_CURVES];
     for (int i = 0; i < count; i++) {
         const gait_report_group *group = &groups[i];
         const char *name = group->condition.label[0] ? group->condition.label : "defaults";
         curves[i] = (gait_curve){name, group->point_count, group->steps, group->speeds};
-        bars[i] = (gait_plot_bar){NULL, name, bar_of(group)};
+        names[i] = group->collapsed ? gait_format("%d collapsed: %s", group->collapsed, name)
+                                    : gait_format("%s", name);
+        bars[i] = (gait_plot_bar){NULL, names[i], bar_of(group)};
     }
     const char *measure = groups->is_robot ? "speed (m/s)" : "reward per decision";
     char title[160];
@@ -44,6 +50,8 @@ static void plot_groups(gait_figure *figure, const gait_report_group *groups, in
     gait_plot_curves(figure, (gait_plot_labels){title, "decisions", measure}, curves, count);
     snprintf(title, sizeof title, "%s: saved policies", groups->condition.subject);
     gait_plot_bars(figure, (gait_plot_labels){title, measure, NULL}, bars, count);
+    for (int i = 0; i < count; i++)
+        free(names[i]);
 }
 
 void gait_report_svg(const gait_report *report, FILE *out)

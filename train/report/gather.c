@@ -1,18 +1,19 @@
 #include "train/report/report.h"
 
 #include "base/memory.h"
+#include "train/study/identity.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 // Fills the group's curve. A run that stopped early holds its last value, since dropping it would
 // make the band jump.
-static void pool_curves(gait_report_group *group, const gait_history *histories)
+static void pool_curves(gait_report_group *group)
 {
-    const gait_history *longest = &histories[0];
+    const gait_history *longest = &group->runs[0].history;
     for (int i = 0; i < group->run_count; i++)
-        if (histories[i].curve_count > longest->curve_count)
-            longest = &histories[i];
+        if (group->runs[i].history.curve_count > longest->curve_count)
+            longest = &group->runs[i].history;
     group->point_count = longest->curve_count;
     group->steps = GAIT_NEW(double, group->point_count);
     group->speeds = GAIT_NEW(gait_estimate, group->point_count);
@@ -21,8 +22,8 @@ static void pool_curves(gait_report_group *group, const gait_history *histories)
     for (int point = 0; point < group->point_count; point++) {
         const int64_t steps = longest->curve[point].steps;
         for (int i = 0; i < group->run_count; i++) {
-            const gait_curve_point *curve = histories[i].curve;
-            while (passed[i] < histories[i].curve_count && curve[passed[i]].steps <= steps)
+            const gait_curve_point *curve = group->runs[i].history.curve;
+            while (passed[i] < group->runs[i].history.curve_count && curve[passed[i]].steps <= steps)
                 passed[i]++;
             speeds[i] = passed[i] ? curve[passed[i] - 1].speed : NAN;
         }
@@ -36,6 +37,11 @@ static void pool_curves(gait_report_group *group, const gait_history *histories)
 static void pool_scores(gait_report_group *group)
 {
     double *speeds = GAIT_NEW(double, group->run_count);
+    for (int i = 0; i < group->run_count; i++) {
+        speeds[i] = group->runs[i].score.final_speed;
+        group->collapsed += gait_score_collapsed(&group->runs[i].score);
+    }
+    group->final_speed = gait_estimate_of(speeds, group->run_count);
     for (int i = 0; i < group->run_count; i++)
         speeds[i] = group->runs[i].score.speed;
     group->speed = gait_estimate_of(speeds, group->run_count);
@@ -50,38 +56,62 @@ static void pool_scores(gait_report_group *group)
     free(speeds);
 }
 
-// Reads a run's command and, if it is done, its curve. One that cannot be read counts as failed.
-static void read_run(gait_report_group *group, gait_report_run *entry, gait_history *history)
+// A run on its way into a group.
+typedef struct {
+    gait_report_run run;
+    gait_condition condition;
+    uint64_t identity; // 0 while it is not known
+    bool is_loose, is_robot;
+} entry;
+
+static gait_condition name_loose_run(const gait_setup *setup)
 {
-    const bool done = entry->score.state == GAIT_SCORE_DONE;
-    gait_error error;
-    gait_run *run = gait_run_open(entry->folder, &error);
-    const bool read = run && gait_run_refresh(run, &error);
-    if (read) {
-        entry->command = gait_run_command(run);
-        group->is_robot = run->setup->robot != NULL;
+    gait_options options = {0};
+    gait_options_add(&options, "learner", setup->settings.learner->name);
+    for (int i = 0; i < setup->options.count; i++) {
+        const gait_option *option = &setup->options.items[i];
+        if (strcmp(option->name, "seed") != 0 && strcmp(option->name, "learner") != 0)
+            gait_options_add(&options, option->name, option->value);
     }
-    if (read && done) {
-        history->curve_count = run->history.curve_count;
-        history->curve =
-            gait_copy(run->history.curve, (size_t)history->curve_count, sizeof *history->curve);
-    } else if (done) {
-        entry->score = gait_score_failure(&error);
-    }
-    gait_run_close(run);
+    const gait_condition condition = gait_condition_of(setup, &options);
+    gait_options_free(&options);
+    return condition;
 }
 
-static void summarise(void *report, int index)
+// Scores the run unless its study has a score that still holds.
+static bool read_entry(entry *item, gait_pool *pool, gait_error *error)
 {
-    gait_report_group *group = &((gait_report *)report)->groups[index];
-    gait_history *histories = GAIT_NEW(gait_history, group->run_count);
-    for (int i = 0; i < group->run_count; i++)
-        read_run(group, &group->runs[i], &histories[i]);
-    pool_curves(group, histories);
-    pool_scores(group);
-    for (int i = 0; i < group->run_count; i++)
-        gait_history_free(&histories[i]);
-    free(histories);
+    gait_report_run *found = &item->run;
+    gait_run *run = gait_run_open(found->folder, error);
+    const bool read = run && gait_run_refresh(run, error);
+    if (read && item->is_loose) {
+        item->condition = name_loose_run(run->setup);
+        found->seed = run->setup->settings.train.seed;
+    }
+    if (read) {
+        found->command = gait_run_command(run);
+        item->identity = gait_run_identity(run);
+        item->is_robot = run->setup->robot != NULL;
+    }
+    if (read && found->score.state == GAIT_SCORE_STALE)
+        found->score = gait_score_run(run->setup, &run->best, &run->history, run->steps, pool);
+    if (read && found->score.state == GAIT_SCORE_DONE) {
+        found->history.curve_count = run->history.curve_count;
+        found->history.curve = gait_copy(run->history.curve, (size_t)run->history.curve_count,
+                                         sizeof *run->history.curve);
+    }
+    gait_run_close(run);
+    return read;
+}
+
+// A cell that had a score and cannot be read counts as failed.
+static void read_cell(void *entries, int index)
+{
+    entry *item = (entry *)entries + index;
+    const gait_score_state state = item->run.score.state;
+    gait_error error;
+    if (!read_entry(item, NULL, &error) && (state == GAIT_SCORE_DONE || state == GAIT_SCORE_STALE))
+        item->run.score = gait_score_failure(&error);
 }
 
 // It goes after the last group of the same subject, with which it will share a chart.
@@ -94,65 +124,78 @@ static gait_report_group *add_group(gait_report *report, gait_condition conditio
     report->groups = gait_grow(report->groups, (size_t)report->count, sizeof *report->groups);
     gait_report_group *group = &report->groups[place];
     memmove(group + 1, group, (size_t)(report->count++ - place) * sizeof *group);
-    *group = (gait_report_group){.condition = condition, .is_robot = true};
+    *group = (gait_report_group){.condition = condition};
     return group;
 }
 
-static bool add_study(gait_report *report, const char *folder, gait_error *error)
+// A repeated seed is no new sample.
+static bool shares_seed(const gait_report_group *group, const entry *entries, int count)
+{
+    for (int i = 0; i < group->run_count; i++)
+        if (group->runs[i].seed >= entries[0].run.seed &&
+            group->runs[i].seed <= entries[count - 1].run.seed)
+            return true;
+    return false;
+}
+
+// Takes a loose run, or the rising seeds of one condition. Those of them that are one experiment
+// stay together, and a cell that has no run goes with the first that has.
+static void place_entries(gait_report *report, entry *entries, int count)
+{
+    const entry *usual = entries;
+    while (!usual->identity && usual < entries + count - 1)
+        usual++;
+    for (int first = 0; first < count; first++) {
+        if (!entries[first].run.folder)
+            continue;
+        const entry *model = entries[first].identity ? &entries[first] : usual;
+        gait_report_group *group = NULL;
+        for (int i = 0; !group && model->identity && i < report->count; i++)
+            if (report->groups[i].identity == model->identity &&
+                !shares_seed(&report->groups[i], entries, count))
+                group = &report->groups[i];
+        if (!group) {
+            group = add_group(report, model->condition);
+            group->identity = model->identity;
+            group->is_robot = model->is_robot;
+        }
+        for (entry *item = &entries[first]; item < entries + count; item++) {
+            if (item->run.folder && (item->identity ? item : usual)->identity == model->identity) {
+                *GAIT_APPEND(group->runs, group->run_count) = item->run;
+                item->run.folder = NULL;
+            }
+        }
+    }
+}
+
+static bool add_study(gait_report *report, const char *folder, gait_pool *pool, gait_error *error)
 {
     gait_study study;
     const bool read = gait_study_read(&study, folder, error);
-    for (int index = 0; read && index < study.condition_count; index++) {
-        gait_report_group *group = add_group(report, study.conditions[index]);
-        for (int cell = index * study.seeds; cell < (index + 1) * study.seeds; cell++)
-            *GAIT_APPEND(group->runs, group->run_count) =
-                (gait_report_run){.folder = gait_study_run_folder(&study, cell),
-                                  .seed = gait_study_seed(&study, cell),
-                                  .score = gait_study_score(&study, cell)};
-    }
+    const int cells = read ? gait_study_cells(&study) : 0;
+    entry *entries = GAIT_NEW(entry, cells);
+    for (int cell = 0; cell < cells; cell++)
+        entries[cell] = (entry){.run = {.folder = gait_study_run_folder(&study, cell),
+                                        .seed = gait_study_seed(&study, cell),
+                                        .score = gait_study_score(&study, cell)},
+                                .condition = study.conditions[cell / study.seeds],
+                                .is_robot = true};
+    gait_pool_run(pool, read_cell, entries, cells);
+    for (int cell = 0; cell < cells; cell += study.seeds)
+        place_entries(report, &entries[cell], study.seeds);
+    free(entries);
     gait_study_free(&study);
     return read;
 }
 
-// Finds the group of runs that differ from this one only in their seed, or starts one.
-static gait_report_group *group_for(gait_report *report, const gait_setup *setup)
-{
-    gait_options options = {0};
-    gait_options_add(&options, "learner", setup->settings.learner->name);
-    for (int i = 0; i < setup->options.count; i++) {
-        const gait_option *option = &setup->options.items[i];
-        if (strcmp(option->name, "seed") != 0 && strcmp(option->name, "learner") != 0)
-            gait_options_add(&options, option->name, option->value);
-    }
-    const gait_condition condition = gait_condition_of(setup, &options);
-    const uint64_t identity = gait_condition_identity(setup, &options);
-    gait_options_free(&options);
-
-    for (int index = 0; index < report->count; index++) {
-        gait_report_group *group = &report->groups[index];
-        bool joins = group->identity == identity;
-        for (int i = 0; joins && i < group->run_count; i++) // a repeated seed is no new sample
-            joins = group->runs[i].seed != setup->settings.train.seed;
-        if (joins)
-            return group;
-    }
-    gait_report_group *group = add_group(report, condition);
-    group->identity = identity;
-    return group;
-}
-
 static bool add_run(gait_report *report, const char *folder, gait_pool *pool, gait_error *error)
 {
-    gait_run *run = gait_run_open(folder, error);
-    const bool read = run && gait_run_refresh(run, error);
-    if (read) {
-        gait_report_group *group = group_for(report, run->setup);
-        *GAIT_APPEND(group->runs, group->run_count) =
-            (gait_report_run){.folder = gait_format("%s", folder),
-                              .seed = run->setup->settings.train.seed,
-                              .score = gait_score_policy(run->setup, &run->best, run->steps, pool)};
-    }
-    gait_run_close(run);
+    entry item = {.run = {.folder = gait_format("%s", folder), .score = gait_score_stale()},
+                  .is_loose = true};
+    const bool read = read_entry(&item, pool, error);
+    if (read)
+        place_entries(report, &item, 1);
+    free(item.run.folder);
     return read;
 }
 
@@ -178,12 +221,13 @@ bool gait_report_gather(gait_report *report, const char *const *folders, int cou
     gait_pool *pool = gait_pool_create(gait_core_count());
     bool read = true;
     for (int i = 0; read && i < count; i++)
-        read = gait_study_exists(folders[i]) ? add_study(report, folders[i], error)
+        read = gait_study_exists(folders[i]) ? add_study(report, folders[i], pool, error)
                                              : add_run(report, folders[i], pool, error);
-    if (read) {
-        gait_pool_run(pool, summarise, report, report->count);
-        number_namesakes(report);
+    for (int i = 0; i < report->count; i++) {
+        pool_curves(&report->groups[i]);
+        pool_scores(&report->groups[i]);
     }
+    number_namesakes(report);
     gait_pool_destroy(pool);
     return read;
 }
@@ -195,6 +239,7 @@ void gait_report_free(gait_report *report)
         for (int k = 0; k < group->run_count; k++) {
             free(group->runs[k].folder);
             free(group->runs[k].command);
+            gait_history_free(&group->runs[k].history);
         }
         free(group->runs);
         free(group->steps);

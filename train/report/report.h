@@ -11,16 +11,18 @@ typedef struct {
     char *command; // that repeats it; NULL if it never started
     int64_t seed;
     gait_score score;
+    gait_history history; // only the curve, and only if it is done
 } gait_report_run;
 
 // Runs that differ only in their seed and length.
 typedef struct {
     gait_condition condition;
-    uint64_t identity; // of its robot and settings; 0 in a study, which has its own groups
+    uint64_t identity; // of its robot and settings; 0 if none of its runs could be read
     bool is_robot;
     gait_report_run *runs;
     int run_count;
-    gait_estimate speed;
+    gait_estimate speed, final_speed;
+    int collapsed; // runs
     int typical; // the run nearest the median speed, or -1 if none is done
     // The learning curve over all seeds.
     int point_count;

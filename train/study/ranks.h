@@ -11,6 +11,7 @@ typedef struct {
 } gait_ranks;
 
 // MPI is slow to load, so it lives in a module that is opened only under mpirun or srun.
+// Refuses the launcher of another MPI, under which every process would take itself to be alone.
 bool gait_ranks_join(gait_ranks *ranks, gait_error *error);
 
 // The module's one entry.

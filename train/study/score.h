@@ -3,6 +3,7 @@
 #define GAIT_TRAIN_STUDY_SCORE_H
 
 #include "train/evaluate/assess.h"
+#include "train/run/history.h"
 
 enum {
     GAIT_SCORED_EPISODES = 5
@@ -12,6 +13,8 @@ typedef enum {
     GAIT_SCORE_WAITING,
     GAIT_SCORE_DONE,
     GAIT_SCORE_FAILED,
+    GAIT_SCORE_STALE, // the run has trained on since it was scored
+    GAIT_SCORE_STATES
 } gait_score_state;
 
 // Until it is done, the measures are NAN.
@@ -19,13 +22,17 @@ typedef struct {
     gait_score_state state;
     int64_t steps;
     double speed, cost_of_transport;
+    double final_speed; // of the last policy evaluated in training, where `speed` is the saved one's
     double fall_rate;   // share of episodes
     char verdict[1024]; // "walks", or why the cell failed
 } gait_score;
 
 gait_score gait_score_waiting(void);
 gait_score gait_score_failure(const gait_error *error);
-gait_score gait_score_policy(const gait_setup *setup, const gait_policy *policy, int64_t steps,
-                             gait_pool *pool);
+gait_score gait_score_stale(void);
+gait_score gait_score_run(const gait_setup *setup, const gait_policy *best,
+                          const gait_history *history, int64_t steps, gait_pool *pool);
+// Whether training ended with less than half the speed of the policy that it saved.
+bool gait_score_collapsed(const gait_score *score);
 
 #endif

@@ -29,24 +29,6 @@ gait_condition gait_condition_of(const gait_setup *setup, const gait_options *op
     return condition;
 }
 
-uint64_t gait_condition_identity(const gait_setup *setup, const gait_options *options)
-{
-    gait_archive archive = {0};
-    gait_setup_save_subject(setup, &archive);
-    for (const gait_param *param = gait_task_params; param->name; param++) {
-        char text[GAIT_TEXT_SIZE];
-        gait_param_text(param, &setup->settings.task, text);
-        gait_archive_bytes(&archive, param->name, text, strlen(text));
-    }
-    for (int i = 0; i < options->count; i++) {
-        const gait_option *option = &options->items[i];
-        gait_archive_bytes(&archive, option->name, option->value, strlen(option->value));
-    }
-    const uint64_t identity = gait_archive_hash(&archive);
-    gait_archive_free(&archive);
-    return identity;
-}
-
 bool gait_study_exists(const char *folder)
 {
     return gait_folder_holds(folder, STUDY_FILE);
@@ -57,7 +39,8 @@ bool gait_study_owns(const char *folder, const char *name)
     const char *suffix = strrchr(name, '.');
     if (suffix && strcmp(suffix, SCORE_SUFFIX) == 0)
         return gait_folder_holds(folder, "../" STUDY_FILE);
-    return strcmp(name, STUDY_FILE) == 0;
+    return strcmp(name, STUDY_FILE) == 0 ||
+           (strcmp(name, GAIT_RESULTS_FILE) == 0 && gait_study_exists(folder));
 }
 
 static void persist_text(gait_archive *archive, const char *name, char *text, size_t size)
@@ -71,6 +54,7 @@ static void persist_text(gait_archive *archive, const char *name, char *text, si
 static void persist_study(void *context, gait_archive *archive)
 {
     gait_study *study = context;
+    study->format_1 = gait_archive_is_format_1(archive);
     GAIT_PERSIST(archive, "identity", study->identity);
     GAIT_PERSIST(archive, "first seed", study->first_seed);
     gait_archive_int(archive, "seeds", &study->seeds, 1, GAIT_MAX_SEEDS);
@@ -81,6 +65,8 @@ static void persist_study(void *context, gait_archive *archive)
         gait_condition *condition = &study->conditions[i];
         persist_text(archive, "subject", condition->subject, sizeof condition->subject);
         persist_text(archive, "label", condition->label, sizeof condition->label);
+        if (!study->format_1)
+            GAIT_PERSIST(archive, "key", condition->key);
     }
 }
 
@@ -130,7 +116,22 @@ char *gait_study_run_folder(const gait_study *study, int cell)
     return folder;
 }
 
-static void persist_score(gait_score *score, gait_archive *archive)
+// Of the file with the cell's policy and its count of decisions; 0 if there is none.
+static uint64_t policy_stamp(const gait_study *study, int cell)
+{
+    char *folder = gait_study_run_folder(study, cell);
+    char *path = gait_format("%s/" GAIT_POLICY_KIND ".bin", folder);
+    gait_archive archive;
+    gait_error ignored;
+    const uint64_t stamp =
+        gait_archive_read(&archive, GAIT_POLICY_KIND, path, &ignored) ? gait_archive_hash(&archive) : 0;
+    gait_archive_free(&archive);
+    free(path);
+    free(folder);
+    return stamp;
+}
+
+static void persist_score(gait_score *score, uint64_t *stamp, gait_archive *archive)
 {
     int state = (int)score->state;
     gait_archive_int(archive, "state", &state, GAIT_SCORE_DONE, GAIT_SCORE_FAILED);
@@ -140,6 +141,10 @@ static void persist_score(gait_score *score, gait_archive *archive)
     GAIT_PERSIST(archive, "cost of transport", score->cost_of_transport);
     GAIT_PERSIST(archive, "fall rate", score->fall_rate);
     persist_text(archive, "verdict", score->verdict, sizeof score->verdict);
+    if (gait_archive_is_format_1(archive))
+        return;
+    GAIT_PERSIST(archive, "final speed", score->final_speed);
+    GAIT_PERSIST(archive, "policy", *stamp);
 }
 
 // Beside the run folder, since a cell may fail before it has one.
@@ -158,13 +163,16 @@ gait_score gait_study_score(const gait_study *study, int cell)
     if (access(path, F_OK) == 0) {
         gait_archive archive;
         gait_error error;
+        uint64_t stamp = 0;
         bool read = gait_archive_read(&archive, "score", path, &error);
         if (read) {
-            persist_score(&score, &archive);
+            persist_score(&score, &stamp, &archive);
             read = !archive.broken || gait_reject(&error, "%s: the score is corrupted", path);
         }
         if (!read)
             score = gait_score_failure(&error);
+        else if (score.state == GAIT_SCORE_DONE && stamp != policy_stamp(study, cell))
+            score = gait_score_stale();
         gait_archive_free(&archive);
     }
     free(path);
@@ -176,7 +184,8 @@ bool gait_study_record(const gait_study *study, int cell, gait_score *score, gai
     char *path = score_path(study, cell);
     char *folder = gait_format("%.*s", (int)(strrchr(path, '/') - path), path);
     gait_archive archive = {0};
-    persist_score(score, &archive);
+    uint64_t stamp = policy_stamp(study, cell);
+    persist_score(score, &stamp, &archive);
     const bool written =
         gait_folder_make(folder, error) && gait_archive_write(&archive, "score", path, error);
     gait_archive_free(&archive);
@@ -187,25 +196,31 @@ bool gait_study_record(const gait_study *study, int cell, gait_score *score, gai
 
 void gait_score_csv_header(FILE *out)
 {
-    fputs("robot,condition,seed,state,steps,speed,cost_of_transport,fall_rate,verdict,run\n", out);
+    fputs("robot,condition,seed,state,steps,speed,cost_of_transport,fall_rate,verdict,run,final_speed\n", out);
+}
+
+static void add_measure(FILE *out, double value)
+{
+    fputc(',', out);
+    if (isfinite(value))
+        fprintf(out, "%.6g", value);
 }
 
 void gait_score_csv_row(FILE *out, const gait_condition *condition, int64_t seed,
                         const gait_score *score, const char *run_folder)
 {
-    static const char *const states[] = {"waiting", "done", "failed"};
+    static const char *const states[] = {"waiting", "done", "failed", "stale"};
     gait_csv_text(out, condition->subject);
     fputc(',', out);
     gait_csv_text(out, condition->label);
-    fprintf(out, ",%" PRId64 ",%s,%" PRId64 ",", seed, states[score->state], score->steps);
-    const double measures[] = {score->speed, score->cost_of_transport, score->fall_rate};
-    for (int i = 0; i < GAIT_COUNT(measures); i++) {
-        if (isfinite(measures[i]))
-            fprintf(out, "%.6g", measures[i]);
-        fputc(',', out);
-    }
+    fprintf(out, ",%" PRId64 ",%s,%" PRId64, seed, states[score->state], score->steps);
+    add_measure(out, score->speed);
+    add_measure(out, score->cost_of_transport);
+    add_measure(out, score->fall_rate);
+    fputc(',', out);
     gait_csv_text(out, score->verdict);
     fputc(',', out);
     gait_csv_text(out, run_folder);
+    add_measure(out, score->final_speed);
     fputc('\n', out);
 }

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "train/loop/trainer.h"
-#include "train/run/run.h"
+#include "train/study/identity.h"
 
 #include <dirent.h>
 #include <inttypes.h>
@@ -12,12 +12,12 @@
 
 static const char *subject_of(const gait_sweep *sweep, int condition)
 {
-    return sweep->subjects[condition / gait_grid_size(&sweep->grid)];
+    return sweep->subjects[sweep->choices[condition] / gait_grid_size(&sweep->grid)];
 }
 
 static void add_varied(const gait_sweep *sweep, int condition, gait_options *options)
 {
-    gait_grid_pick(&sweep->grid, condition % gait_grid_size(&sweep->grid), options);
+    gait_grid_pick(&sweep->grid, sweep->choices[condition] % gait_grid_size(&sweep->grid), options);
 }
 
 static gait_options cell_options(const gait_sweep *sweep, int cell)
@@ -50,40 +50,29 @@ static bool has_namesake(const gait_sweep *sweep, int subject)
     return false;
 }
 
-// A value may name a file, such as a task or a servo, whose contents then shape the cells too.
-static void add_named_files(const gait_options *options, gait_archive *identity)
+// Sums, here and below, do not depend on the order of the flags.
+static uint64_t options_key(const gait_options *options)
 {
-    for (int i = 0; i < options->count; i++) {
-        gait_error not_a_file;
-        size_t size = 0;
-        char *bytes = gait_file_read(options->items[i].value, 1 << 20, &size, &not_a_file);
-        if (bytes)
-            gait_archive_bytes(identity, "file", bytes, size);
-        free(bytes);
-    }
+    uint64_t key = 0;
+    for (int i = 0; options && i < options->count; i++)
+        key += gait_option_identity(options->items[i].name, options->items[i].value);
+    return key;
 }
 
-// Names a subject's conditions, and adds all that shapes them to the identity.
-static bool plan_subject(gait_sweep *sweep, int subject, gait_archive *identity, gait_error *error)
+static bool name_conditions(gait_sweep *sweep, int subject, gait_error *error)
 {
     gait_setup *setup = gait_setup_create(sweep->subjects[subject], NULL, error);
     if (!setup)
         return false;
-    gait_options all = {0};
-    gait_options_add_all(&all, sweep->options);
-    for (int i = 0; i < sweep->grid.count; i++)
-        gait_options_add_all(&all, &sweep->grid.axes[i]);
-    uint64_t part = gait_condition_identity(setup, &all);
-    GAIT_PERSIST(identity, "subject", part);
-    add_named_files(&all, identity);
-    gait_options_free(&all);
-
+    const uint64_t key = gait_subject_identity(setup);
     const int size = gait_grid_size(&sweep->grid);
     for (int condition = subject * size; condition < (subject + 1) * size; condition++) {
         gait_options varied = {0};
+        sweep->choices[condition] = condition;
         add_varied(sweep, condition, &varied);
         gait_condition *named = &sweep->study.conditions[condition];
         *named = gait_condition_of(setup, &varied);
+        named->key = key;
         if (has_namesake(sweep, subject)) {
             named->subject[0] = '\0';
             gait_text_append(named->subject, sizeof named->subject, setup->subject);
@@ -94,14 +83,108 @@ static bool plan_subject(gait_sweep *sweep, int subject, gait_archive *identity,
     return true;
 }
 
+// The conditions count through the values of one axis, each for `stride` conditions in a row.
+typedef struct {
+    int values, stride;
+} axis_layout;
+
+static axis_layout layout_of(const gait_sweep *sweep, int axis) // -1 is that of the subjects
+{
+    axis_layout layout = {sweep->subject_count, gait_grid_size(&sweep->grid)};
+    for (int i = 0; i <= axis; i++) {
+        layout.values = sweep->grid.axes[i].count;
+        layout.stride /= layout.values;
+    }
+    return layout;
+}
+
+static bool has_value(axis_layout layout, int condition, int value)
+{
+    return condition / layout.stride % layout.values == value;
+}
+
+static void add_axis_to_keys(gait_sweep *sweep, int axis)
+{
+    const axis_layout layout = layout_of(sweep, axis);
+    for (int value = 0; value < layout.values; value++) {
+        const uint64_t key = options_key(&(gait_options){&sweep->grid.axes[axis].items[value], 1});
+        for (int i = 0; i < sweep->study.condition_count; i++)
+            sweep->study.conditions[i].key += has_value(layout, i, value) ? key : 0;
+    }
+}
+
+static int by_key(const void *first, const void *second)
+{
+    const gait_condition *a = *(const gait_condition *const *)first;
+    const gait_condition *b = *(const gait_condition *const *)second;
+    return (a->key > b->key) - (a->key < b->key);
+}
+
+// The caller frees the list.
+static const gait_condition **sort_by_key(const gait_study *study)
+{
+    const gait_condition **sorted = GAIT_NEW(const gait_condition *, study->condition_count);
+    for (int i = 0; i < study->condition_count; i++)
+        sorted[i] = &study->conditions[i];
+    qsort((void *)sorted, (size_t)study->condition_count, sizeof(const gait_condition *), by_key);
+    return sorted;
+}
+
+static uint64_t cell_identity(const gait_setup *setup)
+{
+    const gait_limits *limits = &setup->settings.limits;
+    char *text = gait_format("%" PRId64 ",%.13g,%.13g", limits->steps, limits->time,
+                             limits->until_speed);
+    const uint64_t stop = gait_option_identity("limits", text);
+    free(text);
+    return gait_identity_join(gait_setup_identity(setup), stop);
+}
+
+// Starts one cell for each value of an axis, and adds its settings to the study's identity.
+// Together with the keys these settle every condition, without the cost of starting them all.
+static bool sample_axis(gait_sweep *sweep, int axis, const gait_condition *const *sorted,
+                        gait_error *error)
+{
+    gait_study *study = &sweep->study;
+    const axis_layout layout = layout_of(sweep, axis);
+    for (int value = 0; value < layout.values; value++) {
+        gait_trainer *trainer = NULL;
+        for (int i = 0; !trainer && i < study->condition_count; i++) {
+            const int condition = (int)(sorted[i] - study->conditions);
+            if (has_value(layout, condition, value))
+                trainer = start_cell(sweep, condition * study->seeds, error);
+        }
+        if (!trainer)
+            return false;
+        study->identity += cell_identity(gait_trainer_setup(trainer));
+        gait_trainer_destroy(trainer);
+    }
+    return true;
+}
+
+static bool identify(gait_sweep *sweep, gait_error *error)
+{
+    gait_study *study = &sweep->study;
+    sweep->options_key = options_key(sweep->options);
+    for (int axis = 0; axis < sweep->grid.count; axis++)
+        add_axis_to_keys(sweep, axis);
+    const gait_condition **sorted = sort_by_key(study);
+    study->identity = (uint64_t)study->first_seed;
+    for (int i = 0; i < study->condition_count; i++)
+        study->identity = gait_identity_join(study->identity, sorted[i]->key);
+    bool sound = true;
+    for (int axis = -1; sound && axis < sweep->grid.count; axis++)
+        sound = sample_axis(sweep, axis, sorted, error);
+    free((void *)sorted);
+    return sound;
+}
+
 bool gait_sweep_plan(gait_sweep *sweep, gait_error *error)
 {
     for (int i = 0; i < sweep->grid.count; i++) {
         const char *name = sweep->grid.axes[i].items[0].name;
         if (strcasecmp(name, "seed") == 0 || strcasecmp(name, "threads") == 0)
             return gait_reject(error, "%s cannot vary; --seeds N repeats each condition", name);
-        if (gait_options_find(sweep->options, name))
-            return gait_reject(error, "%s is both fixed and varied; drop --%s", name, name);
     }
     gait_study *study = &sweep->study;
     const int64_t count = (int64_t)sweep->subject_count * gait_grid_size(&sweep->grid);
@@ -110,42 +193,15 @@ bool gait_sweep_plan(gait_sweep *sweep, gait_error *error)
                            GAIT_MAX_CONDITIONS);
     study->condition_count = (int)count;
     study->conditions = GAIT_NEW(gait_condition, count);
-    gait_archive identity = {0};
-    GAIT_PERSIST(&identity, "first seed", study->first_seed);
-    bool planned = true;
-    for (int subject = 0; planned && subject < sweep->subject_count; subject++)
-        planned = plan_subject(sweep, subject, &identity, error);
-    study->identity = gait_archive_hash(&identity);
-    gait_archive_free(&identity);
+    sweep->choices = GAIT_NEW(int, count);
+    for (int subject = 0; subject < sweep->subject_count; subject++)
+        if (!name_conditions(sweep, subject, error))
+            return false;
+    if (!identify(sweep, error))
+        return false;
     if (!study->folder)
         study->folder = gait_format("runs/study-%08" PRIx32, (uint32_t)study->identity);
-    return planned;
-}
-
-// The conditions count through the values of one axis, each for `stride` conditions in a row.
-static bool check_axis(const gait_sweep *sweep, int values, int stride, gait_error *error)
-{
-    for (int value = 0; value < values; value++) {
-        gait_trainer *trainer = NULL;
-        for (int i = 0; !trainer && i < sweep->study.condition_count; i++)
-            if (i / stride % values == value)
-                trainer = start_cell(sweep, i * sweep->study.seeds, error);
-        if (!trainer)
-            return false;
-        gait_trainer_destroy(trainer);
-    }
     return true;
-}
-
-bool gait_sweep_check(const gait_sweep *sweep, gait_error *error)
-{
-    int stride = gait_grid_size(&sweep->grid);
-    bool sound = check_axis(sweep, sweep->subject_count, stride, error);
-    for (int i = 0; sound && i < sweep->grid.count; i++) {
-        stride /= sweep->grid.axes[i].count;
-        sound = check_axis(sweep, sweep->grid.axes[i].count, stride, error);
-    }
-    return sound;
 }
 
 // What a sweep that was killed at its very start leaves behind does not count.
@@ -166,7 +222,23 @@ static bool has_contents(const char *folder)
     return found;
 }
 
-bool gait_sweep_fits_folder(const gait_sweep *sweep, gait_error *error)
+// The two have the same keys, in any order.
+static void adopt_conditions(gait_sweep *sweep, const gait_study *saved)
+{
+    gait_study *study = &sweep->study;
+    const gait_condition **ours = sort_by_key(study), **theirs = sort_by_key(saved);
+    int *choices = GAIT_NEW(int, study->condition_count);
+    for (int i = 0; i < study->condition_count; i++)
+        choices[theirs[i] - saved->conditions] = sweep->choices[ours[i] - study->conditions];
+    free(sweep->choices);
+    sweep->choices = choices;
+    memcpy(study->conditions, saved->conditions,
+           (size_t)study->condition_count * sizeof *study->conditions);
+    free((void *)ours);
+    free((void *)theirs);
+}
+
+bool gait_sweep_fit_folder(gait_sweep *sweep, gait_error *error)
 {
     const gait_place place = {sweep->study.folder, 0};
     if (!gait_study_exists(place.file))
@@ -174,13 +246,20 @@ bool gait_sweep_fits_folder(const gait_sweep *sweep, gait_error *error)
                gait_reject_at(error, place, "holds other files; name a new folder with --out");
     gait_study saved;
     bool fits = gait_study_read(&saved, place.file, error);
-    if (fits && saved.identity != sweep->study.identity)
+    if (fits && saved.format_1)
+        fits = gait_reject_at(error, place,
+                              "holds a study that gaitlab 0.1 trained, whose cells would differ from "
+                              "new ones; `gaitlab report` reads it, and --out names a new folder");
+    if (fits && (saved.identity != sweep->study.identity ||
+                 saved.condition_count != sweep->study.condition_count))
         fits = gait_reject_at(error, place,
                               "holds a study of other settings or files; "
-                              "repeat its command exactly, or name a new folder with --out");
+                              "give the same ones, or name a new folder with --out");
     if (fits && saved.seeds > sweep->study.seeds)
         fits = gait_reject_at(error, place, "already has %d seeds; ask for as many or more",
                               saved.seeds);
+    if (fits)
+        adopt_conditions(sweep, &saved);
     gait_study_free(&saved);
     return fits;
 }
@@ -191,8 +270,8 @@ bool gait_sweep_claim(gait_sweep *sweep, gait_error *error)
     if (gait_folder_is_locked(folder))
         return gait_reject(error, "%s: another process is running this study", folder);
     // The second look is for a process that started another study there before we took the lock.
-    return gait_sweep_fits_folder(sweep, error) && gait_folder_make(folder, error) &&
-           gait_folder_lock(&sweep->lock, folder, error) && gait_sweep_fits_folder(sweep, error) &&
+    return gait_sweep_fit_folder(sweep, error) && gait_folder_make(folder, error) &&
+           gait_folder_lock(&sweep->lock, folder, error) && gait_sweep_fit_folder(sweep, error) &&
            gait_study_write(&sweep->study, error);
 }
 
@@ -200,7 +279,25 @@ void gait_sweep_free(gait_sweep *sweep)
 {
     gait_folder_release(&sweep->lock);
     gait_grid_free(&sweep->grid);
+    free(sweep->choices);
     gait_study_free(&sweep->study);
+}
+
+// A long sweep gives time to edit a file that it names, or to train its --from run further.
+static bool is_as_planned(const gait_sweep *sweep, int condition, gait_error *error)
+{
+    gait_setup *setup = gait_setup_create(subject_of(sweep, condition), NULL, error);
+    if (!setup)
+        return false;
+    gait_options varied = {0};
+    add_varied(sweep, condition, &varied);
+    const uint64_t key = gait_subject_identity(setup) + options_key(&varied);
+    gait_options_free(&varied);
+    gait_setup_destroy(setup);
+    return (key == sweep->study.conditions[condition].key &&
+            options_key(sweep->options) == sweep->options_key) ||
+           gait_reject(error, "a robot, servo, task or --from run has changed since the study "
+                              "began; put it back and repeat the command");
 }
 
 static gait_trainer *open_cell(const gait_sweep *sweep, int cell, gait_error *error)
@@ -212,7 +309,8 @@ static gait_trainer *open_cell(const gait_sweep *sweep, int cell, gait_error *er
         trainer = gait_trainer_resume(folder, &one_thread, error);
     } else {
         trainer = start_cell(sweep, cell, error);
-        if (trainer && !gait_trainer_attach(trainer, folder, error)) {
+        if (trainer && !(is_as_planned(sweep, cell / sweep->study.seeds, error) &&
+ gait_trainer_attach(trainer, folder, error))) {
             gait_trainer_destroy(trainer);
             trainer = NULL;
         }
@@ -232,7 +330,8 @@ static gait_score train_cell(gait_trainer *trainer, bool (*interrupted)(void))
         return gait_score_failure(&error);
     if (progress->stop == GAIT_STOP_NONE)
         return gait_score_waiting();
-    return gait_score_policy(gait_trainer_setup(trainer), gait_trainer_best(trainer),
+    return gait_score_run(gait_trainer_setup(trainer), gait_trainer_best(trainer),
+ gait_trainer_history(trainer),
                              progress->steps, NULL);
 }
 

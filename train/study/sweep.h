@@ -13,18 +13,20 @@ typedef struct {
     const gait_options *options; // the same for all
     gait_grid grid;
     gait_study study;
+    int *choices;     // per condition of the study: its number among the subjects and grid here
+    uint64_t options_key; // of `options`, with the files that they named when it was planned
     gait_folder lock;
 } gait_sweep;
 
 void gait_sweep_free(gait_sweep *sweep); // the subjects and options are borrowed
 
 // Fills in the study, given its seeds. Without a folder it gets one named after its identity.
-bool gait_sweep_plan(gait_sweep *sweep, gait_error *error);
 // Refuses a subject or value that no condition can start with, as that is a mistake in the command.
 // One that fails only in some company is left to be listed among the failed cells.
-bool gait_sweep_check(const gait_sweep *sweep, gait_error *error);
-// Refuses a folder that holds anything but this study, with as many seeds or fewer.
-bool gait_sweep_fits_folder(const gait_sweep *sweep, gait_error *error);
+bool gait_sweep_plan(gait_sweep *sweep, gait_error *error);
+// Refuses a folder that holds anything but this study, with as many seeds or fewer. Where it holds
+// this study, the conditions take the order and the names that they have there.
+bool gait_sweep_fit_folder(gait_sweep *sweep, gait_error *error);
 // Makes the folder and locks it.
 bool gait_sweep_claim(gait_sweep *sweep, gait_error *error);
 
