@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-BLOCK = re.compile(r"<!-- lesson (\S+) -->\n.*?<!-- end -->", re.S)
+BLOCK = re.compile(r"<!-- lesson (\S+) -->\n.*?<!-- end -->", re.DOTALL)
 
 
 def refreshed(block):

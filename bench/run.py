@@ -53,11 +53,11 @@ class Bench:
 
     def gaitlab(self, *words):
         out, seconds, megabytes = self.run(BUILD / "gaitlab", *words, "--json")
-        return json.loads(out) | dict(wall=seconds, megabytes=megabytes)
+        return json.loads(out) | {"wall": seconds, "megabytes": megabytes}
 
     def train(self, robot, *words):
         run = self.path()
-        return self.gaitlab("train", robot, "--out", run, *words) | dict(run=run)
+        return self.gaitlab("train", robot, "--out", run, *words) | {"run": run}
 
     def speed(self, run, *words):
         return self.gaitlab("eval", run, "--episodes", 10, "--replay", "off", *words)["speed"]
@@ -93,7 +93,7 @@ def alternate(*readings):
 def ant(bench):
     """Time until Ant runs at 2 m/s."""
     table("Ant to 2 m/s, one thread", "Median s", "Each seed", "Median decisions", "Ratio")
-    ours, plain = ([dict(seconds=run["wall"], steps=run["steps"], reached=run["speed"] >= 2)
+    ours, plain = ([{"seconds": run["wall"], "steps": run["steps"], "reached": run["speed"] >= 2}
                     for run in bench.ant_runs(*flags)] for flags in ((), ("--springs", "off")))
     stacks = {"gaitlab, whole process": ours, "The same with `--springs off`": plain}
     if bench.peers:
@@ -132,8 +132,8 @@ def threads(bench):
     if bench.ant:
         jobs["ppo on Ant"] = ("train", bench.ant, "--task", "gym-ant", "--steps", 100000)
     for name, words in jobs.items():
-        one, two = alternate(*(lambda count=count: bench.gaitlab(*words, "--threads", count, "--out",
-                                                                bench.path())["wall"] for count in (1, 2)))
+        one, two = alternate(*(lambda count=count, words=words: bench.gaitlab(
+            *words, "--threads", count, "--out", bench.path())["wall"] for count in (1, 2)))
         row(name, one, two, one / two)
 
 

@@ -107,7 +107,8 @@ bool gait_report_study(const gait_study *study, json_t *json, gait_error *error)
         return false;
     if (states[GAIT_SCORE_DONE] < gait_study_cells(study))
         return gait_fail(error, "%d cells failed and %d are unfinished; the same command goes on",
-                         states[GAIT_SCORE_FAILED], states[GAIT_SCORE_WAITING] + states[GAIT_SCORE_STALE]);
+                         states[GAIT_SCORE_FAILED],
+                         states[GAIT_SCORE_WAITING] + states[GAIT_SCORE_STALE]);
     char *next = gait_format("gaitlab report");
     gait_shell_append(&next, study->folder);
     fprintf(stderr, "Next: %s -o report.html\n", next);

@@ -118,7 +118,7 @@ static void free_sections(section_list *sections)
 
 static const char *next_line(const char *line)
 {
-    const char *end = strchrnul(line, '\n');
+    const char *end = line + strcspn(line, "\n");
     return *end ? end + 1 : end;
 }
 

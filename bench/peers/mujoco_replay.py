@@ -46,7 +46,7 @@ def read_sensors(model, data):
     mujoco.mju_quat2Mat(axes, data.qpos[3:7])
     forward, left, _ = axes = axes.reshape(3, 3).T
     heading = math.atan2(forward[1] - left[0], forward[0] + left[1])
-    readings = dict(trunk_height=data.qpos[2], heading_sin=math.sin(heading), heading_cos=math.cos(heading))
+    readings = {"trunk_height": data.qpos[2], "heading_sin": math.sin(heading), "heading_cos": math.cos(heading)}
     for name, values in (("sky", axes[:, 2]), ("spin", data.qvel[3:6]), ("velocity", axes @ data.qvel[:3])):
         readings.update(zip((f"{name}_{part}" for part in ("forward", "left", "up")), values))
     readings.update(zip((f"orientation_{part}" for part in "wxyz"), data.qpos[3:7]))
@@ -84,7 +84,7 @@ def main():
         start = {name: float(value) for name, value in next(csv.DictReader(rows)).items()}
     heights, rng = [float(word) for word in sys.argv[4:]], np.random.default_rng(1)
     distance, lasted = np.sum([run_episode(model, policy, start, heights, rng) for _ in range(EPISODES)], axis=0)
-    print(json.dumps(dict(speed=distance / (EPISODES * EPISODE), speed_while_up=distance / lasted)))
+    print(json.dumps({"speed": distance / (EPISODES * EPISODE), "speed_while_up": distance / lasted}))
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def main():
             controls[:] = draw
             mujoco.mj_step(model, data, steps)
         simulated += data.time
-    print(json.dumps(dict(rate=simulated / (time.perf_counter() - start), timestep=model.opt.timestep)))
+    print(json.dumps({"rate": simulated / (time.perf_counter() - start), "timestep": model.opt.timestep}))
 
 
 if __name__ == "__main__":

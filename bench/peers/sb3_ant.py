@@ -19,8 +19,8 @@ EPISODE = 20.0  # s
 EVALUATE_EVERY = 10240  # decisions
 LANES = 16
 # Chosen for wall time: small initial noise, large minibatches, short horizon.
-TUNED = dict(n_steps=128, batch_size=256, n_epochs=5, learning_rate=5e-4, gamma=0.98, gae_lambda=0.9,
-             policy_kwargs=dict(log_std_init=-1.0, net_arch=[64, 64]))
+TUNED = {"n_steps": 128, "batch_size": 256, "n_epochs": 5, "learning_rate": 5e-4, "gamma": 0.98, "gae_lambda": 0.9,
+             "policy_kwargs": {"log_std_init": -1.0, "net_arch": [64, 64]}}
 
 
 def make_env():
@@ -70,7 +70,7 @@ def main():
     envs = VecNormalize(DummyVecEnv([make_env] * LANES), gamma=TUNED["gamma"])
     watch = UntilItRuns(float(sys.argv[2]))
     PPO("MlpPolicy", envs, seed=int(sys.argv[1]), device="cpu", **TUNED).learn(10**9, callback=watch)
-    print(json.dumps(dict(seconds=watch.seconds(), steps=watch.num_timesteps, reached=watch.reached)))
+    print(json.dumps({"seconds": watch.seconds(), "steps": watch.num_timesteps, "reached": watch.reached}))
 
 
 if __name__ == "__main__":

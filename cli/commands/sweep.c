@@ -139,7 +139,8 @@ static bool run_on_rank(const gait_call *call, gait_sweep *sweep, gait_ranks ran
         gait_report_plan(&sweep->study, call->json);
     if (!ranks.all_agree(sound) || def->dry_run)
         return sound;
-    sound = (leads || gait_sweep_fit_folder(sweep, error)) && run_share(sweep, ranks, def->threads, error);
+    sound = (leads || gait_sweep_fit_folder(sweep, error)) &&
+            run_share(sweep, ranks, def->threads, error);
     ranks.all_agree(sound);
     return sound && (!leads || gait_report_study(&sweep->study, call->json, error));
 }

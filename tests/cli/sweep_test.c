@@ -133,7 +133,8 @@ static void a_cell_that_trained_on_is_scored_anew(void **state)
     assert_exit(run_gaitlab("report stale -o whole.csv"), 0);
     assert_exit(run_gaitlab("report stale/1-*/seed-1 -o single.csv"), 0);
     assert_contains(file_text(scratch_path("whole.csv")), ",done,600,");
-    assert_string_equal(file_text(scratch_path("whole.csv")), file_text(scratch_path("single.csv")));
+    assert_string_equal(file_text(scratch_path("whole.csv")),
+                        file_text(scratch_path("single.csv")));
     assert_contains(run_gaitlab("%s", sweep).err, "training 1 of 1");
     assert_contains(file_text(scratch_path("stale/results.csv")), ",done,600,");
 }

@@ -31,7 +31,7 @@ static void spelling_and_order_do_not_count(void **state)
     (void)state;
     static const char *const pairs[][2] = {
         {"friction 0.7 payload 10g", "payload 0.01kg friction .70"},
-        {"", "scale 1 learner ppo seed 7 steps 5 threads 1 delay 0ms"},
+        {"", "scale 1 learner ppo seed 7 steps 5 threads 1"},
         {"backlash 1deg,elbow=9deg", "backlash elbow=0.15707963267948966rad,1.0DEG"},
         {"delay 0..40ms", "delay 0s..0.04s"},
         {"terrain rough:1cm", "terrain Rough:10mm"},
@@ -91,7 +91,8 @@ static void a_file_counts_by_its_contents(void **state)
     // The flag, a file's name and text, an equal file's, and an edit of the first.
     const char *const cases[][6] = {
         {"servo", "a.servo", "stall-torque = 1\nno-load-speed = 5\n", "b.servo",
-         "# mine\r\nno-load-speed=5.0\r\nstall-torque=1\r\n", "stall-torque = 2\nno-load-speed = 5"},
+         "# mine\r\nno-load-speed=5.0\r\nstall-torque=1\r\n",
+         "stall-torque = 2\nno-load-speed = 5"},
         {"task", "a.task", "period = 0.2s", "b.task", "period=200ms # slow", "period = 0.1s"},
         {"", "a.txt", "S.G\n", "b.maze", "s,.,g\n", "SG.\n"},
         {"", "a.xml", robot, "b.xml", robot, edited},

@@ -23,7 +23,8 @@ static void pool_curves(gait_report_group *group)
         const int64_t steps = longest->curve[point].steps;
         for (int i = 0; i < group->run_count; i++) {
             const gait_curve_point *curve = group->runs[i].history.curve;
-            while (passed[i] < group->runs[i].history.curve_count && curve[passed[i]].steps <= steps)
+            while (passed[i] < group->runs[i].history.curve_count &&
+                   curve[passed[i]].steps <= steps)
                 passed[i]++;
             speeds[i] = passed[i] ? curve[passed[i] - 1].speed : NAN;
         }

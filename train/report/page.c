@@ -74,8 +74,9 @@ static void write_conditions(const gait_report *report, FILE *out)
             "Final is the speed of the last policy evaluated in training; a run has collapsed if "
             "that is under half its saved policy's. Click a heading to sort.</p>\n",
             GAIT_SCORED_EPISODES);
-    begin_table(out, (const char *const[]){"Robot", "Condition", "Speed", "Low", "High", "Final", "Collapsed", "Done",
-                                           "Failed", "Unfinished", "Median run", NULL});
+    begin_table(out, (const char *const[]){"Robot", "Condition", "Speed", "Low", "High", "Final",
+                                           "Collapsed", "Done", "Failed", "Unfinished",
+                                           "Median run", NULL});
     for (int i = 0; i < report->count; i++) {
         const gait_report_group *group = &report->groups[i];
         int states[GAIT_SCORE_STATES] = {0};
@@ -86,8 +87,8 @@ static void write_conditions(const gait_report *report, FILE *out)
         number_cell(out, group->speed.low, 3);
         number_cell(out, group->speed.high, 3);
         number_cell(out, group->final_speed.median, 3);
-        fprintf(out, "<td>%d<td>%d<td>%d<td>%d", group->collapsed, states[GAIT_SCORE_DONE], states[GAIT_SCORE_FAILED],
-                states[GAIT_SCORE_WAITING]);
+        fprintf(out, "<td>%d<td>%d<td>%d<td>%d", group->collapsed, states[GAIT_SCORE_DONE],
+                states[GAIT_SCORE_FAILED], states[GAIT_SCORE_WAITING]);
         element(out, "td", group->typical < 0 ? "" : group->runs[group->typical].score.verdict);
     }
     fputs("</table>\n", out);
@@ -98,14 +99,15 @@ static void write_runs(const gait_report *report, FILE *out)
     fputs("<h2>Runs</h2>\n<p>Each command repeats its run exactly on the same build and machine, "
           "apart from changes made by hand while watching it.</p>\n",
           out);
-    begin_table(out, (const char *const[]){"Robot", "Condition", "Seed", "Decisions", "Speed", "Final",
-                                           "Cost of transport", "Falls (%)", "Verdict", "Command",
-                                           NULL});
+    begin_table(out, (const char *const[]){"Robot", "Condition", "Seed", "Decisions", "Speed",
+                                           "Final", "Cost of transport", "Falls (%)", "Verdict",
+                                           "Command", NULL});
     for (int i = 0; i < report->count; i++) {
         const gait_report_group *group = &report->groups[i];
         for (int k = 0; k < group->run_count; k++) {
             const gait_report_run *run = &group->runs[k];
-            begin_row(out, &group->condition, run->score.state == GAIT_SCORE_FAILED || gait_score_collapsed(&run->score));
+            begin_row(out, &group->condition,
+                      run->score.state == GAIT_SCORE_FAILED || gait_score_collapsed(&run->score));
             fprintf(out, "<td>%" PRId64 "<td>%" PRId64, run->seed, run->score.steps);
             number_cell(out, run->score.speed, 3);
             number_cell(out, run->score.final_speed, 3);

@@ -23,7 +23,7 @@ typedef struct {
     int run_count;
     gait_estimate speed, final_speed;
     int collapsed; // runs
-    int typical; // the run nearest the median speed, or -1 if none is done
+    int typical;   // the run nearest the median speed, or -1 if none is done
     // The learning curve over all seeds.
     int point_count;
     double *steps;

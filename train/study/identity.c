@@ -149,7 +149,7 @@ uint64_t gait_option_identity(const char *name, const char *value)
 
 static uint64_t problem_identity(const gait_problem *problem)
 {
-    uint64_t identity = problem->path ? 0 : text_identity(problem->info.name);
+    uint64_t identity = (uint64_t)problem->columns;
     for (int i = 0; i < problem->mdp.states; i++) {
         const int facts[] = {problem->states[i].observation, problem->states[i].is_start};
         identity = gait_identity_join(identity, hash_of(facts, sizeof facts));

@@ -7,7 +7,11 @@ static const double LEAST_COLLAPSE = 0.005; // m/s; a robot that stands still cr
 
 static gait_score unmeasured(gait_score_state state, const char *verdict)
 {
-    gait_score score = {.state = state, .speed = NAN, .final_speed = NAN, .cost_of_transport = NAN, .fall_rate = NAN};
+    gait_score score = {.state = state,
+                        .speed = NAN,
+                        .final_speed = NAN,
+                        .cost_of_transport = NAN,
+                        .fall_rate = NAN};
     gait_text_append(score.verdict, sizeof score.verdict, verdict);
     return score;
 }

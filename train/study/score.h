@@ -22,8 +22,9 @@ typedef struct {
     gait_score_state state;
     int64_t steps;
     double speed, cost_of_transport;
-    double final_speed; // of the last policy evaluated in training, where `speed` is the saved one's
-    double fall_rate;   // share of episodes
+    double
+        final_speed;  // of the last policy evaluated in training, where `speed` is the saved one's
+    double fall_rate; // share of episodes
     char verdict[1024]; // "walks", or why the cell failed
 } gait_score;
 

@@ -123,8 +123,9 @@ static uint64_t policy_stamp(const gait_study *study, int cell)
     char *path = gait_format("%s/" GAIT_POLICY_KIND ".bin", folder);
     gait_archive archive;
     gait_error ignored;
-    const uint64_t stamp =
-        gait_archive_read(&archive, GAIT_POLICY_KIND, path, &ignored) ? gait_archive_hash(&archive) : 0;
+    const uint64_t stamp = gait_archive_read(&archive, GAIT_POLICY_KIND, path, &ignored)
+                               ? gait_archive_hash(&archive)
+                               : 0;
     gait_archive_free(&archive);
     free(path);
     free(folder);
@@ -196,7 +197,9 @@ bool gait_study_record(const gait_study *study, int cell, gait_score *score, gai
 
 void gait_score_csv_header(FILE *out)
 {
-    fputs("robot,condition,seed,state,steps,speed,cost_of_transport,fall_rate,verdict,run,final_speed\n", out);
+    fputs("robot,condition,seed,state,steps,speed,cost_of_transport,fall_rate,verdict,run,final_"
+          "speed\n",
+          out);
 }
 
 static void add_measure(FILE *out, double value)

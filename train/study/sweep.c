@@ -133,8 +133,8 @@ static const gait_condition **sort_by_key(const gait_study *study)
 static uint64_t cell_identity(const gait_setup *setup)
 {
     const gait_limits *limits = &setup->settings.limits;
-    char *text = gait_format("%" PRId64 ",%.13g,%.13g", limits->steps, limits->time,
-                             limits->until_speed);
+    char *text =
+        gait_format("%" PRId64 ",%.13g,%.13g", limits->steps, limits->time, limits->until_speed);
     const uint64_t stop = gait_option_identity("limits", text);
     free(text);
     return gait_identity_join(gait_setup_identity(setup), stop);
@@ -247,9 +247,10 @@ bool gait_sweep_fit_folder(gait_sweep *sweep, gait_error *error)
     gait_study saved;
     bool fits = gait_study_read(&saved, place.file, error);
     if (fits && saved.format_1)
-        fits = gait_reject_at(error, place,
-                              "holds a study that gaitlab 0.1 trained, whose cells would differ from "
-                              "new ones; `gaitlab report` reads it, and --out names a new folder");
+        fits =
+            gait_reject_at(error, place,
+                           "holds a study that gaitlab 0.1 trained, whose cells would differ from "
+                           "new ones; `gaitlab report` reads it, and --out names a new folder");
     if (fits && (saved.identity != sweep->study.identity ||
                  saved.condition_count != sweep->study.condition_count))
         fits = gait_reject_at(error, place,
@@ -310,7 +311,7 @@ static gait_trainer *open_cell(const gait_sweep *sweep, int cell, gait_error *er
     } else {
         trainer = start_cell(sweep, cell, error);
         if (trainer && !(is_as_planned(sweep, cell / sweep->study.seeds, error) &&
- gait_trainer_attach(trainer, folder, error))) {
+                         gait_trainer_attach(trainer, folder, error))) {
             gait_trainer_destroy(trainer);
             trainer = NULL;
         }
@@ -331,8 +332,7 @@ static gait_score train_cell(gait_trainer *trainer, bool (*interrupted)(void))
     if (progress->stop == GAIT_STOP_NONE)
         return gait_score_waiting();
     return gait_score_run(gait_trainer_setup(trainer), gait_trainer_best(trainer),
- gait_trainer_history(trainer),
-                             progress->steps, NULL);
+                          gait_trainer_history(trainer), progress->steps, NULL);
 }
 
 bool gait_sweep_cell(const gait_sweep *sweep, int cell, bool (*interrupted)(void),

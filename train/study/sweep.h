@@ -13,7 +13,7 @@ typedef struct {
     const gait_options *options; // the same for all
     gait_grid grid;
     gait_study study;
-    int *choices;     // per condition of the study: its number among the subjects and grid here
+    int *choices;         // per condition of the study: its number among the subjects and grid here
     uint64_t options_key; // of `options`, with the files that they named when it was planned
     gait_folder lock;
 } gait_sweep;
