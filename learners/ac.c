@@ -13,6 +13,7 @@
 typedef struct {
     int features;
     double rate, critic_rate, discount, trace, sigma, settled_sigma, optimism;
+    gait_priors_def priors;
 } ac_def;
 
 static const gait_param ac_params[] = {
@@ -32,6 +33,7 @@ static const gait_param ac_params[] = {
      0.02, 1.5, "deviation that the noise drifts to, unless more or less of it pays", NULL},
     {"optimism", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, optimism), "0.35", 0, 1,
      "a good surprise counts 1 plus this, and a bad one 1 minus this", NULL},
+    GAIT_PRIORS_PARAMS(ac_def),
     {0},
 };
 
@@ -51,7 +53,8 @@ static const double EDGE_SPREAD = 0.23; // deviation of random features' edges a
 // The most that an own feature is biased. A perfectly symmetric policy could never choose a foot
 // to start on.
 static const double LEAN = 0.5;
-// The actor starts with this weight from each joint's own feature, and decays toward it.
+// With the swing prior, the actor starts with this weight from each joint's own feature, and decays
+// toward it.
 static const double SWING = 0.25;
 // The first guess at the observations' scale leaves the swing this gain, so that the untrained
 // policy comes to rest.
@@ -163,7 +166,7 @@ static void *ac_create(const void *def, const gait_env_spec *spec, uint64_t seed
     ac *self = GAIT_NEW(ac, 1);
     *self = (ac){
         .def = *(const ac_def *)def,
-        .spec = *spec,
+        .spec = gait_assume(*spec, ((const ac_def *)def)->priors),
         .width = width,
         .seen = gait_moments_create(inputs, 2,
                                     INPUT_DEVIATION * OWN_STEEPNESS * SWING / UNTRAINED_GAIN),
@@ -179,10 +182,10 @@ static void *ac_create(const void *def, const gait_env_spec *spec, uint64_t seed
     self->layers[0] = layer_over(self->feature_weights, inputs, width, true);
     self->layers[1] = layer_over(self->actor, width, actions, false);
     gait_rng rng = gait_rng_seeded(seed, 0);
-    if (spec->action_mirror)
+    if (self->spec.action_mirror)
         pair_weights(self);
     draw_features(self, &rng);
-    if (spec->observes_actions)
+    if (self->spec.observes_actions)
         start_swinging(self);
     standardise(self);
     for (int a = 0; a < actions; a++)
@@ -273,7 +276,8 @@ static void train_actor(ac *self, const float *shares, const float *means, const
         pulls[a] = (float)(LIMIT_PULL * (gait_clamp(means[a], -limit, limit) - means[a]));
     const float rate = (float)self->def.rate, trace = (float)self->def.trace;
     for (int f = 0, w = 0; f <= self->width; f++) {
-        const float decay = (float)(f < actions ? SWING_DECAY : DECAY);
+        const float decay =
+            (float)(f < actions && self->spec.observes_actions ? SWING_DECAY : DECAY);
         for (int a = 0; a < actions; a++, w++) {
             const float innate = f == a && self->spec.observes_actions ? (float)SWING : 0;
             self->actor_traces[w] =

@@ -2,29 +2,15 @@
 
 #include <strings.h>
 
-extern const gait_learner_type gait_ppo, gait_ac, gait_ps, gait_ac_linear, gait_td, gait_dp,
-    gait_ac_table, gait_q, gait_ps_table, gait_rpm, gait_ps_r, gait_ps_r_star, gait_ps_r_sharp,
-    gait_parp, gait_parp_prob, gait_hybrid, gait_dqn, gait_dqn_ps;
+extern const gait_learner_type gait_ppo, gait_ac, gait_ps, gait_ps_classic, gait_ac_linear, gait_td,
+    gait_dp, gait_ac_table, gait_q, gait_ps_table, gait_rpm, gait_ps_r, gait_ps_r_star,
+    gait_ps_r_sharp, gait_parp, gait_parp_prob, gait_hybrid, gait_dqn, gait_dqn_ps;
 
-const gait_learner_type *const gait_learners[] = {&gait_ppo,
-                                                  &gait_ac,
-                                                  &gait_ps,
-                                                  &gait_ac_linear,
-                                                  &gait_td,
-                                                  &gait_dp,
-                                                  &gait_ac_table,
-                                                  &gait_q,
-                                                  &gait_ps_table,
-                                                  &gait_rpm,
-                                                  &gait_ps_r,
-                                                  &gait_ps_r_star,
-                                                  &gait_ps_r_sharp,
-                                                  &gait_parp,
-                                                  &gait_parp_prob,
-                                                  &gait_hybrid,
-                                                  &gait_dqn,
-                                                  &gait_dqn_ps,
-                                                  NULL};
+const gait_learner_type *const gait_learners[] = {
+    &gait_ppo,       &gait_ac,     &gait_ps,        &gait_ps_classic, &gait_ac_linear,
+    &gait_td,        &gait_dp,     &gait_ac_table,  &gait_q,          &gait_ps_table,
+    &gait_rpm,       &gait_ps_r,   &gait_ps_r_star, &gait_ps_r_sharp, &gait_parp,
+    &gait_parp_prob, &gait_hybrid, &gait_dqn,       &gait_dqn_ps,     NULL};
 
 const gait_learner_type *gait_learner_find(const char *name, gait_error *error)
 {

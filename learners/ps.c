@@ -14,6 +14,7 @@
 typedef struct {
     int rules, span;
     double width, sigma, share, fade, curiosity, caution;
+    gait_priors_def priors;
 } ps_def;
 
 static const gait_param ps_params[] = {
@@ -23,7 +24,7 @@ static const gait_param ps_params[] = {
      "decisions that share in one reward or penalty", NULL},
     {"share", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, share), "0.89", 0.001, 1,
      "share of a reward passed on to the decision before", NULL},
-    {"width", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, width), "0.33", 0.01, 10,
+    {"width", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, width), "0.22", 0.01, 10,
      "of a basis function, as a share of how far observations lie from their mean", NULL},
     {"sigma", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, sigma), "0.2", 0.001, 10,
      "least deviation of the noise on a rule's action", NULL},
@@ -33,6 +34,7 @@ static const gait_param ps_params[] = {
      "share of decisions that try something new", NULL},
     {"caution", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ps_def, caution), "15", 0, 100,
      "how strongly rules that have led to falls are avoided; 0 ignores falls", NULL},
+    GAIT_PRIORS_PARAMS(ps_def),
     {0},
 };
 
@@ -100,7 +102,7 @@ static void *ps_create(const void *def, const gait_env_spec *spec, uint64_t seed
     ps *self = GAIT_NEW(ps, 1);
     *self = (ps){
         .def = *settings,
-        .spec = *spec,
+        .spec = gait_assume(*spec, settings->priors),
         .seen = gait_moments_create(spec->observations, 30, 0.6),
         .centres = GAIT_NEW(float, settings->rules * spec->observations),
         .actions = GAIT_NEW(float, settings->rules * spec->actions),
@@ -346,8 +348,9 @@ static void ps_learn(void *learner, const gait_batch *batch, gait_pool *pool)
     self->past_rewards[t] = outcome->reward;
     self->decisions++;
     gait_why_tread(self->why, self->why->drawn, self->logged, outcome->reward, self->def.share);
-    if (outcome->ending == GAIT_FALLEN)
-        self->why->note = "A fall: these decisions earn nothing, and their rules grow riskier.";
+    self->why->note = outcome->ending == GAIT_FALLEN
+                          ? "A fall: these decisions earn nothing, and their rules grow riskier."
+                          : "No decision has had its whole span of rewards yet.";
     gait_moments_add(&self->seen, batch->observations);
 
     for (int r = 0; r < self->count; r++)

@@ -1,5 +1,13 @@
 #include "learners/swing.h"
 
+gait_env_spec gait_assume(gait_env_spec spec, gait_priors_def priors)
+{
+    spec.observes_actions = spec.observes_actions && spec.priors && priors.swing;
+    if (!spec.priors || !priors.mirror)
+        spec.observation_mirror = spec.action_mirror = NULL;
+    return spec;
+}
+
 void gait_swing(const gait_env_spec *spec, const float *observation, float *action)
 {
     for (int a = 0; a < spec->actions; a++) {

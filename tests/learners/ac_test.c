@@ -20,6 +20,7 @@ static void *create(const gait_reflection *mirror)
     ac = gait_learner_find("ac", &error);
     const gait_env_spec spec = {.observations = JOINTS,
                                 .actions = JOINTS,
+                                .priors = true,
                                 .observes_actions = true,
                                 .observation_mirror = mirror,
                                 .action_mirror = mirror};
@@ -78,6 +79,34 @@ static void a_good_surprise_moves_the_actor_up_the_likelihoods_slope(void **stat
     assert_true(step > 0);
     for (int w = 0; w < WEIGHTS; w++)
         assert_near((actor[w] - before[w]) / step, slopes[w], 1e-3);
+    ac->destroy(learner);
+}
+
+static void the_explanation_holds_the_numbers_of_the_update(void **state)
+{
+    (void)state;
+    void *learner = create(NULL);
+    for (int step = 0; step < 50; step++)
+        teach(learner, pose, (float)(step % 3 - 1), (gait_outcome){.reward = (float)(step % 3)});
+    teach(learner, pose, 0, (gait_outcome){.ending = GAIT_OUT_OF_TIME}); // clears the traces
+    const float next[JOINTS] = {-0.4F, 0.1F};
+    const double value = ac->value(learner, pose), next_value = ac->value(learner, next);
+    float mean[JOINTS], moved[JOINTS];
+    ac->act(learner, pose, GAIT_PERFORM, NULL, mean);
+    const float action[JOINTS] = {mean[0] - 0.5F, mean[1] + 0.5F};
+    ac->learn(learner, &(gait_batch){{1, 1}, pose, action, next, &(gait_outcome){.reward = 9}},
+              NULL);
+    ac->act(learner, pose, GAIT_PERFORM, NULL, moved);
+
+    gait_explanation why;
+    ac->explain(learner, &why);
+    assert_near(why.td_error, 9 + 0.8 * next_value - value, 1e-9);
+    assert_true(why.value == value && why.next_value == next_value && why.joint_count == JOINTS);
+    for (int j = 0; j < JOINTS; j++) {
+        assert_true(why.joints[j].mean == mean[j] && why.joints[j].action == action[j]);
+        assert_true((why.joints[j].mean_after - mean[j]) * (action[j] - mean[j]) > 0);
+        assert_near(why.joints[j].mean_after, moved[j], 0.03); // the inputs' scale moves too
+    }
     ac->destroy(learner);
 }
 
@@ -143,6 +172,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_good_surprise_moves_the_actor_up_the_likelihoods_slope),
+        cmocka_unit_test(the_explanation_holds_the_numbers_of_the_update),
         cmocka_unit_test(traces_carry_a_reward_back_but_not_past_a_reset),
         cmocka_unit_test(a_time_limit_has_a_future_and_a_fall_has_none),
         cmocka_unit_test(mirrored_poses_get_mirrored_actions),

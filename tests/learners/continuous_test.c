@@ -13,7 +13,8 @@ enum {
     MAX_ROWS = 4096
 };
 
-static const char *const names[] = {"ac", "ps", "ppo"};
+static const char *const names[] = {"ac", "ps", "ps-classic", "ppo"};
+static bool priors = true;
 
 typedef struct {
     gait_rng rng;
@@ -38,6 +39,7 @@ static trial begin(const char *name, int joints, uint64_t seed)
                                 .actions = joints,
                                 .episode_steps = 100,
                                 .period = 0.2,
+                                .priors = priors,
                                 .observes_actions = true};
     void *def = gait_alloc(1, self.type->def_size);
     gait_params_reset(self.type->params, def);
@@ -163,6 +165,40 @@ static void each_learns_a_gait(void **state)
     assert_true(median_score("ppo", 8, 60000, 1) > 0.22);
 }
 
+static void each_learns_a_gait_without_priors(void **state)
+{
+    (void)state;
+    priors = false;
+    assert_true(median_score("ac", 2, 5000, 9) > 0.22);
+    assert_true(median_score("ac", 8, 20000, 3) > 0.22);
+    assert_true(median_score("ps", 2, 5000, 9) > 0.15);
+    assert_true(median_score("ps-classic", 2, 5000, 9) > 0.15);
+    priors = true;
+}
+
+// How the first exploring action of a joint goes with its angle.
+static double first_slope(const char *name, bool with_priors)
+{
+    priors = with_priors;
+    trial self = begin(name, 2, 1);
+    priors = true;
+    float actions[2][2];
+    for (int side = 0; side < 2; side++) {
+        gait_rng rng = gait_rng_seeded(1, 0);
+        self.type->act(self.learner, (float[]){(float)side - 0.5F, 0}, GAIT_EXPLORE, &rng,
+                       actions[side]);
+    }
+    finish(&self);
+    return actions[1][0] - actions[0][0];
+}
+
+static void joints_swing_only_with_priors(void **state)
+{
+    (void)state;
+    assert_true(first_slope("ac", true) < -0.1 && first_slope("ps", true) < -0.1);
+    assert_true(first_slope("ac", false) == 0 && first_slope("ps", false) == 0);
+}
+
 static void an_untrained_policy_goes_nowhere(void **state)
 {
     (void)state;
@@ -224,6 +260,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_square_cycle_scores_a_quarter),
         cmocka_unit_test(each_learns_a_gait),
+        cmocka_unit_test(each_learns_a_gait_without_priors),
+        cmocka_unit_test(joints_swing_only_with_priors),
         cmocka_unit_test(an_untrained_policy_goes_nowhere),
         cmocka_unit_test(resuming_and_threads_change_nothing),
         cmocka_unit_test(a_diverged_step_teaches_nothing),

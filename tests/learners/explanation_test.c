@@ -73,6 +73,21 @@ static pupil any_pupil(const gait_learner_type *type, const char *settings)
                         settings, 1);
 }
 
+// The regulator only ever costs, so it is given a wage that lets a sparse reward come, and falls.
+static gait_outcome step_with_wage(pupil *student)
+{
+    if (student->type->kind != GAIT_LEARNS_CONTINUOUS)
+        return pupil_step(student);
+    const float seen = student->observation;
+    student->type->act(student->learner, &seen, GAIT_EXPLORE, &student->rng, &student->action);
+    gait_outcome outcome = student->env->type->step(student->env, &student->action, &student->rng,
+                                                    &student->observation);
+    outcome.reward += 5;
+    outcome.ending = gait_rng_below(&student->rng, 4) ? GAIT_RUNNING : GAIT_FALLEN;
+    pupil_show(student, seen, student->action, outcome, student->observation);
+    return outcome;
+}
+
 static void check_wheel(const gait_explanation *why)
 {
     double chances = 0;
@@ -100,7 +115,7 @@ static void every_equation_adds_up_and_every_wheel_is_fair(void **state)
         assert_int_equal(explained(&student).kind, GAIT_WHY_NOTHING);
         int said = 0;
         for (int step = 0; step < 1000; step++) {
-            const gait_outcome outcome = pupil_step(&student);
+            const gait_outcome outcome = step_with_wage(&student);
             const gait_explanation why = explained(&student);
             assert_true(why.reward == outcome.reward);
             for (const gait_equation *line = why.equations;
@@ -183,7 +198,8 @@ static void the_trail_shows_what_each_rule_gained(void **state)
 
 static uint64_t hash_after_training(pupil *student)
 {
-    pupil_run(student, 600);
+    for (int step = 0; step < 600; step++)
+        step_with_wage(student);
     gait_archive saved = pupil_save(student);
     const uint64_t hash = gait_archive_hash(&saved);
     gait_archive_free(&saved);
