@@ -230,8 +230,9 @@ gait_pose gait_link_pose(const gait_link *link, gait_pose parent,
 // Fills one world pose per link from one position per link.
 void gait_robot_poses(const gait_robot *robot, const gait_joint_position *positions,
                       gait_pose *poses);
-// Given the driven joints, sets those that mimic them and the passive joints of closed loops, which
-// it moves as little as it can from the values given. False if a loop cannot close.
+// Given the driven joints, sets those that mimic them and the passive joints of held tendons and
+// closed loops, which it moves as little as it can from the values given. False if a loop cannot
+// close.
 bool gait_robot_follow(const gait_robot *robot, gait_joint_position *positions);
 // The point of a shape that lies furthest along a direction, both in the shape's frame.
 gait_vec3 gait_shape_support(const gait_robot *robot, const gait_shape *shape, gait_vec3 direction);

@@ -1,4 +1,4 @@
-// The joints that no motor drives but others decide: mimics, and the passive joints of loops.
+// The joints that no motor drives but others decide: by mimicry, a tendon or a closed loop.
 #include "base/memory.h"
 #include "robots/draft.h"
 
@@ -32,6 +32,29 @@ static void follow_leaders(const gait_robot *robot, gait_joint_position *positio
         const gait_joint *joint = &robot->links[i].joint;
         if (joint->leader != GAIT_NO_INDEX)
             positions[i].value = joint->ratio * positions[joint->leader].value + joint->offset;
+    }
+}
+
+static bool is_passive(const gait_robot *robot, int link)
+{
+    return robot->links[link].joint.leader == GAIT_NO_INDEX &&
+           gait_link_actuator(robot, link) == GAIT_NO_INDEX;
+}
+
+// The passive joints along a tendon whose length is held share what it lacks.
+static void follow_tendons(const gait_robot *robot, gait_joint_position *positions)
+{
+    for (int i = 0; i < robot->tendon_count; i++) {
+        const gait_tendon *tendon = &robot->tendons[i];
+        const gait_joint_sum *sum = &tendon->length;
+        double lack = tendon->low, squares = 0;
+        for (int k = 0; k < sum->count && tendon->low == tendon->high; k++) {
+            lack -= sum->weights[k] * positions[sum->links[k]].value;
+            squares += is_passive(robot, sum->links[k]) ? pow(sum->weights[k], 2) : 0;
+        }
+        for (int k = 0; k < sum->count && squares > 0; k++)
+            if (is_passive(robot, sum->links[k]))
+                positions[sum->links[k]].value += lack * sum->weights[k] / squares;
     }
 }
 
@@ -153,6 +176,7 @@ static double close_gaps(const linkage *self)
 
 bool gait_robot_follow(const gait_robot *robot, gait_joint_position *positions)
 {
+    follow_tendons(robot, positions);
     follow_leaders(robot, positions);
     if (robot->loop_count == 0)
         return true;

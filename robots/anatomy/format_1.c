@@ -18,20 +18,28 @@ static gait_limbs guess_legs(const gait_posing *self)
     return gait_find_legs(self->robot, self->poses, &self->limbs);
 }
 
-static bool guess_stance(gait_posing *self, bool keyed)
+static bool search(gait_posing *self, bool keyed)
 {
-    return keyed ||
-           (self->legs.count >= 2 && self->robot->loop_count == 0 && gait_find_stance(self));
+    return keyed || (self->legs.count >= 2 && gait_find_stance(self));
+}
+
+static bool stay_as_written(gait_posing *self, bool keyed)
+{
+    (void)self;
+    return keyed;
 }
 
 bool gait_pose_as_format_1(gait_posing *self, const gait_keyframe *key)
 {
-    static const gait_guessers guessers = {guess_up, guess_legs, gait_forward_by_build,
-                                           guess_stance};
-    self->guess = &guessers;
-    gait_robot without_loops = *self->robot;
-    without_loops.loop_count = 0;
+    static const gait_guessers for_trees = {guess_up, guess_legs, gait_forward_by_build, search};
+    static const gait_guessers for_linkages = {guess_up, guess_legs, gait_forward_by_build,
+                                               stay_as_written};
+    const int loop_count = self->robot->loop_count;
+    self->guess = loop_count > 0 ? &for_linkages : &for_trees;
+    self->robot->loop_count = 0;
     free(self->limbs.items);
-    self->limbs = gait_find_limbs(&without_loops, self->poses);
-    return gait_orient(self) && gait_choose_pose(self, key);
+    self->limbs = gait_find_limbs(self->robot, self->poses);
+    const bool posed = gait_orient(self) && gait_choose_pose(self, key);
+    self->robot->loop_count = loop_count;
+    return posed;
 }

@@ -81,14 +81,6 @@ static void note_pose(const gait_posing *self, const gait_keyframe *key,
     gait_draft_note_names(self->draft, &moved, "joints are moved to stand (--pose overrides)");
 }
 
-// Format 1 left loops open.
-static bool make_legal(const gait_posing *self)
-{
-    gait_robot robot = *self->robot;
-    robot.loop_count *= !self->def->format_1;
-    return gait_make_legal(&robot, robot.standing);
-}
-
 bool gait_choose_pose(gait_posing *self, const gait_keyframe *key)
 {
     gait_robot *robot = self->robot;
@@ -97,12 +89,12 @@ bool gait_choose_pose(gait_posing *self, const gait_keyframe *key)
     const bool searches = robot->mobile && (gait_is_auto(pose) || strchr(pose, '='));
     if (searches && !self->guess->stance(self, key) && self->legs.count > 2)
         gait_draft_note(self->draft, "no stable stance was found, so it starts as written");
-    make_legal(self);
+    gait_make_legal(robot, robot->standing);
     note_pose(self, key, start);
     free(start);
     if (strchr(pose, '=') && !apply_settings(robot, pose, self->draft->error))
         return false;
-    if (!make_legal(self))
+    if (!gait_make_legal(robot, robot->standing))
         gait_draft_note(self->draft, "a loop cannot close in this pose, so it starts under strain");
     gait_posing_update(self);
     return true;

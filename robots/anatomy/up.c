@@ -46,6 +46,9 @@ static gait_vec3 vote(const gait_posing *self, const gait_limbs *legs, gait_vec3
     const gait_vec3 axis = votes.z >= fmax(votes.x, votes.y) ? GAIT_Z_AXIS
                            : votes.y >= votes.x              ? GAIT_Y_AXIS
                                                              : GAIT_X_AXIS;
+    // Some joints' zero folds a leg over the back, so names that bear out the file settle it.
+    if (axis.z * named.z > 0)
+        return axis;
     double way = gait_dot(axis, gait_add_scaled(gait_add(rise, WAY_CUSTOM), named, WAY_BY_NAMES));
     if (fabs(way) < WAY_BY_STANDING)
         way += WAY_BY_STANDING *

@@ -20,7 +20,7 @@
 static inline gait_robot *try_load(const char *path, const char *flag, const char *value,
                                    gait_error *error)
 {
-    gait_robot_def def;
+    gait_robot_def def = {0};
     gait_params_reset(gait_robot_params, &def);
     if (flag)
         assert_ok(gait_param_set(gait_params_find(gait_robot_params, flag), &def, value, error),

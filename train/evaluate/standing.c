@@ -138,8 +138,8 @@ const char *gait_stand_advice(gait_stand_outcome outcome)
                              "with straighter legs",
         [GAIT_STAND_MOVES] = "it does not come to rest; add damping to its joints, or lower the "
                              "servos' kp",
-        [GAIT_STAND_LIES] = "it lies down, and is not on its legs; give --up, or a --pose with its "
-                            "feet under it",
+        [GAIT_STAND_LIES] = "it lies down, and is not on its legs; give --up, a --pose with its "
+                            "feet under it, or collision shapes for its feet",
     };
     return advice[outcome];
 }
