@@ -1,5 +1,5 @@
 <!-- Two legs with flat feet, on 12 servos. Made by `gaitlab new biped`, and yours to edit.
-     Leg 250 mm, thigh 103 mm, shin 103 mm, trunk 75 by 90 mm.
+     Thigh 103 mm, shin 103 mm, trunk 75 by 90 mm.
      It weighs 1244 g: servos 660, plastic 412, battery 147, board 25.
      Lengths are in metres, angles in degrees; x is ahead, y is left and z is up.
      It stands with every joint at 0, so fit the horns with the servos centred. -->

@@ -23,7 +23,7 @@ static const gait_param params[] = {
     {"servo", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(new_def, servo), "", 0, 0,
      "servo by name or file, as sg90 or sg90,*_knee=mg90s; each kind has a usual one", NULL},
     {"imu", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, offsetof(new_def, imu), "off", 0, 0,
-     "it senses its tilt, as is assumed where all servos report their position", NULL},
+     "it senses its tilt; assumed anyway if all servos report their position", NULL},
     GAIT_DIMENSION_PARAMS(new_def),
     {0},
 };
@@ -48,7 +48,9 @@ static const gait_segment *weakest_at(const gait_plan *plan, int place)
 static const char *verdict_on(double margin, gait_stand_outcome outcome)
 {
     if (outcome != GAIT_STANDS)
-        return "These servos cannot hold this body";
+        return margin < GOOD_MARGIN || outcome == GAIT_STAND_SINKS
+                   ? "These servos cannot hold this body"
+                   : "These servos are strong enough, but this body does not stand";
     if (margin < LEAST_MARGIN)
         return "These servos hold this body standing, but are too weak to walk it";
     return margin < GOOD_MARGIN

@@ -70,7 +70,7 @@ static gait_vec3 flat_trunk(gait_plan *plan, double length, double width)
 // Gives the drop from the hip to the middle of the foot.
 static double round_feet(gait_plan *plan)
 {
-    plan->foot_radius = 0.075 * plan->dimensions.leg;
+    plan->foot_radius = fmin(0.075 * plan->dimensions.leg, plan->dimensions.shin / 3);
     return plan->dimensions.leg - plan->foot_radius;
 }
 
@@ -177,7 +177,7 @@ static void lay_out_crawler(gait_plan *plan)
     const gait_vec3 shoulder = {0.8 * front, 0, 2 * plan->trunk_size.z};
     const double drop = plan->height + shoulder.z - plan->foot_radius;
     const double rise = asin(gait_clamp((lower - drop) / upper, -0.9, 0.6));
-    const double slant = acos(fmin((drop + upper * sin(rise)) / lower, 1));
+    const double slant = acos(gait_clamp((drop + upper * sin(rise)) / lower, 0, 1));
     const gait_segment arm[] = {
         segment("shoulder", "boom", GAIT_Y_AXIS, 30, bar(upper, 90 + rise / GAIT_DEGREE)),
         segment("elbow", "forearm", GAIT_Y_AXIS, 40, bar(lower, slant / GAIT_DEGREE)),

@@ -45,15 +45,15 @@ static void write_heading(FILE *out, const gait_plan *plan)
     const gait_dimensions *size = &plan->dimensions;
     fprintf(out,
             "<!-- %s. Made by `gaitlab new %s`, and yours to edit.\n"
-            "     Leg %.0f mm, thigh %.0f mm, shin %.0f mm, trunk %.0f by %.0f mm.\n"
+            "     Thigh %.0f mm, shin %.0f mm, trunk %.0f by %.0f mm.\n"
             "     It weighs %.0f g: servos %.0f, plastic %.0f, battery %.0f, board %.0f.\n"
             "     Lengths are in metres, angles in degrees; x is ahead, y is left and z is up.\n"
             "     It stands with every joint at 0, so fit the horns with the servos centred. -->\n"
             "<mujoco model=\"%s\">\n",
-            plan->kind->summary, plan->kind->name, 1000 * size->leg, 1000 * size->thigh,
-            1000 * size->shin, 1000 * size->trunk_length, 1000 * size->trunk_width,
-            1000 * plan->mass, 1000 * plan->servos_mass, 1000 * size->plastic_mass,
-            1000 * size->battery_mass, 1000 * size->board_mass, plan->kind->name);
+            plan->kind->summary, plan->kind->name, 1000 * size->thigh, 1000 * size->shin,
+            1000 * size->trunk_length, 1000 * size->trunk_width, 1000 * plan->mass,
+            1000 * plan->servos_mass, 1000 * size->plastic_mass, 1000 * size->battery_mass,
+            1000 * size->board_mass, plan->kind->name);
 }
 
 static void write_servo_class(FILE *out, const gait_servo_sheet *sheet, int rule)

@@ -180,7 +180,21 @@ static void find_loads(gait_plan *plan)
     }
 }
 
-static bool refuse_kind(const char *name, gait_error *error)
+// It goes by the thigh and shin if both are given, and else by the servo.
+static double usual_leg(const gait_plan *plan)
+{
+    const double links = plan->dimensions.thigh + plan->dimensions.shin;
+    gait_plan usual = *plan;
+    usual.dimensions.leg =
+        fmax(round(100 * plan->kind->leg_in_servos * plan->servo_size.x), 2) / 100;
+    if (isnan(links))
+        return usual.dimensions.leg;
+    usual.dimensions.thigh = usual.dimensions.shin = NAN;
+    plan->kind->lay_out(&usual);
+    return usual.dimensions.leg * links / (usual.dimensions.thigh + usual.dimensions.shin);
+}
+
+static void refuse_kind(const char *name, gait_error *error)
 {
     gait_suggestion nearest = {.typed = name};
     char kinds[128] = "";
@@ -189,20 +203,21 @@ static bool refuse_kind(const char *name, gait_error *error)
         gait_text_append(kinds, sizeof kinds, kind == gait_templates ? "" : ", ");
         gait_text_append(kinds, sizeof kinds, kind->name);
     }
-    return gait_reject(error, "%s: only a template (%s) is made to measure with flags like --leg%s",
-                       name, kinds, nearest.hint[0] ? nearest.hint : "; name one of them");
+    (void)gait_reject(error, "%s: not a template; only these are made to measure: %s%s", name,
+                      kinds, nearest.hint);
 }
 
 bool gait_plan_make(gait_plan *plan, const char *kind, const gait_robot_def *def, gait_error *error)
 {
     *plan = (gait_plan){.kind = find_kind(kind), .dimensions = def->dimensions};
-    if (!plan->kind)
-        return refuse_kind(kind, error);
+    if (!plan->kind) {
+        refuse_kind(kind, error);
+        return false;
+    }
     if (!choose_servos(plan, def->servo, error))
         return false;
     if (isnan(plan->dimensions.leg))
-        plan->dimensions.leg =
-            fmax(round(100 * plan->kind->leg_in_servos * plan->servo_size.x), 2) / 100;
+        plan->dimensions.leg = usual_leg(plan);
     // Only folded legs heed the lean, and each round leaves them a third of their imbalance.
     for (int round = 0; round < 6; round++) {
         plan->leg_count = 0;

@@ -57,6 +57,7 @@ static void the_file_alone_has_the_given_masses_lengths_and_servos(void **state)
                              "--plastic-mass 100g --battery-mass 0 --board-mass 7g");
     assert_near(robot->mass, 8 * 0.009 + 4 * 0.0572 + 0.1 + 0.007, 1e-4);
     assert_true(robot->has_imu);
+    assert_near(robot->leg_length, 0.1, 0.01);
     for (int i = 0; i < robot->actuator_count; i++) {
         const gait_actuator *servo = &robot->actuators[i];
         const gait_link *link = &robot->links[servo->link];
@@ -115,8 +116,8 @@ static void slips_are_refused_and_write_nothing(void **state)
         {"new dog --leg 16 -o no.xml", "leg must be"},
         {"new dog --servo 'sg90,*_elbow=mg90s' -o no.xml", "*_elbow"},
         {"new dog", "-o dog.xml"},
-        {"check quad --shin 5cm", "only a template"},
-        {"train quad --shin 5cm --steps 1", "only a template"},
+        {"check quad --shin 5cm", "not a template"},
+        {"train quad --shin 5cm --steps 1", "not a template"},
         {"check odd.xml", "odd.xml:"},
     };
     run_gaitlab("new crawler -o a.xml && sed s/backlash=/slack=/ a.xml > odd.xml");

@@ -13,7 +13,7 @@ enum {
 #define TIMESTEP 0.002                   // s
 #define TOLD_APART 1.5                   // a figure is determined if this factor fits worse
 #define LEAST_NOISE (0.05 * GAIT_DEGREE) // no model of a servo is truer than this
-#define LEAST_APART 0.04 // s between readings whose errors have nothing in common
+#define LEAST_APART 0.04                 // s between readings whose errors have nothing in common
 #define LEAST_RISE 0.015                 // share of the cost that the search itself may leave
 
 #define FIELD(name) offsetof(gait_servo_sheet, name)
@@ -124,7 +124,8 @@ static double worse_than(gait_search *search, gait_candidate *best)
         shared += search->misses[i] * search->misses[i - 1] / rows;
     const double noise = best->cost + LEAST_NOISE * LEAST_NOISE;
     const double likeness = gait_clamp(shared / noise, 0, 0.99);
-    const double readings = fmin(rows * (1 - likeness) / (1 + likeness), 1 + search->log->rows[rows - 1].time / LEAST_APART);
+    const double readings = fmin(rows * (1 - likeness) / (1 + likeness),
+                                 1 + search->log->rows[rows - 1].time / LEAST_APART);
     return best->cost + noise * fmax(9 / readings, LEAST_RISE);
 }
 
