@@ -22,12 +22,28 @@ typedef struct {
     gait_vec3 extent; // half of the box's span along each of the world's axes
 } solid;
 
+// A box along the world's axes.
+typedef struct {
+    gait_vec3 low, high;
+} bounds;
+
+// The pairs between the shapes of two links, which are all dismissed at once if the links are
+// apart.
+typedef struct {
+    int link, other;
+    int *pairs;
+    int count;
+} meeting;
+
 // Pairs are tried in a fixed order, since a dSpace's order depends on its history.
 struct gait_solids {
     const gait_robot *robot;
     solid *shapes;
     gait_pair *pairs;
     int pair_count;
+    meeting *meetings;
+    int meeting_count;
+    bounds *links; // about each link's shapes during this step, after those of the world
 };
 
 // ODE wants the origin well inside, so the geom's frame is moved to the mean of the vertices.
@@ -100,20 +116,36 @@ static void make_solid(gait_solids *solids, int index)
     solid->half = gait_sub((gait_vec3){box[1], box[3], box[5]}, solid->middle);
 }
 
+// `numbers` is a table of every two links, with 0 for those that have no meeting yet.
+static void add_pair(gait_solids *solids, const gait_pair *pair, int *numbers)
+{
+    const gait_robot *robot = solids->robot;
+    const int link = robot->shapes[pair->first].link;
+    const int other = robot->shapes[pair->second].link;
+    int *number = &numbers[link * (robot->link_count + 1) + other + 1];
+    if (*number == 0) {
+        *GAIT_APPEND(solids->meetings, solids->meeting_count) = (meeting){link, other, NULL, 0};
+        *number = solids->meeting_count;
+    }
+    meeting *met = &solids->meetings[*number - 1];
+    *GAIT_APPEND(met->pairs, met->count) = solids->pair_count;
+    *GAIT_APPEND(solids->pairs, solids->pair_count) = *pair;
+    make_solid(solids, pair->first);
+    make_solid(solids, pair->second);
+}
+
 gait_solids *gait_solids_create(const gait_robot *robot)
 {
     gait_ode_enter();
     gait_solids *solids = GAIT_NEW(gait_solids, 1);
     solids->robot = robot;
     solids->shapes = GAIT_NEW(solid, robot->shape_count);
-    for (int i = 0; i < robot->pair_count; i++) {
-        const gait_pair *pair = &robot->pairs[i];
-        if (gait_shape_is_ground(&robot->shapes[pair->second]))
-            continue;
-        *GAIT_APPEND(solids->pairs, solids->pair_count) = *pair;
-        make_solid(solids, pair->first);
-        make_solid(solids, pair->second);
-    }
+    solids->links = GAIT_NEW(bounds, robot->link_count + 1);
+    int *numbers = GAIT_NEW(int, robot->link_count *(robot->link_count + 1));
+    for (int i = 0; i < robot->pair_count; i++)
+        if (robot->shapes[robot->pairs[i].second].type != GAIT_SHAPE_PLANE)
+            add_pair(solids, &robot->pairs[i], numbers);
+    free(numbers);
     return solids;
 }
 
@@ -129,6 +161,10 @@ void gait_solids_destroy(gait_solids *solids)
         free(solid->points);
         free(solid->polygons);
     }
+    for (int i = 0; i < solids->meeting_count; i++)
+        free(solids->meetings[i].pairs);
+    free(solids->meetings);
+    free(solids->links);
     free(solids->shapes);
     free(solids->pairs);
     free(solids);
@@ -142,15 +178,38 @@ static double span_along(const solid *solid, gait_vec3 unit)
            solid->half.z * fabs(gait_dot(solid->axes[2], unit));
 }
 
-static void locate(solid *solid, gait_pose body)
+static void include(double *low, double *high, double centre, double extent)
+{
+    *low = centre - extent < *low ? centre - extent : *low;
+    *high = centre + extent > *high ? centre + extent : *high;
+}
+
+// Also widens the box about its link.
+static void locate(solid *solid, gait_pose body, bounds *link)
 {
     solid->pose = gait_compose(body, solid->local);
-    solid->centre = gait_transform(solid->pose, solid->middle);
-    solid->axes[0] = gait_rotate(solid->pose.rotation, GAIT_X_AXIS);
-    solid->axes[1] = gait_rotate(solid->pose.rotation, GAIT_Y_AXIS);
-    solid->axes[2] = gait_cross(solid->axes[0], solid->axes[1]);
-    solid->extent = (gait_vec3){span_along(solid, GAIT_X_AXIS), span_along(solid, GAIT_Y_AXIS),
-                                span_along(solid, GAIT_Z_AXIS)};
+    const gait_quat q = solid->pose.rotation;
+    const gait_vec3 x = solid->axes[0] = (gait_vec3){
+        1 - 2 * (q.y * q.y + q.z * q.z), 2 * (q.x * q.y + q.w * q.z), 2 * (q.x * q.z - q.w * q.y)};
+    const gait_vec3 y = solid->axes[1] = (gait_vec3){
+        2 * (q.x * q.y - q.w * q.z), 1 - 2 * (q.x * q.x + q.z * q.z), 2 * (q.y * q.z + q.w * q.x)};
+    const gait_vec3 z = solid->axes[2] = gait_cross(x, y);
+    gait_vec3 centre = gait_add_scaled(solid->pose.position, x, solid->middle.x);
+    centre = gait_add_scaled(gait_add_scaled(centre, y, solid->middle.y), z, solid->middle.z);
+    solid->centre = centre;
+    solid->extent =
+        (gait_vec3){gait_dot(solid->half, (gait_vec3){fabs(x.x), fabs(y.x), fabs(z.x)}),
+                    gait_dot(solid->half, (gait_vec3){fabs(x.y), fabs(y.y), fabs(z.y)}),
+                    gait_dot(solid->half, (gait_vec3){fabs(x.z), fabs(y.z), fabs(z.z)})};
+    include(&link->low.x, &link->high.x, centre.x, solid->extent.x);
+    include(&link->low.y, &link->high.y, centre.y, solid->extent.y);
+    include(&link->low.z, &link->high.z, centre.z, solid->extent.z);
+}
+
+static bool bounds_apart(const bounds *a, const bounds *b)
+{
+    return a->low.x > b->high.x || b->low.x > a->high.x || a->low.y > b->high.y ||
+           b->low.y > a->high.y || a->low.z > b->high.z || b->low.z > a->high.z;
 }
 
 static bool boxes_apart(const solid *a, const solid *b)
@@ -207,18 +266,26 @@ void gait_solids_find(gait_solids *solids, const gait_body *bodies, const int *c
     if (solids->pair_count == 0)
         return;
     gait_ode_enter();
-    for (int i = 0; i < solids->robot->shape_count; i++) {
-        const int link = solids->robot->shapes[i].link;
-        if (solids->shapes[i].geom)
-            locate(&solids->shapes[i], link == GAIT_WORLD ? GAIT_ORIGIN : bodies[link].pose);
-    }
-    const gait_shape *shapes = solids->robot->shapes;
-    for (int i = 0; i < solids->pair_count; i++) {
-        const gait_pair *pair = &solids->pairs[i];
-        if (boxes_apart(&solids->shapes[pair->first], &solids->shapes[pair->second]))
+    const gait_robot *robot = solids->robot;
+    bounds *links = solids->links + 1;
+    for (int i = GAIT_WORLD; i < robot->link_count; i++)
+        links[i] = (bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (int i = 0; i < robot->shape_count; i++) {
+        if (!solids->shapes[i].geom)
             continue;
-        const int other = shapes[pair->second].link;
-        if (other == GAIT_WORLD || carriers[other] != carriers[shapes[pair->first].link])
-            collide(solids, i, touches);
+        const int link = robot->shapes[i].link;
+        locate(&solids->shapes[i], link == GAIT_WORLD ? GAIT_ORIGIN : bodies[link].pose,
+               &links[link]);
+    }
+    for (int i = 0; i < solids->meeting_count; i++) {
+        const meeting *met = &solids->meetings[i];
+        if (bounds_apart(&links[met->link], &links[met->other]) ||
+            (met->other != GAIT_WORLD && carriers[met->link] == carriers[met->other]))
+            continue;
+        for (int k = 0; k < met->count; k++) {
+            const gait_pair *pair = &solids->pairs[met->pairs[k]];
+            if (!boxes_apart(&solids->shapes[pair->first], &solids->shapes[pair->second]))
+                collide(solids, met->pairs[k], touches);
+        }
     }
 }

@@ -18,7 +18,7 @@ enum {
 // The arrays of a short block end in zeros.
 typedef struct {
     int first, size;
-    int neighbours; // blocks that meet it and are still in the matrix; -1 once it is out
+    int neighbours;                        // blocks that meet it and are still in the matrix
     double factor[JOINT_ROWS][JOINT_ROWS]; // L of its L D L'
     double scale[JOINT_ROWS];              // the inverse of D
     double wanted[JOINT_ROWS];             // divided by L
@@ -109,10 +109,9 @@ static void find_blocks(gait_presolve *presolve, const gait_lcp *lcp)
 }
 
 // A glance at one entry, which is enough to choose an order by.
-static bool meet(const gait_lcp *lcp, const block *a, const block *b)
+static bool meet(const gait_lcp *lcp, const block *later, const block *earlier)
 {
-    return a != b &&
-           (a > b ? row_of(lcp, a->first)[b->first] : row_of(lcp, b->first)[a->first]) != 0;
+    return row_of(lcp, later->first)[earlier->first] != 0;
 }
 
 // Taking out the block with the fewest neighbours works from the feet to the trunk, and so ties no
@@ -120,54 +119,62 @@ static bool meet(const gait_lcp *lcp, const block *a, const block *b)
 static void choose_order(gait_presolve *presolve, const gait_lcp *lcp)
 {
     block *blocks = presolve->blocks;
+    int *order = presolve->order;
     const int count = presolve->block_count;
     for (int i = 0; i < count; i++) {
+        order[i] = i;
         for (int k = 0; k < i; k++) {
-            const bool met = meet(lcp, &blocks[i], &blocks[k]);
-            blocks[i].neighbours += met;
-            blocks[k].neighbours += met;
+            if (meet(lcp, &blocks[i], &blocks[k])) {
+                blocks[i].neighbours++;
+                blocks[k].neighbours++;
+            }
         }
     }
     for (int turn = 0; turn < count; turn++) {
-        int next = -1;
-        for (int i = 0; i < count; i++)
-            if (blocks[i].neighbours >= 0 &&
-                (next < 0 || blocks[i].neighbours < blocks[next].neighbours))
-                next = i;
-        presolve->order[turn] = next;
-        blocks[next].neighbours = -1;
-        for (int i = 0; i < count; i++)
-            if (blocks[i].neighbours > 0)
-                blocks[i].neighbours -= meet(lcp, &blocks[i], &blocks[next]);
+        int least = turn;
+        for (int i = turn + 1; i < count && blocks[order[least]].neighbours > 1; i++)
+            if (blocks[order[i]].neighbours < blocks[order[least]].neighbours)
+                least = i;
+        const int next = order[least];
+        order[least] = order[turn];
+        order[turn] = next;
+        for (int i = turn + 1; i < count; i++) {
+            block *other = &blocks[order[i]];
+            if (order[i] > next ? meet(lcp, other, &blocks[next]) : meet(lcp, &blocks[next], other))
+                other->neighbours--;
+        }
     }
 }
 
 static void factor(block *block, const gait_lcp *lcp)
 {
-    memset(block->factor, 0, sizeof block->factor);
     memset(block->scale, 0, sizeof block->scale);
     memset(block->wanted, 0, sizeof block->wanted);
     for (int i = 0; i < block->size; i++) {
         const double *row = row_of(lcp, block->first + i) + block->first;
-        for (int k = 0; k <= i; k++)
-            block->factor[i][k] = row[k];
+        for (int k = 0; k < JOINT_ROWS; k++)
+            block->factor[i][k] = row[k < i ? k : i]; // past the diagonal, nothing is read
         block->wanted[i] = lcp->rows[block->first + i].wanted;
     }
     dFactorLDLT(block->factor[0], block->scale, block->size, JOINT_ROWS);
     dSolveL1(block->factor[0], block->wanted, block->size, JOINT_ROWS);
 }
 
-// False if they are all zero.
-static inline bool copy_entries(double to[JOINT_ROWS], const double *from, size_t stride, int count)
+// Lists a row's entries in a block's columns, unless they are all zero.
+static inline coupling *list(coupling *next, int row, const double *from, size_t stride, int count)
 {
     uint64_t bits = 0;
-    for (int k = 0; k < JOINT_ROWS; k++) {
-        to[k] = k < count ? from[(size_t)k * stride] : 0;
+    for (int k = 0; k < count; k++) {
         uint64_t entry;
-        memcpy(&entry, &to[k], sizeof entry);
+        memcpy(&entry, &from[(size_t)k * stride], sizeof entry);
         bits |= entry;
     }
-    return bits << 1 != 0;
+    if (bits == 0)
+        return next;
+    next->row = row;
+    for (int k = 0; k < JOINT_ROWS; k++)
+        next->entries[k] = k < count ? from[(size_t)k * stride] : 0;
+    return next + 1;
 }
 
 // Strikes the block's rows from those left, and lists the others that meet it.
@@ -181,22 +188,27 @@ static inline void gather(gait_presolve *presolve, block *block, const gait_lcp 
     const double *own_columns = lcp->matrix + block->first;
     const int count = presolve->left_count -= size;
     int i = 0;
-    for (const int first = block->first; left[i] < first; i++) {
-        next->row = left[i];
-        next += copy_entries(next->entries, own_rows + left[i], stride, size);
-    }
+    for (const int first = block->first; left[i] < first; i++)
+        next = list(next, left[i], own_rows + left[i], stride, size);
     for (; i < count; i++) {
-        next->row = left[i] = left[i + size];
-        next += copy_entries(next->entries, own_columns + (size_t)left[i] * stride, 1, size);
+        const int row = left[i] = left[i + size];
+        next = list(next, row, own_columns + (size_t)row * stride, 1, size);
     }
     block->first_coupling = presolve->coupling_count;
     block->coupling_count = (int)(next - found);
     presolve->coupling_count += block->coupling_count;
 }
 
-static double dot(const double a[JOINT_ROWS], const double b[JOINT_ROWS])
+// Compilers do not find this pairing by themselves.
+static inline double dot(const double a[JOINT_ROWS], const double b[JOINT_ROWS])
 {
-    return (a[0] * b[0] + a[2] * b[2] + a[4] * b[4]) + (a[1] * b[1] + a[3] * b[3] + a[5] * b[5]);
+    typedef double pair __attribute__((vector_size(2 * sizeof(double))));
+    pair left[JOINT_ROWS / 2];
+    pair right[JOINT_ROWS / 2];
+    memcpy(left, a, sizeof left);
+    memcpy(right, b, sizeof right);
+    const pair sum = left[0] * right[0] + left[1] * right[1] + left[2] * right[2];
+    return sum[0] + sum[1];
 }
 
 // Leaves the Schur complement of the block in the rows that meet it.
