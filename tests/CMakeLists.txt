@@ -1,8 +1,16 @@
+set(program ${PROJECT_BINARY_DIR}/gaitlab)
+if(CMAKE_CROSSCOMPILING_EMULATOR) # a shell cannot start a foreign program
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  file(GENERATE OUTPUT ${program}-emulated FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+    CONTENT "#!/bin/sh\nexec '${emulator}' '${program}' \"$@\"\n")
+  string(APPEND program -emulated)
+endif()
+
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC gait_train PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC
-  GAIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" GAIT_PROGRAM="${PROJECT_BINARY_DIR}/gaitlab")
+  GAIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" GAIT_PROGRAM="${program}")
 
 set(environment GAITLAB=${PROJECT_BINARY_DIR}/gaitlab GAITLAB_SOURCE=${PROJECT_SOURCE_DIR})
 if(GAITLAB_SANITIZE)

@@ -20,7 +20,7 @@ EVALUATE_EVERY = 10240  # decisions
 LANES = 16
 # Chosen for wall time: small initial noise, large minibatches, short horizon.
 TUNED = {"n_steps": 128, "batch_size": 256, "n_epochs": 5, "learning_rate": 5e-4, "gamma": 0.98, "gae_lambda": 0.9,
-             "policy_kwargs": {"log_std_init": -1.0, "net_arch": [64, 64]}}
+         "policy_kwargs": {"log_std_init": -1.0, "net_arch": [64, 64]}}
 
 
 def make_env():
