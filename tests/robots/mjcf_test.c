@@ -234,7 +234,7 @@ static void a_scene_has_props_loops_followers_and_keyframes(void **state)
 
     assert_near(robot->written[joint_index(robot, "rocker")].value, 0.3, 0);
     assert_vector(robot->written[5].pose.position, 2, 0, 0.1);
-    assert_near(robot->standing[joint_index(robot, "rocker")].value, 0.1, 0);
+    assert_near(robot->standing[joint_index(robot, "rocker")].value, 0.1, 1e-6);
     gait_robot_destroy(robot);
 }
 
@@ -263,7 +263,7 @@ static void an_unnamed_keyframe_is_known_by_its_number(void **state)
     (void)state;
     gait_robot *robot =
         load_with(edited(FIXTURE("scene.xml"), "name=\"tilted\"", ""), "pose", "key1");
-    assert_near(robot->standing[joint_index(robot, "rocker")].value, 0.3, 0);
+    assert_near(robot->standing[joint_index(robot, "crank")].value, 0.2, 0);
     gait_robot_destroy(robot);
 }
 

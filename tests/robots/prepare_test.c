@@ -159,7 +159,7 @@ static void flags_override_the_pose_and_the_base(void **state)
     assert_near(robot->standing[0].pose.position.z, 0.208, 1e-9);
     gait_robot_destroy(robot);
     robot = load_with(FIXTURE("scene.xml"), "pose", "tilted");
-    assert_near(standing(robot, "rocker"), 0.3, 0);
+    assert_near(standing(robot, "rocker"), 0.2, 1e-6); // its parallelogram closes on the crank
     gait_robot_destroy(robot);
     robot = load_with(build(dog), "base", "fixed");
     assert_true(!robot->mobile && robot->floor == GAIT_NO_INDEX);
