@@ -9,6 +9,8 @@ static const double STOP_RETURN_RATE = 3;
 // wrong by more than this share of its span.
 static const double STOP_TOLERANCE = 0.01;
 static const double TORQUE_TOLERANCE = 0.05;
+// A motor within this share of its span from a limit may reach it during the step.
+static const double DOUBT = 0.2;
 // The share of a change in motor torque that is expected to reach the link within one step.
 static const double PASSED_ON = 0.3;
 
@@ -41,8 +43,16 @@ static double demand(const gait_drivetrain *train, double rate)
     return motor->bias + motor->kp * (motor->target - ahead) - motor->kv * rate;
 }
 
+// By how much that torque falls for each rad/s.
+static double motor_resistance(const gait_drivetrain *train)
+{
+    return train->motor.kv + train->motor.kp * spring_lead(train);
+}
+
 static double guessed_torque(const gait_drivetrain *train, double rate)
 {
+    if (train->doubtful)
+        return gait_clamp(demand(train, rate), train->motor.low, train->motor.high);
     if (train->saturation == 0)
         return demand(train, rate);
     return train->saturation > 0 ? train->motor.high : train->motor.low;
@@ -60,6 +70,23 @@ static bool solves_friction(const gait_drivetrain *train)
     return train->play == 0 && train->friction * train->timestep > FRICTION_GIVE * train->impedance;
 }
 
+// Whether rotor and link turn together during this step.
+static bool is_tied(const gait_drivetrain *train)
+{
+    return train->play == 0 || train->flank != 0;
+}
+
+// A bounded row pushes equally far either way, so the rotor's own row takes the rest.
+static double middle_torque(const gait_drivetrain *train)
+{
+    return (train->motor.low + train->motor.high) / 2;
+}
+
+static bool can_solve_limits(const gait_drivetrain *train)
+{
+    return is_tied(train) && motor_resistance(train) > 0 && isfinite(middle_torque(train));
+}
+
 // Sets `impedance` and `drive` for the guessed saturation.
 static void linearise(gait_drivetrain *train)
 {
@@ -70,8 +97,8 @@ static void linearise(gait_drivetrain *train)
     double momentum = fmax(joint->armature / h - joint->damping / 2, 0);
     momentum += train->coupling_inertia / h;
     double resistance = joint->damping + joint->stiffness * lead;
-    if (train->saturation == 0)
-        resistance += train->motor.kv + train->motor.kp * lead;
+    if (train->saturation == 0 && !train->doubtful)
+        resistance += motor_resistance(train);
     // Behind play only the rotor can hold the friction, so it needs some inertia.
     const double least = train->play > 0 ? train->friction * h / (10 * FRICTION_GIVE) : 0;
     momentum = fmax(momentum, least - resistance);
@@ -83,6 +110,8 @@ static void linearise(gait_drivetrain *train)
     if (!solves_friction(train))
         train->drive -=
             gait_clamp(train->drive - train->gear.load, -train->friction, train->friction);
+    if (train->doubtful)
+        train->drive += middle_torque(train) - guessed_torque(train, 0);
 }
 
 // The rotor's rate if its load stays as it was.
@@ -91,11 +120,16 @@ static double expected_rate(const gait_drivetrain *train)
     return (train->drive - train->gear.load) / train->impedance;
 }
 
+// How much faster than the link the rotor must turn, to end the step on one flank of the teeth.
+static double catching_up(const gait_drivetrain *train, int flank)
+{
+    return (flank * train->play / 2 + train->gear.gap) / train->timestep;
+}
+
 // The link's rate at which the teeth would just touch on one flank, under no load.
 static double flank_rate(const gait_drivetrain *train, int flank)
 {
-    return train->drive / train->impedance -
-           (flank * train->play / 2 + train->gear.gap) / train->timestep;
+    return train->drive / train->impedance - catching_up(train, flank);
 }
 
 // The stops are on the link, which can go half the play beyond the rotor's range.
@@ -105,10 +139,21 @@ static double clearance(const gait_drivetrain *train, int side)
     return side * (limit - train->gear.angle) + train->play / 2;
 }
 
+// Whether the motor's torque crosses a limit between two rates, or comes close to one.
+static bool nears_limit(const gait_drivetrain *train, double first, double second)
+{
+    const gait_motor *motor = &train->motor;
+    const double margin = DOUBT * (motor->high - motor->low);
+    const double least = demand(train, fmax(first, second)) - margin;
+    const double most = demand(train, fmin(first, second)) + margin;
+    return (least < motor->high && most > motor->high) || (least < motor->low && most > motor->low);
+}
+
 void gait_drivetrain_guess(gait_drivetrain *train)
 {
     const gait_gear *gear = &train->gear;
     train->saturation = 0;
+    train->doubtful = false;
     linearise(train);
     train->saturation = saturation_at(train, expected_rate(train));
     if (train->saturation != 0)
@@ -121,6 +166,11 @@ void gait_drivetrain_guess(gait_drivetrain *train)
     const int pressed = gear->load * gear->gap < 0 ? (gear->load > 0) - (gear->load < 0) : 0;
     const double eased = pressed * (gear->motor_torque - guessed_torque(train, rate));
     train->flank = PASSED_ON * eased < fabs(gear->load) ? pressed : 0;
+
+    // The link's inertia keeps the true rate between the old one and that expected.
+    train->doubtful = can_solve_limits(train) && nears_limit(train, rate, gear->rotor_rate);
+    if (train->doubtful)
+        linearise(train);
 
     const double h = train->timestep;
     const double margin = STOP_TOLERANCE / 2;
@@ -147,12 +197,18 @@ int gait_drivetrain_rows(gait_drivetrain *train, gait_row rows[GAIT_DRIVETRAIN_R
         return count;
     }
     const double compliance = 1 / train->impedance;
-    if (train->play == 0 || train->flank != 0) {
+    if (is_tied(train)) {
         rows[count++] =
             (gait_row){GAIT_ROW_JOINT, flank_rate(train, train->flank), compliance, INFINITY};
     } else {
         rows[count++] = (gait_row){GAIT_ROW_AT_LEAST, flank_rate(train, 1), compliance, 0};
         rows[count++] = (gait_row){GAIT_ROW_AT_MOST, flank_rate(train, -1), compliance, 0};
+    }
+    if (train->doubtful) {
+        const double middle = middle_torque(train);
+        const double torque = demand(train, catching_up(train, train->flank)) - middle;
+        const double give = 1 / motor_resistance(train);
+        rows[count++] = (gait_row){GAIT_ROW_TIE, torque * give, give, train->motor.high - middle};
     }
     if (solves_friction(train))
         rows[count++] = (gait_row){GAIT_ROW_TIE, 0, rigid_compliance(train), train->friction};
@@ -169,15 +225,20 @@ int gait_drivetrain_rows(gait_drivetrain *train, gait_row rows[GAIT_DRIVETRAIN_R
 // The torque that the rows passed from rotor to link.
 static double solved_load(const gait_drivetrain *train, double rate)
 {
-    if (train->play == 0 || train->flank != 0)
-        return train->impedance * (flank_rate(train, train->flank) - rate);
-    return train->impedance *
-           (fmax(flank_rate(train, 1) - rate, 0) + fmin(flank_rate(train, -1) - rate, 0));
+    if (!is_tied(train))
+        return train->impedance *
+               (fmax(flank_rate(train, 1) - rate, 0) + fmin(flank_rate(train, -1) - rate, 0));
+    const double load = train->impedance * (flank_rate(train, train->flank) - rate);
+    if (!train->doubtful)
+        return load;
+    const double rotor_rate = rate + catching_up(train, train->flank);
+    return load + guessed_torque(train, rotor_rate) - middle_torque(train);
 }
 
 static double solved_rotor_rate(const gait_drivetrain *train, double rate)
 {
-    return train->play == 0 ? rate : (train->drive - solved_load(train, rate)) / train->impedance;
+    return is_tied(train) ? rate + catching_up(train, train->flank)
+                          : (train->drive - solved_load(train, rate)) / train->impedance;
 }
 
 bool gait_drivetrain_review(gait_drivetrain *train, double rate)
@@ -198,6 +259,7 @@ bool gait_drivetrain_review(gait_drivetrain *train, double rate)
     train->near_low = train->near_low || passed_low;
 
     if (misjudged) {
+        train->doubtful = can_solve_limits(train);
         // Going by way of the unsaturated law keeps a stiff servo from flipping between limits.
         train->saturation = train->saturation == 0 ? saturation_at(train, rotor_rate) : 0;
         linearise(train);

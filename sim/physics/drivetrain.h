@@ -44,6 +44,7 @@ typedef struct {
 
     // Guesses about the step in hand, which gait_drivetrain_review corrects.
     int saturation; // -1, 0 or 1: the motor's torque is at its low limit, between, or at its high
+    bool doubtful;  // it may reach a limit, so it gets a bounded row in place of that guess
     int flank;      // the sign of the load if the teeth stay in touch; 0 leaves it to the solver
     bool near_low, near_high;
     double impedance, drive;

@@ -82,6 +82,28 @@ static void a_very_stiff_servo_keeps_to_its_torque_and_settles(void **state)
     rig_free(&servo);
 }
 
+static void a_servo_gives_the_torque_that_it_reports_between_uneven_limits(void **state)
+{
+    (void)state;
+    for (int play = 0; play < 2; play++) {
+        rig driven = arm(play ? "backlash=0.5deg" : "", "0 0 0", "armature='.002'",
+                         "<position joint='arm' kp='40' kv='1' forcerange='-.5 2'/>");
+        const double h = gait_world_timestep(driven.world);
+        gait_rng rng = gait_rng_seeded(2, 0);
+        gait_link_state now = rig_at(&driven, 0);
+        for (int step = 0; step < 1000; step++) {
+            if (step % 20 == 0)
+                gait_world_control(driven.world, 0, gait_rng_uniform(&rng, -0.05, 0.05));
+            const gait_link_state before = now;
+            now = rig_at(&driven, driven.now->time + h);
+            const double gained =
+                INERTIA * (now.rate - before.rate) + 0.002 * (now.rotor_rate - before.rotor_rate);
+            assert_near(gained / h, now.motor_torque, play ? 0.05 * 2.5 : 0.002);
+        }
+        rig_free(&driven);
+    }
+}
+
 static void a_reversed_load_crosses_the_whole_play(void **state)
 {
     (void)state;
@@ -236,6 +258,7 @@ int main(void)
         cmocka_unit_test(a_motor_accelerates_link_and_rotor_together),
         cmocka_unit_test(a_saturated_servo_turns_at_its_top_speed_past_a_half_turn),
         cmocka_unit_test(a_very_stiff_servo_keeps_to_its_torque_and_settles),
+        cmocka_unit_test(a_servo_gives_the_torque_that_it_reports_between_uneven_limits),
         cmocka_unit_test(a_reversed_load_crosses_the_whole_play),
         cmocka_unit_test(the_link_is_free_inside_the_play),
         cmocka_unit_test(gear_friction_holds_a_load_with_or_without_play),
