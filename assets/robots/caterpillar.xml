@@ -2,10 +2,10 @@
      carries it forward. Lengths are in metres, angles in degrees; x is ahead and z is up. -->
 <mujoco model="caterpillar">
   <default>
-    <!-- Hobby servos of the MG996R's class: 1.08 N m and 6.2 rad/s.
+    <!-- Small, slow servos: 0.4 N m and 4 rad/s. With much stronger ones it learns to rear and leap.
          Damping is the stall torque over the top speed; frictionloss is the gears' dry friction. -->
-    <joint axis="0 1 0" range="-28 28" damping="0.174" armature="0.003" frictionloss="0.02"/>
-    <position kp="8" forcerange="-1.08 1.08" inheritrange="1"/>
+    <joint axis="0 1 0" range="-28 28" damping="0.1" armature="0.002" frictionloss="0.02"/>
+    <position kp="3" forcerange="-0.4 0.4" inheritrange="1"/>
     <!-- Backlash: a second, free hinge on the same axis gives 1.5 degrees of play. -->
     <default class="play">
       <joint range="-0.75 0.75" damping="0" armature="0" frictionloss="0"/>

@@ -35,7 +35,8 @@
         <joint name="bend_play" axis="0 0 1" class="play"/>
         <geom type="cylinder" size="0.018 0.022" mass="0.06" contype="0" rgba="0.13 0.14 0.17 1"/>
         <body name="hips">
-          <joint name="twist" axis="1 0 0" range="-15 15"/>
+          <!-- This servo has half the speed, or twisting would throw the body off the ground. -->
+          <joint name="twist" axis="1 0 0" range="-15 15" damping="0.348" armature="0.012"/>
           <joint name="twist_play" axis="1 0 0" class="play"/>
           <geom type="capsule" size="0.022" fromto="-0.03 0 0 -0.08 0 0" mass="0.14"/>
           <geom class="trim" type="ellipsoid" size="0.06 0.011 0.011" pos="-0.12 0 0" rgba="0.13 0.62 0.66 1"/>
