@@ -215,17 +215,51 @@ static double cost_of(const leg_fit *fit, const double *values)
            (fit->sprawls || self->legs.count <= 2 ? -0.1 : 0.02) * ahead;
 }
 
-// Starts with hip and knee bent each way and not at all. A linkage starts only as written, or it
+// How fast each driven joint bends a knee that a linkage moves. It leaves the leg posed at
+// `values`.
+static void find_gearing(const leg_fit *fit, double *values, double *gearing)
+{
+    const gait_robot *robot = fit->posing->robot;
+    const double nudge = 1e-4;
+    if (robot->loop_count == 0 || fit->leg->knee == GAIT_NO_INDEX)
+        return;
+    for (int i = 0; i < fit->joint_count; i++) {
+        values[i] += nudge;
+        pose_leg(fit, values);
+        const double nudged = robot->standing[fit->leg->knee].value;
+        values[i] -= nudge;
+        pose_leg(fit, values);
+        gearing[i] = (nudged - robot->standing[fit->leg->knee].value) / nudge;
+    }
+}
+
+// A linkage that has passed a dead point and come out crossed works its knee the other way.
+static bool is_crossed(const leg_fit *fit, double *values, const double *proper_gearing)
+{
+    double gearing[GAIT_MAX_LEG_JOINTS] = {0};
+    find_gearing(fit, values, gearing);
+    bool crossed = false;
+    for (int i = 0; i < fit->joint_count; i++)
+        crossed |= gearing[i] * proper_gearing[i] < -0.1;
+    return crossed;
+}
+
+// Starts with hip and knee bent each way and not at all. A linkage starts with a slight bend, or it
 // might come together inside out.
 static void fit_leg(const leg_fit *fit)
 {
-    const double hip_bend = 0.9, knee_bend = 1.3; // rad
-    double best[GAIT_MAX_LEG_JOINTS] = {0}, least = INFINITY;
+    const gait_posing *self = fit->posing;
+    const double share = self->robot->loop_count > 0 ? 0.2 : 1;
+    const double hip_bend = 0.9 * share, knee_bend = 1.3 * share; // rad
+    const bool knee_is_driven = gait_link_actuator(self->robot, fit->leg->knee) != GAIT_NO_INDEX;
+    gait_joint_position *before = gait_posing_save(self), *best = gait_posing_save(self);
+    double least = INFINITY, given[GAIT_MAX_LEG_JOINTS] = {0}, gearing[GAIT_MAX_LEG_JOINTS] = {0};
     for (int i = 0; i < fit->joint_count; i++)
-        best[i] = fit->joints[i].home;
+        given[i] = before[fit->joints[i].link].value;
+    find_gearing(fit, given, gearing);
     for (int start = 0; start < 9; start++) {
         const int hip_way = start / 3 - 1, knee_way = start % 3 - 1;
-        if (fit->posing->robot->loop_count > 0 && (hip_way || knee_way))
+        if (knee_way != 0 && !knee_is_driven)
             continue;
         double values[GAIT_MAX_LEG_JOINTS] = {0};
         for (int i = 0; i < fit->joint_count; i++) {
@@ -235,15 +269,19 @@ static void fit_leg(const leg_fit *fit)
                                                                 : 0;
             values[i] = gait_clamp(joint->home + bend, joint->low, joint->high);
         }
+        gait_posing_restore(self, before);
         for (int i = 0; i < STEPS; i++)
             improve(fit, values);
         const double cost = cost_of(fit, values);
-        if (cost < least) {
+        if (cost < least && !is_crossed(fit, values, gearing)) {
             least = cost;
-            memcpy(best, values, sizeof best);
+            free(best);
+            best = gait_posing_save(self);
         }
     }
-    pose_leg(fit, best);
+    gait_posing_restore(self, best);
+    free(before);
+    free(best);
 }
 
 static bool can_be_fitted(const gait_posing *self)

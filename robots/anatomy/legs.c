@@ -103,21 +103,23 @@ static bool is_on_its_feet(const gait_posing *self, const gait_limbs *legs)
     return self->robot->trunk_stands_clear && down > (legs->count > 2 ? legs->count / 2 : 0);
 }
 
-// Limbs without collision shapes hang through the floor, while something else rests on it.
-static bool hangs_through_floor(const gait_posing *self)
+// Legs without collision shapes hang through the floor, or leave the trunk to rest on it.
+static bool has_hollow_legs(const gait_posing *self)
 {
     const gait_robot *robot = self->robot;
     const double ground = gait_lowest_point(robot, self->poses, GAIT_NO_INDEX);
-    gait_name_list sunken = {0};
+    gait_name_list hollow = {0};
     for (int i = 0; i < robot->actuator_count && isfinite(ground); i++) {
         const int link = robot->actuators[i].link;
-        if (robot->links[link].joint.type == GAIT_JOINT_HINGE &&
-            gait_posing_anchor(self, link).z < ground - 0.2 * robot->leg_length)
-            gait_name_list_add(&sunken, robot->links[link].name);
+        const bool sunken = robot->links[link].joint.type == GAIT_JOINT_HINGE &&
+                            gait_posing_anchor(self, link).z < ground - 0.2 * robot->leg_length;
+        if (sunken || (self->limbs.count == 0 &&
+                       gait_named_as_leg(robot, &(gait_limb){.first = link, .last = link})))
+            gait_name_list_add(&hollow, robot->links[link].name);
     }
-    gait_draft_note_names(self->draft, &sunken,
-                          "links hang through the floor, for lack of collision shapes");
-    return sunken.count > 0;
+    gait_draft_note_names(self->draft, &hollow,
+                          "links cannot bear its weight, for lack of collision shapes");
+    return hollow.count > 0;
 }
 
 void gait_list_legs(const gait_posing *self)
@@ -132,7 +134,7 @@ void gait_list_legs(const gait_posing *self)
     arrange(self, robot->legs, robot->leg_count);
     const gait_limbs likeliest = gait_likeliest_legs(robot, &self->limbs);
     robot->lies_down = robot->mobile && robot->actuator_count > 0 &&
-                       (hangs_through_floor(self) || (gait_are_surely_legs(robot, &likeliest) &&
-                                                      !is_on_its_feet(self, &likeliest)));
+                       (has_hollow_legs(self) || (gait_are_surely_legs(robot, &likeliest) &&
+                                                  !is_on_its_feet(self, &likeliest)));
     free(likeliest.items);
 }

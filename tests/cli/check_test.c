@@ -28,7 +28,27 @@ static void the_manuals_hexapod_stands(void **state)
         knees += json_number_value(json_object_get(
             json_array_get(json_object_get(report, "links"), i), "standing_torque"));
     assert_near(knees / 6, 9.81 * (1.08 / 6 * 0.06 - 0.02 * 0.03), 0.003);
+
+    assert_string_equal(json_string_value(json_object_get(report, "up")), "z");
+    assert_string_equal(json_string_value(json_object_get(report, "forward")), "x");
+    assert_int_equal(json_array_size(json_object_get(report, "legs")), 6);
+    const json_t *last =
+        json_object_get(json_array_get(json_object_get(report, "legs"), 5), "actuators");
+    assert_string_equal(json_string_value(json_array_get(last, 1)), "r3_knee");
+    assert_true(json_is_null(json_object_get(report, "cannot_walk")));
     json_decref(report);
+}
+
+static void the_robot_is_shown_as_its_flags_made_it(void **state)
+{
+    (void)state;
+    write_hexapod();
+    const command_result result =
+        run_gaitlab("check hexapod.xml --strength 0.05 --backlash 7deg --payload 1kg");
+    assert_contains(result.out, "2.08 kg");
+    assert_contains(result.out, "servo   0.054");
+    assert_contains(result.out, "backlash 7 deg");
+    assert_contains(run_gaitlab("check quad --payload 15kg").out, "its motors are too weak");
 }
 
 static void a_weak_servo_is_named(void **state)
@@ -72,6 +92,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_manuals_hexapod_stands),
+        cmocka_unit_test(the_robot_is_shown_as_its_flags_made_it),
         cmocka_unit_test(a_weak_servo_is_named),
         cmocka_unit_test(large_torques_are_written_out),
         cmocka_unit_test(train_warns_of_a_slip_of_unit),

@@ -28,10 +28,11 @@ static double energy_at(const gait_robot *robot, const gait_joint_position *posi
     return energy;
 }
 
-// By virtual work, which sees through loops and mimics. Its sign is the way that it must push.
-static double holding_torque(const gait_robot *robot, int link, double load)
+// By virtual work, which sees through loops and mimics.
+double gait_holding_torque(const gait_robot *robot, int link, double payload)
 {
     const double nudge = 1e-4;
+    const double load = -robot->gravity.z * (robot->mass + payload) / robot->leg_count;
     double energies[2];
     bool closed = true;
     for (int i = 0; i < 2; i++) {
@@ -50,8 +51,8 @@ typedef struct {
     double need, limit;
 } shortfall;
 
-// The legs' joint that is furthest from bearing an even share of `mass`.
-static shortfall find_weakest(const gait_robot *robot, const gait_pose *poses, double mass,
+// The legs' joint that is furthest from bearing its share of the weight.
+static shortfall find_weakest(const gait_robot *robot, const gait_pose *poses, double payload,
                               double strength)
 {
     shortfall worst = {GAIT_NO_INDEX, 1, 1};
@@ -62,8 +63,7 @@ static shortfall find_weakest(const gait_robot *robot, const gait_pose *poses, d
                                                gait_anchor_at(robot, poses, actuator->link));
             if (leg->flat && gait_length(to_sole) < NEAR_SOLE * leg->length)
                 continue;
-            const double need =
-                holding_torque(robot, actuator->link, -robot->gravity.z * mass / robot->leg_count);
+            const double need = gait_holding_torque(robot, actuator->link, payload);
             const double rated = need > 0 ? actuator->torque_high : -actuator->torque_low;
             const double limit = strength > 0 ? strength * rated : 0;
             if (fabs(need) * worst.limit > worst.need * limit ||
@@ -81,7 +81,8 @@ static bool check_strength(const gait_robot *robot, const gait_pose *poses,
         return false;
     free(conditions.servos);
     const double mass = robot->mass + conditions.payload.low;
-    const shortfall worst = find_weakest(robot, poses, mass, conditions.strength.high);
+    const shortfall worst =
+        find_weakest(robot, poses, conditions.payload.low, conditions.strength.high);
     if (worst.link == GAIT_NO_INDEX)
         return true;
     // Friction, stops and the other legs may yet hold it up.

@@ -119,6 +119,12 @@ bool gait_test_standing(const gait_robot *robot, const gait_world_def *def,
     *result = (gait_stand_result){.seconds = SECONDS * sqrt(robot->scale),
                                   .torques = GAIT_NEW(double, robot->actuator_count)};
     result->outcome = hold(world, result);
+    // What a fallen robot strains against says nothing of standing.
+    const gait_range payload = gait_world_conditions(world)->payload;
+    const bool fell = result->outcome == GAIT_STAND_TOPPLES && robot->leg_count > 0;
+    for (int i = 0; i < robot->actuator_count && fell; i++)
+        result->torques[i] = fabs(
+            gait_holding_torque(robot, robot->actuators[i].link, (payload.low + payload.high) / 2));
     gait_world_destroy(world);
     return true;
 }

@@ -32,6 +32,8 @@ bool gait_test_standing(const gait_robot *robot, const gait_world_def *def,
 // What happened and, unless it stands, what to try.
 const char *gait_stand_advice(gait_stand_outcome outcome);
 
+// What a link's joint must give in the standing pose, if the legs share the weight evenly.
+double gait_holding_torque(const gait_robot *robot, int link, double payload);
 // False, with the figures and a remedy, for a robot that surely cannot walk: its motors cannot even
 // hold it up, or nothing can stop it from falling one way. Most robots pass without a physics step.
 bool gait_check_can_walk(const gait_robot *robot, const gait_world_def *def, gait_error *error);
