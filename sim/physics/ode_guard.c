@@ -63,12 +63,12 @@ static void on_assertion(int number, const char *format, va_list arguments)
 
 // ODE has no hook between building a step's matrix and solving it, but libode calls its solver by
 // this exported name, which spells out the parameters. Defining it here puts the presolve in front.
-// A libode that binds the call itself, as on macOS, never comes here and is only slower.
+// A libode that binds the call itself (static, or on macOS) never comes here and is only slower.
 #define SOLVER_SYMBOL "_Z10dxSolveLCPP22dxWorldProcessMemArenajPdS1_S1_jS1_Pi"
 typedef void lcp_solver(void *arena, unsigned count, double *matrix, struct gait_lcp_row *rows,
                         double *slack, unsigned leading, struct gait_lcp_bounds *bounds,
                         int *friction_index);
-__attribute__((visibility("default"))) lcp_solver gait_ode_on_solve __asm__(SOLVER_SYMBOL);
+__attribute__((weak, visibility("default"))) lcp_solver gait_ode_on_solve __asm__(SOLVER_SYMBOL);
 static lcp_solver *ode_solver;
 
 static void find_ode_solver(void)
