@@ -1,4 +1,4 @@
-#include "tests/support/test.h"
+#include "tests/robots/bodies.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -48,7 +48,9 @@ static void the_robot_is_shown_as_its_flags_made_it(void **state)
     assert_contains(result.out, "2.08 kg");
     assert_contains(result.out, "servo   0.054");
     assert_contains(result.out, "backlash 7 deg");
-    assert_contains(run_gaitlab("check quad --payload 15kg").out, "its motors are too weak");
+    write_robot((build){.limb = DOG_LEG, .rows = 2, .names = CODES, .spacing = 0.06});
+    assert_null(strstr(run_gaitlab("check built.xml").out, "cannot walk"));
+    assert_contains(run_gaitlab("check built.xml --strength 0.02").out, "motors are too weak");
 }
 
 static void a_weak_servo_is_named(void **state)
