@@ -109,9 +109,11 @@ static bool read_field(const attribute_reading *reading, const gait_xml_field *f
         *field->seen = true;
     if (field->text)
         *field->text = value;
-    if (field->unmodelled && value[strspn(value, "0." BLANKS)] &&
+    if (field->remedy && value[strspn(value, "0." BLANKS)] &&
         gait_word_index("false none", value) == GAIT_NO_INDEX)
-        return refuse_value(reading, "is not modelled; remove the attribute");
+        return gait_xml_reject(reading->error, reading->node,
+                               "<%s %s=\"%.60s\"> is not modelled; %s",
+                               gait_xml_name(reading->node), reading->name, value, field->remedy);
     if (field->choice)
         return read_choice(reading, field);
     return !(field->numbers || field->vector) || read_numbers(reading, field);
@@ -124,7 +126,7 @@ static bool refuse_name(const attribute_reading *reading, const gait_xml_field *
     gait_text_buffer buffer;
     fputs(hint[0] ? hint : "; remove it, or use one of:", gait_text_open(&buffer));
     for (const gait_xml_field *field = fields; field->names && !hint[0]; field++)
-        if (!field->unmodelled)
+        if (!field->remedy)
             fprintf(buffer.out, " %s", field->names);
     char *remedy = gait_text_take(&buffer);
     (void)gait_xml_reject(reading->error, reading->node, "<%s> has no attribute '%s'%s",

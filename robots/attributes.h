@@ -16,8 +16,8 @@ typedef struct {
     bool *seen;
     bool required;
     bool unsigned_only;
-    bool unbounded;  // may be "inf"
-    bool unmodelled; // refused unless it is zero, false or none
+    bool unbounded;     // may be "inf"
+    const char *remedy; // it is not modelled, and is refused unless zero, false or none
 } gait_xml_field;
 
 // An attribute that is not in the table is refused, with the nearest that is.

@@ -95,11 +95,48 @@ static void examine_mass(const examination *exam, int index, double volume)
                 link->name, extent, spread);
 }
 
+// How far a link reaches along a direction, by its shapes and the joints at its ends.
+static double link_reach(const gait_robot *robot, int index, gait_vec3 direction)
+{
+    const gait_link *link = &robot->links[index];
+    double reach = index > robot->root ? gait_dot(direction, link->joint.anchor) : -INFINITY;
+    for (int i = 0; i < robot->shape_count; i++)
+        if (robot->shapes[i].link == index)
+            reach = fmax(reach, gait_dot(direction, gait_shape_reach(robot, &robot->shapes[i],
+                                                                     GAIT_ORIGIN, direction)));
+    for (int i = index + 1; i < robot->link_count; i++)
+        if (robot->links[i].parent == index)
+            reach = fmax(reach, gait_dot(direction, gait_transform(robot->links[i].rest,
+                                                                   robot->links[i].joint.anchor)));
+    return reach;
+}
+
+static void examine_centre(const examination *exam, int index, double bone)
+{
+    const gait_link *link = &exam->robot->links[index];
+    double size = 0, outside = 0;
+    for (int i = 0; i < 3; i++) {
+        const gait_vec3 axis = gait_axis_direction(2 * i);
+        const double high = link_reach(exam->robot, index, axis),
+                     low = -link_reach(exam->robot, index, gait_scale(axis, -1));
+        const double at = gait_dot(axis, link->centre);
+        size = fmax(size, high - low);
+        outside = hypot(outside, at - gait_clamp(at, low, high));
+    }
+    // Of a link that is drawn small or not at all, only the robot's size is known.
+    const double allowed = size > bone / 4 ? size / 2 : bone;
+    if (link->mass > 0 && allowed > 0 && isfinite(outside) && outside > allowed)
+        suspect(exam,
+                "link '%s' is %.3g m across, but its centre of mass lies %.3g m outside it; write "
+                "that in metres, in the link's own frame",
+                link->name, size, outside);
+}
+
 static void examine_joint(const examination *exam, int link)
 {
     const gait_joint *joint = &exam->robot->links[link].joint;
     const int actuator = gait_link_actuator(exam->robot, link);
-    if (joint->type != GAIT_JOINT_HINGE || actuator == GAIT_NO_INDEX)
+    if (joint->type != GAIT_JOINT_HINGE || actuator == GAIT_NO_INDEX || joint->low == joint->high)
         return;
     const gait_actuator *drive = &exam->robot->actuators[actuator];
     const double commanded = (drive->control_high - drive->control_low) / fabs(drive->gear);
@@ -136,6 +173,7 @@ void gait_robot_examine(const gait_robot *robot, gait_suspicion_handler *handle,
             continue;
         const double own_volume = examine_shapes(&exam, i, bone);
         examine_mass(&exam, i, own_volume);
+        examine_centre(&exam, i, bone);
         examine_joint(&exam, i);
         volume += own_volume;
     }

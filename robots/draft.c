@@ -114,8 +114,9 @@ bool gait_shape_has_volume(const gait_shape *shape)
     case GAIT_SHAPE_BOX:
     case GAIT_SHAPE_ELLIPSOID:
         return size.x > SHORTEST && size.y > SHORTEST && size.z > SHORTEST;
-    case GAIT_SHAPE_PLANE:
     case GAIT_SHAPE_HEIGHTS:
+        return size.x > SHORTEST && size.y > SHORTEST;
+    case GAIT_SHAPE_PLANE:
     case GAIT_SHAPE_MESH:
         break;
     }
@@ -184,6 +185,8 @@ void gait_draft_miss_mesh(gait_draft *draft, int link, const char *file)
     gait_name_set(name, gait_file_name(file));
     if (link != GAIT_WORLD)
         draft->links[link].lacks_looks = true;
+    if (draft->missing_count == GAIT_MAX_SHAPES)
+        return;
     for (int i = 0; i < draft->missing_count; i++)
         if (strcmp(draft->missing_meshes[i], name) == 0)
             return;

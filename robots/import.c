@@ -89,7 +89,7 @@ bool gait_mesh_import(const char *path, const void *bytes, size_t size, gait_mes
     if (size >= sizeof pointer && memcmp(bytes, pointer, sizeof pointer - 1) == 0)
         return gait_reject(error, "mesh '%s' is only a Git LFS pointer; run `git lfs pull`", path);
     *file = (gait_mesh_file){0};
-    if (strcasecmp(format, "stl") == 0 && (size == 80 || size == 84))
+    if (size == 0 || (strcasecmp(format, "stl") == 0 && (size == 80 || size == 84)))
         return true;
     const struct aiScene *scene = obj ? import_obj(bytes, size) : import_scene(bytes, size, format);
     if (!scene)

@@ -10,7 +10,8 @@ typedef struct {
 } gait_mesh_file;
 
 // Reads the contents of an STL, OBJ or DAE file, and opens no other file. The mesh is empty only
-// for an STL that is just a header, which CAD exporters write for a link with no parts.
+// for an empty file or an STL that is just a header, as CAD exporters write for a link with no
+// parts.
 bool gait_mesh_import(const char *path, const void *bytes, size_t size, gait_mesh_file *file,
                       gait_error *error);
 

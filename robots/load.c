@@ -63,7 +63,7 @@ struct gait_robot_source {
 static bool read_draft(gait_draft *draft, const char *path)
 {
     const gait_stored_file *file = gait_files_text(draft->files, "", path, draft->error);
-    xmlDoc *document = file ? gait_xml_parse(file, draft->error) : NULL;
+    xmlDoc *document = file ? gait_xml_parse(draft->files, file, draft->error) : NULL;
     if (!document)
         return false;
     xmlNode *root = xmlDocGetRootElement(document);

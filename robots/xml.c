@@ -1,7 +1,10 @@
 #include "robots/xml.h"
 
+#include "base/memory.h"
+
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -61,7 +64,43 @@ static void on_element(void *context, const xmlChar *name, const xmlChar *prefix
         parser->node->_private = (void *)((parse_report *)parser->_private)->path;
 }
 
-xmlDoc *gait_xml_parse(const gait_stored_file *file, gait_error *error)
+// The letters of a file, `width` bytes each. ASCII is in the byte at `low`.
+typedef struct {
+    char *bytes;
+    size_t count, width, low;
+} letters;
+
+static bool reads(const letters *text, size_t at, const char *word)
+{
+    for (; *word; word++, at++) {
+        const char *letter = text->bytes + at * text->width;
+        if (at >= text->count || letter[text->low] != *word ||
+            (text->width == 2 && letter[1 - text->low] != 0))
+            return false;
+    }
+    return true;
+}
+
+// MuJoCo and ROS end a comment at the first "-->". libxml2 pairs the dashes, and so would run on
+// past "--->". The caller frees this copy, whose comments hold no dashes.
+static char *without_comment_dashes(const gait_archive *contents)
+{
+    char *bytes = gait_copy(contents->bytes, contents->size, 1);
+    const bool big = contents->size > 1 && (bytes[0] == '\xfe' || bytes[0] == 0);
+    const bool wide = big || (contents->size > 1 && (bytes[0] == '\xff' || bytes[1] == 0));
+    const letters text = {bytes, contents->size / (1U + wide), 1U + wide, big};
+    for (size_t at = 0; at < text.count; at++) {
+        const bool comment = reads(&text, at, "<!--");
+        if (!comment && !reads(&text, at, "<![CDATA["))
+            continue;
+        for (at += 4; at < text.count && !reads(&text, at, comment ? "-->" : "]]>"); at++)
+            if (comment && reads(&text, at, "-"))
+                bytes[at * text.width + text.low] = ' ';
+    }
+    return bytes;
+}
+
+xmlDoc *gait_xml_parse(const gait_files *files, const gait_stored_file *file, gait_error *error)
 {
     if (file->contents.size == 0) {
         (void)gait_reject_at(error, ((gait_place){file->path, 1}),
@@ -79,9 +118,12 @@ xmlDoc *gait_xml_parse(const gait_stored_file *file, gait_error *error)
     const xmlStructuredErrorFunc handler = xmlStructuredError;
     void *handler_context = xmlStructuredErrorContext;
     xmlSetStructuredErrorFunc(parser, parser->sax->serror);
+    char *text = without_comment_dashes(&file->contents);
     xmlDoc *document = xmlCtxtReadMemory(
-        parser, (const char *)file->contents.bytes, (int)file->contents.size, NULL, NULL,
+        parser, files->format_1 ? (const char *)file->contents.bytes : text,
+        (int)file->contents.size, NULL, NULL,
         XML_PARSE_RECOVER | XML_PARSE_NONET | XML_PARSE_NODICT | XML_PARSE_BIG_LINES);
+    free(text);
     xmlSetStructuredErrorFunc(handler_context, handler);
     if (!xmlDocGetRootElement(document))
         stop(parser, 1, "it holds no element");
@@ -147,15 +189,11 @@ xmlNode *gait_xml_find(xmlNode *node, const char *names)
     return node;
 }
 
-bool gait_xml_check_children(const xmlNode *node, const char *known, const char *unmodelled,
-                             gait_error *error)
+bool gait_xml_check_children(const xmlNode *node, const char *known, gait_error *error)
 {
     GAIT_XML_EACH (child, node, NULL) {
         if (gait_xml_is(child, known))
             continue;
-        if (gait_xml_is(child, unmodelled))
-            return gait_xml_reject(error, child, "<%s> in <%s> is not modelled; remove it",
-                                   gait_xml_name(child), gait_xml_name(node));
         gait_suggestion suggestion = {.typed = gait_xml_name(child)};
         gait_words_suggest(known, &suggestion);
         return gait_xml_reject(error, child, "<%s> cannot hold <%s>%s", gait_xml_name(node),

@@ -7,7 +7,7 @@
 #include <libxml/tree.h>
 
 // Expands no entity and opens nothing. The caller frees the result with xmlFreeDoc.
-xmlDoc *gait_xml_parse(const gait_stored_file *file, gait_error *error);
+xmlDoc *gait_xml_parse(const gait_files *files, const gait_stored_file *file, gait_error *error);
 gait_place gait_xml_place(const xmlNode *node);
 
 static inline const char *gait_xml_name(const xmlNode *node)
@@ -29,9 +29,8 @@ xmlNode *gait_xml_find(xmlNode *node, const char *names);
     for (xmlNode * (child) = gait_xml_find((parent)->children, names); (child);                    \
          (child) = gait_xml_find((child)->next, names))
 
-// Refuses a child element that is neither `known` nor `unmodelled`, and those too, in other words.
-bool gait_xml_check_children(const xmlNode *node, const char *known, const char *unmodelled,
-                             gait_error *error);
+// Refuses a child element that is not `known`.
+bool gait_xml_check_children(const xmlNode *node, const char *known, gait_error *error);
 
 #define gait_xml_reject(error, node, ...) gait_reject_at(error, gait_xml_place(node), __VA_ARGS__)
 

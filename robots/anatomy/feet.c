@@ -59,6 +59,7 @@ static int add_part(candidate *parts, int *count, candidate part)
 void gait_list_feet(gait_robot *robot)
 {
     gait_pose *poses = gait_poses_at(robot, robot->standing);
+    const double soles = gait_lowest_point(robot, poses, GAIT_NO_INDEX);
     candidate *parts = GAIT_NEW(candidate, robot->shape_count);
     int *of_shape = robot->foot_of_shape = GAIT_NEW(int, robot->shape_count);
     for (int i = 0; i < robot->shape_count; i++)
@@ -72,11 +73,12 @@ void gait_list_feet(gait_robot *robot)
         if (of_shape[pair->first] == GAIT_NO_INDEX)
             of_shape[pair->first] =
                 add_part(parts, &robot->foot_count, describe(robot, poses, shape));
-        if (pair->second != robot->floor)
+        const bool on_field = other->type == GAIT_SHAPE_HEIGHTS;
+        if (pair->second != robot->floor && !on_field)
             continue;
         const double lowest = gait_shape_reach(robot, shape, poses[shape->link], GAIT_DOWN).z;
         parts[of_shape[pair->first]].foot.expected |=
-            lowest - other->pose.position.z < NEAR_FLOOR * robot->leg_length;
+            lowest - (on_field ? soles : other->pose.position.z) < NEAR_FLOOR * robot->leg_length;
     }
     qsort(parts, (size_t)robot->foot_count, sizeof *parts, compare_parts);
     robot->feet = GAIT_NEW(gait_foot, robot->foot_count);

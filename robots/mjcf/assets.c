@@ -27,8 +27,7 @@ static bool declare_asset(gait_mjcf *reader, xmlNode *node)
         if (strrchr(stem, '.'))
             *strrchr(stem, '.') = '\0';
     }
-    const char *kind = gait_xml_is(node, "mesh") ? "mesh" : "material";
-    gait_mjcf_item *item = gait_mjcf_declare(reader, kind, name ? name : stem, node);
+    gait_mjcf_item *item = gait_mjcf_declare(reader, gait_xml_name(node), name ? name : stem, node);
     if (item)
         item->index = GAIT_NO_INDEX; // until a geom uses it
     return item;
@@ -36,18 +35,28 @@ static bool declare_asset(gait_mjcf *reader, xmlNode *node)
 
 bool gait_mjcf_read_assets(gait_mjcf *reader)
 {
-    return gait_mjcf_check_section(reader, "asset", "mesh material texture hfield skin", "model") &&
-           gait_mjcf_visit(reader, "asset", "mesh material", declare_asset);
+    return gait_mjcf_check_section(reader, "asset", "mesh material texture hfield skin") &&
+           gait_mjcf_visit(reader, "asset", "mesh material hfield", declare_asset);
 }
 
-static const gait_mesh_file *fetch_mesh(gait_mjcf *reader, const char *file)
+char *gait_mjcf_asset_path(const gait_mjcf *reader, const char *file)
 {
     if (reader->strip_paths)
         file = gait_file_name(file);
     const bool in_folder = reader->mesh_folder[0] && file[0] != '/' && !strstr(file, "://");
-    char *name = gait_format("%s/%s", reader->mesh_folder, file);
-    const gait_mesh_file *found = gait_files_mesh(reader->draft->files, reader->draft->place.file,
-                                                  in_folder ? name : file, reader->error);
+    return gait_format("%s%s%s", in_folder ? reader->mesh_folder : "", in_folder ? "/" : "", file);
+}
+
+// From the main file's folder, or failing that from the included file that names it.
+static const gait_mesh_file *fetch_mesh(gait_mjcf *reader, const xmlNode *node, const char *file)
+{
+    gait_draft *draft = reader->draft;
+    const char *beside = gait_xml_place(node).file;
+    char *name = gait_mjcf_asset_path(reader, file);
+    const gait_mesh_file *found =
+        gait_files_mesh(draft->files, draft->place.file, name, reader->error);
+    for (int i = 0; i < 2 && !found && beside != draft->place.file; i++)
+        found = gait_files_mesh(draft->files, beside, i ? file : name, &(gait_error){0});
     free(name);
     if (!found || found->mesh.triangle_count > 0)
         return found;
@@ -55,18 +64,44 @@ static const gait_mesh_file *fetch_mesh(gait_mjcf *reader, const char *file)
     return NULL;
 }
 
-// A mesh written out in the file is the hull of its vertices.
+static bool read_faces(gait_mjcf *reader, const xmlNode *node, gait_mesh *mesh)
+{
+    double *numbers = NULL;
+    int count = 0;
+    bool read = gait_xml_numbers(node, "face", &numbers, &count, reader->error);
+    mesh->triangles = gait_alloc((size_t)count / 3 + 1, sizeof *mesh->triangles);
+    mesh->triangle_count = count / 3;
+    for (int i = 0; i < count && read; i++) {
+        if (count % 3 == 0 && numbers[i] >= 0 && numbers[i] < mesh->vertex_count)
+            mesh->triangles[i / 3][i % 3] = (int)numbers[i];
+        else
+            read = gait_xml_reject(reader->error, node,
+                                   "face needs three numbers from 0 to %d for each triangle",
+                                   mesh->vertex_count - 1);
+    }
+    free(numbers);
+    return read;
+}
+
+// A mesh written out in the file without faces is the hull of its vertices. The caller frees it.
 static bool read_vertices(gait_mjcf *reader, const xmlNode *node, gait_mesh *mesh)
 {
     double *numbers = NULL;
     int count = 0;
     const bool read = gait_xml_numbers(node, "vertex", &numbers, &count, reader->error);
-    if (read && count % 3 == 0)
-        *mesh = gait_mesh_hull((const gait_vec3 *)numbers, count / 3, count / 3);
-    free(numbers);
-    return read && (mesh->triangle_count > 0 ||
-                    gait_xml_reject(reader->error, node,
-                                    "<mesh> needs a file, or x y z for four or more vertices"));
+    *mesh =
+        (gait_mesh){.vertices = (gait_vec3 *)numbers, .vertex_count = count % 3 ? 0 : count / 3};
+    if (!read || (mesh->vertex_count > 0 && !read_faces(reader, node, mesh)))
+        return false;
+    if (mesh->triangle_count == 0) {
+        const gait_mesh hull =
+            gait_mesh_hull(mesh->vertices, mesh->vertex_count, mesh->vertex_count);
+        gait_mesh_free(mesh);
+        *mesh = hull;
+    }
+    return mesh->triangle_count > 0 ||
+           gait_xml_reject(reader->error, node,
+                           "<mesh> needs a file, or x y z for four or more vertices");
 }
 
 // Leaves the asset without an index, and the reason in the error, if its file cannot be read.
@@ -81,9 +116,11 @@ static bool load_mesh(gait_mjcf *reader, gait_mjcf_item *asset, const gait_mjcf_
     gait_mesh written = {0};
     if (!gait_xml_read_one(node, &fields[0], reader->error) ||
         !gait_xml_read_one(node, &fields[1], reader->error) ||
-        (!file && !read_vertices(reader, node, &written)))
+        (!file && !read_vertices(reader, node, &written))) {
+        gait_mesh_free(&written);
         return false;
-    const gait_mesh_file *found = file ? fetch_mesh(reader, file) : NULL;
+    }
+    const gait_mesh_file *found = file ? fetch_mesh(reader, node, file) : NULL;
     if (file && !found) {
         gait_error_locate(reader->error, gait_xml_place(node));
         return true;
@@ -125,6 +162,31 @@ static void fit_primitive(gait_shape *shape, const gait_mass *mass, double scale
     shape->mesh = GAIT_NO_INDEX;
 }
 
+// The same by the box along those axes that bounds the mesh.
+static void bound_primitive(gait_shape *shape, const gait_mesh *mesh, const gait_mass *mass,
+                            double scale)
+{
+    double moments[3], half[3];
+    gait_pose pose = {.rotation = gait_mass_principal(mass, moments)};
+    for (int i = 0; i < 3; i++) {
+        const gait_vec3 axis = gait_rotate(pose.rotation, gait_axis_direction(2 * i));
+        const double high = gait_dot(axis, gait_mesh_support(mesh, axis));
+        const double low = gait_dot(axis, gait_mesh_support(mesh, gait_scale(axis, -1)));
+        half[i] = scale * (high - low) / 2;
+        pose.position = gait_add_scaled(pose.position, axis, (high + low) / 2);
+    }
+    const double radius = fmax(half[0], half[1]);
+    shape->size = (gait_vec3){half[0], half[1], half[2]};
+    if (shape->type == GAIT_SHAPE_SPHERE)
+        shape->size = (gait_vec3){fmax(radius, half[2]), 0, 0};
+    else if (shape->type == GAIT_SHAPE_CYLINDER)
+        shape->size = (gait_vec3){radius, 0, half[2]};
+    else if (shape->type == GAIT_SHAPE_CAPSULE)
+        shape->size = (gait_vec3){radius, 0, fmax(0, half[2] - radius)};
+    shape->pose = gait_compose(shape->pose, pose);
+    shape->mesh = GAIT_NO_INDEX;
+}
+
 bool gait_mjcf_paint(gait_mjcf *reader, const gait_mjcf_geom *geom, gait_shape *shape)
 {
     gait_mjcf_class material;
@@ -157,12 +219,20 @@ bool gait_mjcf_use_mesh(gait_mjcf *reader, const xmlNode *node, const gait_mjcf_
         return true;
     if (values.mesh.inertia == INERTIA_SHELL)
         return gait_xml_reject(reader->error, node,
-                               "the mass of a shell is not modelled; give the body an <inertial>");
-    const gait_mass mass =
-        mesh_mass(&reader->draft->robot->meshes[shape->mesh], values.mesh.inertia);
-    if (shape->type != GAIT_SHAPE_MESH)
-        fit_primitive(shape, &mass, geom->fit_scale);
-    else if (volume)
-        *volume = mass;
+                               "inertia=\"shell\" is not modelled; give the body an <inertial>");
+    const gait_mesh *mesh = &reader->draft->robot->meshes[shape->mesh];
+    if (asset->mass.mass == 0)
+        asset->mass = mesh_mass(mesh, reader->exact_meshes ? INERTIA_EXACT : values.mesh.inertia);
+    if (!(asset->mass.mass > 0) && !reader->draft->files->format_1)
+        return gait_xml_reject(
+            reader->error, asset->node,
+            "mesh '%s' encloses no volume; turn its faces outwards, or give it inertia=\"convex\"",
+            asset->name);
+    if (shape->type == GAIT_SHAPE_MESH)
+        *volume = asset->mass;
+    else if (reader->fit_bounds)
+        bound_primitive(shape, mesh, &asset->mass, geom->fit_scale);
+    else
+        fit_primitive(shape, &asset->mass, geom->fit_scale);
     return true;
 }

@@ -2,7 +2,6 @@
 #include "robots/mjcf/reader.h"
 
 #define CONTENTS "body frame geom site camera light"
-#define UNMODELLED "composite flexcomp plugin attach replicate"
 
 static bool read_contents(gait_mjcf *reader, const xmlNode *parent, const gait_mjcf_scope *scope);
 
@@ -15,18 +14,21 @@ static bool read_site(gait_mjcf *reader, xmlNode *node, const gait_mjcf_scope *s
     if (!site)
         return false;
     site->link = scope->link;
-    site->pose.position = gait_transform(scope->frame, values.site);
+    const double *ends = values.site.ends;
+    const gait_vec3 middle =
+        gait_scale((gait_vec3){ends[0] + ends[3], ends[1] + ends[4], ends[2] + ends[5]}, 0.5);
+    site->pose.position =
+        gait_transform(scope->frame, values.site.has_ends ? middle : values.site.position);
     return true;
 }
 
-// Moves the scope into a body or frame.
-static bool enter(gait_mjcf *reader, const xmlNode *node, gait_mjcf_scope *scope)
+bool gait_mjcf_enter(gait_mjcf *reader, const xmlNode *node, gait_mjcf_scope *scope)
 {
     gait_pose pose = GAIT_ORIGIN;
     const gait_xml_field fields[] = {
         {.names = "pos", .vector = &pose.position},
         {.names = "name childclass mocap user sleep " GAIT_MJCF_ORIENTATIONS},
-        {.names = "gravcomp", .unmodelled = true},
+        {.names = "gravcomp", .remedy = "remove it, and let the actuators bear the weight"},
         {0}};
     if (!gait_xml_read(node, fields, reader->error) ||
         !gait_mjcf_orientation(reader, node, &pose.rotation) ||
@@ -65,6 +67,14 @@ static bool holds_joint(const xmlNode *parent)
     return false;
 }
 
+static bool has_own_joint(const xmlNode *parent)
+{
+    GAIT_XML_EACH (child, parent, "joint freejoint frame")
+        if (!gait_xml_is(child, "frame") || has_own_joint(child))
+            return true;
+    return false;
+}
+
 // Whether a body on the world, with no joint of its own, is a robot's base. The others are
 // scenery, or empty wrappers around one body.
 static bool is_fixed_base(const xmlNode *body)
@@ -77,7 +87,7 @@ static bool is_fixed_base(const xmlNode *body)
 
 static bool attach(gait_mjcf *reader, xmlNode *body, gait_mjcf_scope *scope)
 {
-    if (gait_xml_find(body->children, "joint freejoint")) {
+    if (has_own_joint(body)) {
         if (!gait_mjcf_read_joints(reader, body, scope))
             return false;
     } else if (scope->link == GAIT_WORLD && is_fixed_base(body)) {
@@ -97,12 +107,29 @@ static bool attach(gait_mjcf *reader, xmlNode *body, gait_mjcf_scope *scope)
     return true;
 }
 
-static void add_mass(gait_mjcf *reader, int link, gait_mass mass)
+// The compiler's bounds apply to the principal moments.
+static void bound_inertia(const gait_mjcf *reader, gait_mass *mass)
+{
+    double m[6] = {0};
+    const gait_pose axes = {mass->centre, gait_mass_principal(mass, m)};
+    for (int i = 0; i < 3; i++)
+        m[i] = fmax(m[i], reader->least_inertia);
+    if (reader->balance_inertia && m[0] > (1 + 1e-12) * (m[1] + m[2]))
+        m[0] = m[1] = m[2] = (m[0] + m[1] + m[2]) / 3;
+    const gait_mass principal = gait_mass_of(mass->mass, m);
+    *mass = (gait_mass){0};
+    gait_mass_add(mass, &principal, axes);
+}
+
+static void add_mass(gait_mjcf *reader, int link, gait_mass mass, const xmlNode *node)
 {
     mass.mass = fmax(mass.mass, reader->least_mass);
-    for (int i = 0; i < 3; i++)
-        mass.inertia[i][i] = fmax(mass.inertia[i][i], reader->least_inertia);
-    gait_link_add_mass(&reader->draft->robot->links[link], &mass, GAIT_ORIGIN);
+    if (reader->least_inertia > 0 || reader->balance_inertia)
+        bound_inertia(reader, &mass);
+    if (link == GAIT_WORLD)
+        reader->scenery_mass += mass.mass;
+    else
+        gait_draft_add_mass(reader->draft, link, &mass, GAIT_ORIGIN, gait_xml_place(node));
 }
 
 static bool read_body(gait_mjcf *reader, xmlNode *node, gait_mjcf_scope scope)
@@ -111,9 +138,8 @@ static bool read_body(gait_mjcf *reader, xmlNode *node, gait_mjcf_scope scope)
         return gait_xml_reject(reader->error, node, "a robot is limited to %d bodies; simplify it",
                                GAIT_MAX_BODIES);
     scope.body = ++reader->body_count;
-    if (!gait_xml_check_children(node, "inertial joint freejoint " CONTENTS, UNMODELLED,
-                                 reader->error) ||
-        !enter(reader, node, &scope) || !attach(reader, node, &scope))
+    if (!gait_xml_check_children(node, "inertial joint freejoint " CONTENTS, reader->error) ||
+        !gait_mjcf_enter(reader, node, &scope) || !attach(reader, node, &scope))
         return false;
     gait_mjcf_item *body = gait_mjcf_declare(reader, "body", gait_xml_text(node, "name"), node);
     if (!body)
@@ -130,19 +156,22 @@ static bool read_body(gait_mjcf *reader, xmlNode *node, gait_mjcf_scope scope)
     const bool from_geoms =
         reader->mass_from_geoms == GAIT_MJCF_AUTO ? !inertial : reader->mass_from_geoms;
     gait_mass stated = {.centre = scope.frame.position}, computed = {0};
-    scope.geom_mass = from_geoms && scope.link != GAIT_WORLD ? &computed : NULL;
+    scope.geom_mass =
+        from_geoms && (scope.link != GAIT_WORLD || reader->total_mass > 0) ? &computed : NULL;
     if ((inertial && !read_inertial(reader, inertial, scope.frame, &stated)) ||
         !read_contents(reader, node, &scope))
         return false;
-    if (scope.link != GAIT_WORLD)
-        add_mass(reader, scope.link, computed.mass > 0 ? computed : stated);
+    const bool is_stated = inertial && computed.mass == 0;
+    add_mass(reader, scope.link, computed.mass > 0 ? computed : stated,
+             is_stated ? inertial : node);
     return true;
 }
 
 static bool read_frame(gait_mjcf *reader, const xmlNode *node, gait_mjcf_scope scope)
 {
-    return gait_xml_check_children(node, CONTENTS, "joint inertial " UNMODELLED, reader->error) &&
-           enter(reader, node, &scope) && read_contents(reader, node, &scope);
+    const char *known = scope.body > 0 ? "joint freejoint " CONTENTS : CONTENTS;
+    return gait_xml_check_children(node, known, reader->error) &&
+           gait_mjcf_enter(reader, node, &scope) && read_contents(reader, node, &scope);
 }
 
 static bool read_content(gait_mjcf *reader, xmlNode *node, const gait_mjcf_scope *scope)
@@ -172,7 +201,7 @@ bool gait_mjcf_read_world(gait_mjcf *reader)
     world->link = GAIT_WORLD;
     const gait_mjcf_scope scope = {.link = GAIT_WORLD, .frame = GAIT_ORIGIN};
     GAIT_XML_EACH (node, reader->root, "worldbody")
-        if (!gait_xml_check_children(node, CONTENTS, UNMODELLED, reader->error) ||
+        if (!gait_xml_check_children(node, CONTENTS, reader->error) ||
             !read_contents(reader, node, &scope))
             return false;
     return true;

@@ -1,4 +1,4 @@
-// What ties parts of the tree together: contact pairs, equalities and tendons.
+// What ties parts of the tree together: contact pairs and equalities.
 #include "base/memory.h"
 #include "robots/mjcf/reader.h"
 
@@ -40,6 +40,7 @@ static bool read_pair(gait_mjcf *reader, xmlNode *node)
                 reader->error, node,
                 "geom '%s' collides but its mesh cannot be read; supply the file", geoms[i]->name);
         robot->shapes[geoms[i]->index].solid = true;
+        reader->draft->contact_rules[geoms[i]->index].listed = true;
     }
     const bool slides = values.pair_condim > 1;
     if (slides && values.pair_friction[1] != values.pair_friction[0])
@@ -91,17 +92,34 @@ static bool add_loop(gait_mjcf *reader, const xmlNode *node, gait_vec3 anchor)
     return true;
 }
 
-static bool add_mimic(gait_mjcf *reader, const xmlNode *node, const double terms[5])
+static void lock(gait_joint *joint, double value)
 {
-    const gait_mjcf_item *joints[2];
-    if (!find_both(reader, node, "joint", joints))
-        return false;
-    if (terms[2] != 0 || terms[3] != 0 || terms[4] != 0 || joints[0]->is_play || joints[1]->is_play)
-        return gait_xml_reject(reader->error, node,
-                               "only a linear tie between two ordinary joints is modelled; keep "
-                               "the first two numbers of polycoef, or remove it");
+    joint->low = joint->high = value;
+}
+
+// Each side of an equality counts from its value in the pose as written.
+static bool tie_joints(gait_mjcf *reader, const xmlNode *node, const double terms[5])
+{
+    const char *names[] = {gait_xml_text(node, "joint1"), gait_xml_text(node, "joint2")};
+    const gait_mjcf_item *joints[2] = {0};
     gait_link *links = reader->draft->robot->links;
+    if (!names[0])
+        return gait_xml_reject(reader->error, node, "<joint> needs joint1=\"NAME\"");
+    for (int i = 0; i < 2 && names[i]; i++) {
+        joints[i] = gait_mjcf_lookup(reader, "joint", names[i], node);
+        if (!joints[i])
+            return false;
+        if (joints[i]->is_play || !gait_joint_has_value(&links[joints[i]->link].joint))
+            return gait_xml_reject(reader->error, node,
+                                   "only a hinge or slide that is not backlash can be tied, unlike "
+                                   "'%s'; remove the equality",
+                                   names[i]);
+    }
     gait_joint *follower = &links[joints[0]->link].joint;
+    if (!joints[1]) {
+        lock(follower, follower->reference + terms[0]);
+        return true;
+    }
     if (follower->leader != GAIT_NO_INDEX)
         return gait_xml_reject(reader->error, node, "joint '%s' follows another already; keep one",
                                follower->name);
@@ -112,6 +130,32 @@ static bool add_mimic(gait_mjcf *reader, const xmlNode *node, const double terms
     return true;
 }
 
+static bool tie_tendons(gait_mjcf *reader, const xmlNode *node, const double terms[5])
+{
+    const char *names[] = {gait_xml_text(node, "tendon1"), gait_xml_text(node, "tendon2")};
+    gait_link *links = reader->draft->robot->links;
+    gait_tendon held = {.low = terms[0]};
+    if (!names[0])
+        return gait_xml_reject(reader->error, node, "<tendon> needs tendon1=\"NAME\"");
+    for (int i = 0; i < 2 && names[i]; i++) {
+        const gait_mjcf_item *item = gait_mjcf_lookup_tendon(reader, names[i], node);
+        if (!item)
+            return false;
+        const gait_joint_sum *length = &reader->tendons[item->index].length;
+        for (int k = 0; k < length->count; k++) {
+            const double weight = length->weights[k] * (i == 0 ? 1 : -terms[1]);
+            held.low += weight * links[length->links[k]].joint.reference;
+            if (!gait_mjcf_add_term(reader, node, &held.length, length->links[k], weight))
+                return false;
+        }
+    }
+    held.high = held.low;
+    if (held.length.count != 1)
+        return gait_mjcf_add_tendon(reader, node, &held);
+    lock(&links[held.length.links[0]].joint, held.low / held.length.weights[0]);
+    return true;
+}
+
 static bool read_equality(gait_mjcf *reader, xmlNode *node)
 {
     gait_mjcf_class values;
@@ -119,40 +163,37 @@ static bool read_equality(gait_mjcf *reader, xmlNode *node)
         return false;
     if (!values.equality_active)
         return true;
-    if (!gait_xml_is(node, "connect joint"))
-        return gait_xml_reject(reader->error, node,
-                               "<%s> is not modelled; <equality> may hold <connect> and <joint>",
-                               gait_xml_name(node));
+    if (!gait_xml_is(node, "connect joint tendon"))
+        return gait_xml_reject(
+            reader->error, node, "<%s> is not modelled; %s", gait_xml_name(node),
+            gait_xml_is(node, "weld")
+                ? "put one body inside the other with no joint, or join them by three <connect>s"
+                : "<equality> may hold <connect>, <joint> and <tendon>");
     gait_vec3 anchor = {0};
     double terms[5] = {0, 1};
     const gait_xml_field fields[] = {
         {.names = "anchor", .vector = &anchor},
         {.names = "polycoef", .numbers = terms, .least = 1, .most = 5},
         {.names = "solref solimp", .seen = &reader->tuned},
-        {.names = "name class active body1 body2 site1 site2 joint1 joint2"},
+        {.names = "name class active body1 body2 site1 site2 joint1 joint2 tendon1 tendon2"},
         {0}};
     if (!gait_xml_read(node, fields, reader->error))
         return false;
-    return gait_xml_is(node, "joint") ? add_mimic(reader, node, terms)
-                                      : add_loop(reader, node, anchor);
-}
-
-// A tendon that only measures a length changes nothing.
-static bool check_tendon(gait_mjcf *reader, xmlNode *node)
-{
-    gait_mjcf_class values;
-    return gait_mjcf_resolve(reader, node, 0, &values) &&
-           (!values.tendon_acts ||
-            gait_xml_reject(
-                reader->error, node,
-                "a tendon with a range, spring or friction is not modelled; remove it"));
+    if (gait_xml_is(node, "connect"))
+        return add_loop(reader, node, anchor);
+    if ((gait_xml_text(node, "joint2") || gait_xml_text(node, "tendon2")) &&
+        (terms[2] != 0 || terms[3] != 0 || terms[4] != 0))
+        return gait_xml_reject(
+            reader->error, node,
+            "only a linear tie is modelled; keep the first two numbers of polycoef, or remove it");
+    return (gait_xml_is(node, "joint") ? tie_joints : tie_tendons)(reader, node, terms);
 }
 
 bool gait_mjcf_read_constraints(gait_mjcf *reader)
 {
     unsigned long rules = 0;
     GAIT_XML_EACH (section, reader->root, "contact") {
-        if (!gait_xml_check_children(section, "pair exclude", "", reader->error))
+        if (!gait_xml_check_children(section, "pair exclude", reader->error))
             return false;
         rules += xmlChildElementCount(section);
         if (rules > MAX_CONTACT_RULES)
@@ -163,6 +204,5 @@ bool gait_mjcf_read_constraints(gait_mjcf *reader)
     }
     return gait_mjcf_visit(reader, "contact", "pair", read_pair) &&
            gait_mjcf_visit(reader, "contact", "exclude", read_exclusion) &&
-           gait_mjcf_visit(reader, "equality", NULL, read_equality) &&
-           gait_mjcf_visit(reader, "tendon", NULL, check_tendon);
+           gait_mjcf_visit(reader, "equality", NULL, read_equality);
 }

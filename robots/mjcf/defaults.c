@@ -19,7 +19,13 @@ static gait_mjcf_class built_in(void)
                                        .type = GAIT_JOINT_HINGE,
                                        .range = open,
                                        .torque = open},
-                             .actuator = {.gear = {1}, .gain = {1}, .control = open, .force = open},
+                             .actuator = {.gear = {1},
+                                          .gain = {1},
+                                          .dynamics = {1},
+                                          .control = open,
+                                          .force = open,
+                                          .activation = open},
+                             .tendon = {.range = open, .force = open, .slack = {-1, -1}},
                              .mesh = {.scale = {1, 1, 1}},
                              .rgba = {1, 1, 1, 1},
                              .pair_friction = {1, 1},
@@ -33,8 +39,9 @@ static bool overlay_mesh(gait_mjcf *reader, const xmlNode *node, gait_mjcf_mesh 
         {.names = "scale", .vector = &mesh->scale},
         {.names = "inertia", .choice = &mesh->inertia, .choices = "legacy exact convex shell"},
         {.names = "name class file vertex face refpos refquat"},
-        {.names = "normal texcoord smoothnormal content_type maxhullvert material"},
-        {.names = "builtin params", .unmodelled = true},
+        {.names = "maxhullvert", .seen = &reader->tuned},
+        {.names = "normal texcoord smoothnormal content_type material"},
+        {.names = "builtin params", .remedy = "give the mesh a file or its vertices"},
         {0}};
     return gait_xml_read(node, fields, reader->error);
 }
@@ -54,22 +61,21 @@ static bool overlay_pair(gait_mjcf *reader, const xmlNode *node, gait_mjcf_class
     return gait_xml_read(node, fields, reader->error);
 }
 
-static bool tendon_acts(const xmlNode *node)
+static bool overlay_site(gait_mjcf *reader, const xmlNode *node, gait_mjcf_site *site)
 {
-    static const char *const forces[] = {"range", "stiffness", "damping", "frictionloss",
-                                         "armature"};
-    for (int i = 0; i < GAIT_COUNT(forces); i++) {
-        gait_error ignored;
-        if (!gait_xml_read_one(node, &(gait_xml_field){.names = forces[i], .unmodelled = true},
-                               &ignored))
-            return true;
-    }
-    return false;
+    const gait_xml_field fields[] = {
+        {.names = "pos", .vector = &site->position},
+        {.names = "fromto", .numbers = site->ends, .most = 6, .seen = &site->has_ends},
+        {.names = "name class type size group material rgba user " GAIT_MJCF_ORIENTATIONS},
+        {0}};
+    // Most sites only mark a sensor's place, so format 1 let any attribute pass.
+    if (reader->draft->files->format_1)
+        return gait_xml_read_one(node, fields, reader->error);
+    return gait_xml_read(node, fields, reader->error);
 }
 
 static bool overlay(gait_mjcf *reader, const xmlNode *node, gait_mjcf_class *values)
 {
-    const gait_xml_field site = {.names = "pos", .vector = &values->site};
     const gait_xml_field colour = {.names = "rgba", .numbers = values->rgba, .least = 3, .most = 4};
     const gait_xml_field active = GAIT_MJCF_FLAG("active", &values->equality_active);
     if (gait_xml_is(node, "equality") || gait_xml_is(node->parent, "equality"))
@@ -85,11 +91,11 @@ static bool overlay(gait_mjcf *reader, const xmlNode *node, gait_mjcf_class *val
     if (gait_xml_is(node, "pair"))
         return overlay_pair(reader, node, values);
     if (gait_xml_is(node, "site"))
-        return gait_xml_read_one(node, &site, reader->error);
+        return overlay_site(reader, node, &values->site);
     if (gait_xml_is(node, "material"))
         return gait_xml_read_one(node, &colour, reader->error);
     if (gait_xml_is(node, "tendon fixed spatial"))
-        values->tendon_acts |= tendon_acts(node);
+        return gait_mjcf_overlay_tendon(reader, node, &values->tendon);
     return true;
 }
 
@@ -99,9 +105,8 @@ static bool read_class(gait_mjcf *reader, const xmlNode *node, int class)
     if (!gait_xml_read(node, fields, reader->error) ||
         !gait_xml_check_children(node,
                                  "default geom joint mesh material site camera light pair equality "
-                                 "tendon velocity intvelocity damper cylinder muscle "
-                                 "adhesion " GAIT_MJCF_ACTUATORS,
-                                 "", reader->error))
+                                 "tendon " GAIT_MJCF_ACTUATORS,
+                                 reader->error))
         return false;
     GAIT_XML_EACH (child, node, NULL)
         if (!overlay(reader, child, &reader->classes[class]))

@@ -5,6 +5,7 @@
 
 bool gait_mjcf_overlay_geom(gait_mjcf *reader, const xmlNode *node, gait_mjcf_geom *geom)
 {
+    bool respelt = false;
     const gait_xml_field fields[] = {
         {.names = "type",
          .choice = &geom->type,
@@ -29,11 +30,21 @@ bool gait_mjcf_overlay_geom(gait_mjcf *reader, const xmlNode *node, gait_mjcf_ge
         {.names = "mesh", .text = &geom->mesh},
         {.names = "material", .text = &geom->material},
         {.names = "solmix solref solimp margin gap", .seen = &reader->tuned},
-        {.names = "name class user hfield fluidshape fluidcoef " GAIT_MJCF_ORIENTATIONS},
-        {.names = "shellinertia", .unmodelled = true},
+        {.names = "hfield", .text = &geom->height_field},
+        GAIT_MJCF_FLAG("shellinertia", &geom->shell),
+        {.names = "euler axisangle xyaxes zaxis", .seen = &respelt},
+        {.names = "name class user fluidshape fluidcoef quat"},
         {0}};
-    return gait_xml_read(node, fields, reader->error) &&
-           gait_mjcf_orientation(reader, node, &geom->pose.rotation);
+    gait_quat rotation = geom->pose.rotation;
+    if (!gait_xml_read(node, fields, reader->error) ||
+        !gait_mjcf_orientation(reader, node, &rotation))
+        return false;
+    if (respelt || !geom->outranks_quat)
+        geom->pose.rotation = rotation;
+    else if (gait_xml_text(node, "quat"))
+        gait_name_list_add_at(&reader->outranked, "", gait_xml_place(node));
+    geom->outranks_quat |= respelt;
+    return true;
 }
 
 static void size_primitive(gait_shape *shape, const gait_mjcf_geom *geom, gait_pose frame)
@@ -80,21 +91,31 @@ static bool add_shape(gait_mjcf *reader, xmlNode *node, const gait_mjcf_geom *ge
     return missing || item->index != GAIT_NO_INDEX;
 }
 
+static const char *find_fault(const gait_mjcf_geom *geom, bool weighs)
+{
+    if (geom->type > GAIT_SHAPE_HEIGHTS)
+        return "type=\"sdf\" is not modelled; write the geom as a mesh or as primitives";
+    if (geom->type == GAIT_SHAPE_HEIGHTS && !geom->height_field)
+        return "a height field needs hfield=\"NAME\"";
+    if (geom->type == GAIT_SHAPE_MESH && !geom->mesh)
+        return "a mesh geom needs mesh=\"NAME\"";
+    if (geom->type == GAIT_SHAPE_SPHERE && geom->has_ends)
+        return "a sphere cannot have fromto; give the geom type=\"capsule\"";
+    if (weighs && geom->shell)
+        return "shellinertia is not modelled; give the body an <inertial>";
+    return NULL;
+}
+
 bool gait_mjcf_read_geom(gait_mjcf *reader, xmlNode *node, const gait_mjcf_scope *scope)
 {
     gait_mjcf_class values;
     if (!gait_mjcf_resolve(reader, node, scope->class, &values))
         return false;
     const gait_mjcf_geom *geom = &values.geom;
-    if (geom->type > GAIT_SHAPE_MESH)
-        return gait_xml_reject(reader->error, node,
-                               "height fields and distance fields are not modelled; remove the "
-                               "geom, and see --terrain");
-    if (geom->type == GAIT_SHAPE_MESH && !geom->mesh)
-        return gait_xml_reject(reader->error, node, "a mesh geom needs mesh=\"NAME\"");
-    if (geom->type == GAIT_SHAPE_SPHERE && geom->has_ends)
-        return gait_xml_reject(reader->error, node,
-                               "a sphere cannot have fromto; give the geom type=\"capsule\"");
+    const bool weighs = gives_mass(reader, geom, scope);
+    const char *fault = find_fault(geom, weighs);
+    if (fault)
+        return gait_xml_reject(reader->error, node, "%s", fault);
     gait_shape shape = {.type = (gait_shape_type)geom->type,
                         .link = scope->link,
                         .pose = gait_compose(scope->frame, geom->pose),
@@ -103,12 +124,15 @@ bool gait_mjcf_read_geom(gait_mjcf *reader, xmlNode *node, const gait_mjcf_scope
                         .solid = geom->contype != 0 || geom->conaffinity != 0};
     const char *name = gait_xml_text(node, "name");
     gait_name_set(shape.name, name ? name : "");
-    const bool weighs = gives_mass(reader, geom, scope);
     gait_mass mass = {0};
-    if (!geom->mesh)
+    if (shape.type == GAIT_SHAPE_HEIGHTS) {
+        if (!gait_mjcf_use_height_field(reader, node, geom->height_field, &shape))
+            return false;
+    } else if (!geom->mesh) {
         size_primitive(&shape, geom, scope->frame);
-    else if (!gait_mjcf_use_mesh(reader, node, geom, &shape, weighs ? &mass : NULL))
+    } else if (!gait_mjcf_use_mesh(reader, node, geom, &shape, weighs ? &mass : NULL)) {
         return false;
+    }
     if (weighs && shape.type != GAIT_SHAPE_MESH)
         mass = gait_shape_mass(reader->draft->robot, &shape);
     if (weighs && mass.mass > 0) {

@@ -36,8 +36,8 @@ bool gait_mjcf_overlay_joint(gait_mjcf *reader, const xmlNode *node, gait_mjcf_j
         {.names = "frictionloss", .numbers = &joint->friction, .unsigned_only = true},
         {.names = "solreflimit solimplimit solreffriction solimpfriction margin",
          .seen = &reader->tuned},
-        {.names = "name class group user"},
-        {.names = "springdamper actuatorgravcomp", .unmodelled = true},
+        {.names = "springdamper", .numbers = values->spring_damper, .most = 2},
+        {.names = "name class group user actuatorgravcomp"},
         {0}};
     return gait_xml_read(node, fields, reader->error);
 }
@@ -55,7 +55,8 @@ static bool read_free_joint(gait_mjcf *reader, const xmlNode *node, const gait_j
     return true;
 }
 
-static bool read_joint(gait_mjcf *reader, xmlNode *node, int class, body_joint *read)
+static bool read_joint(gait_mjcf *reader, xmlNode *node, const gait_mjcf_scope *scope,
+                       body_joint *read)
 {
     *read = (body_joint){
         .node = node, .joint = gait_joint_plain(GAIT_JOINT_FREE), .partner = GAIT_NO_INDEX};
@@ -63,8 +64,12 @@ static bool read_joint(gait_mjcf *reader, xmlNode *node, int class, body_joint *
         return gait_xml_read(node, (gait_xml_field[]){{.names = "name group align"}, {0}},
                              reader->error);
     gait_mjcf_class values;
-    if (!gait_mjcf_resolve(reader, node, class, &values))
+    if (!gait_mjcf_resolve(reader, node, scope->class, &values))
         return false;
+    if (values.joint.spring_damper[0] > 0 && values.joint.spring_damper[1] > 0)
+        return gait_xml_reject(
+            reader->error, node,
+            "springdamper is not modelled; give the joint its stiffness and damping");
     if (values.joint.type == GAIT_JOINT_FREE)
         return read_free_joint(reader, node, &values.joint.joint, &read->joint);
     gait_joint *joint = &read->joint;
@@ -74,7 +79,11 @@ static bool read_joint(gait_mjcf *reader, xmlNode *node, int class, body_joint *
     gait_mjcf_range_ends(&values.joint.range, unit, &joint->low, &joint->high);
     joint->reference *= unit;
     joint->spring_rest *= unit;
-    joint->axis = gait_normalize(joint->axis);
+    joint->anchor = gait_transform(scope->frame, joint->anchor);
+    joint->axis = gait_rotate(scope->frame.rotation, gait_normalize(joint->axis));
+    if (isinf(joint->high) && values.joint.range.ends[0] != 0 &&
+        values.joint.range.ends[0] == values.joint.range.ends[1])
+        gait_name_list_add_at(&reader->unlimited, "", gait_xml_place(node));
     read->torque = values.joint.torque;
     return true;
 }
@@ -101,6 +110,18 @@ static bool is_backlash(const gait_mjcf *reader, const body_joint *play, const b
            is_actuated(reader, driven);
 }
 
+// Play that is not even about zero moves the link's stops and its spring with it.
+static void add_play(gait_joint *joint, const gait_joint *play)
+{
+    const double middle =
+        round(gait_dot(joint->axis, play->axis)) * ((play->low + play->high) / 2 - play->reference);
+    joint->backlash += play->high - play->low;
+    joint->play_middle += middle;
+    joint->low += middle;
+    joint->high += middle;
+    joint->spring_rest += middle;
+}
+
 static void fold_backlash(gait_mjcf *reader, body_joint *joints, int count)
 {
     for (int i = 0; i < count; i++)
@@ -108,7 +129,7 @@ static void fold_backlash(gait_mjcf *reader, body_joint *joints, int count)
             if (is_backlash(reader, &joints[i], &joints[k])) {
                 const gait_joint *play = &joints[i].joint;
                 joints[i].partner = k;
-                joints[k].joint.backlash += play->high - play->low;
+                add_play(&joints[k].joint, play);
                 reader->tuned |= play->armature > 0 || play->damping > 0 || play->friction > 0;
             }
 }
@@ -154,17 +175,33 @@ static bool add_links(gait_mjcf *reader, const xmlNode *body, body_joint *joints
     return true;
 }
 
+// The scope's frame takes the parent's coordinates into the body's.
+static bool gather(gait_mjcf *reader, const xmlNode *parent, const gait_mjcf_scope *scope,
+                   body_joint *joints, int *count)
+{
+    GAIT_XML_EACH (node, parent, "joint freejoint frame") {
+        gait_mjcf_scope inner = *scope;
+        if (gait_xml_is(node, "frame")) {
+            if (!gait_mjcf_enter(reader, node, &inner) ||
+                !gather(reader, node, &inner, joints, count))
+                return false;
+        } else if (*count == MAX_JOINTS) {
+            return gait_xml_reject(reader->error, node,
+                                   "a body is limited to %d joints; remove some", MAX_JOINTS);
+        } else if (!read_joint(reader, node, scope, &joints[(*count)++])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool gait_mjcf_read_joints(gait_mjcf *reader, xmlNode *body, gait_mjcf_scope *scope)
 {
     body_joint joints[MAX_JOINTS];
     int count = 0;
-    GAIT_XML_EACH (node, body, "joint freejoint") {
-        if (count == MAX_JOINTS)
-            return gait_xml_reject(reader->error, node,
-                                   "a body is limited to %d joints; remove some", MAX_JOINTS);
-        if (!read_joint(reader, node, scope->class, &joints[count++]))
-            return false;
-    }
+    if (!gather(reader, body, &(gait_mjcf_scope){.class = scope->class, .frame = GAIT_ORIGIN},
+                joints, &count))
+        return false;
     fold_backlash(reader, joints, count);
     return add_links(reader, body, joints, count, scope);
 }

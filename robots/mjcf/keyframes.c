@@ -21,10 +21,20 @@ static gait_quat rotation_at(const double *q)
     return isfinite(rotation.w) ? rotation : GAIT_NO_ROTATION;
 }
 
-// A scene may add props after a robot whose keys do not know of them, so the numbers may end where
-// a tree starts.
-static bool place_joints(const gait_mjcf *reader, const xmlNode *node, const double *numbers,
-                         int count, gait_joint_position *positions)
+static void write_position(const gait_joint *joint, const gait_joint_position *position,
+                           double q[7])
+{
+    const gait_vec3 at = position->pose.position;
+    const gait_quat turn = position->pose.rotation;
+    const double all[] = {at.x, at.y, at.z, turn.w, turn.x, turn.y, turn.z, position->value};
+    const int first = joint->type == GAIT_JOINT_FREE ? 0 : joint->type == GAIT_JOINT_BALL ? 3 : 7;
+    memcpy(q, all + first, (size_t)width(joint) * sizeof *q);
+}
+
+// As in MuJoCo, what a short key leaves out stays as it is written. That needs no note where it is
+// whole trees, since a scene may add props after a robot whose keys do not know of them.
+static bool place_joints(gait_mjcf *reader, const xmlNode *node, const double *numbers, int count,
+                         gait_joint_position *positions)
 {
     int used = 0;
     bool ends_at_tree = false;
@@ -35,11 +45,13 @@ static bool place_joints(const gait_mjcf *reader, const xmlNode *node, const dou
         const gait_link *link = &reader->draft->robot->links[item->link];
         const gait_joint *joint = &link->joint;
         ends_at_tree |= used == count && link->parent == GAIT_WORLD;
-        used += width(joint);
-        if (used > count || item->is_play)
-            continue;
-        const double *q = &numbers[used - width(joint)];
         gait_joint_position *position = &positions[item->link];
+        double q[7];
+        write_position(joint, position, q);
+        for (int k = 0; k < width(joint); k++, used++)
+            q[k] = used < count ? numbers[used] : q[k];
+        if (item->is_play)
+            continue;
         if (joint->type == GAIT_JOINT_FREE)
             position->pose = (gait_pose){{q[0], q[1], q[2]}, rotation_at(q + 3)};
         else if (joint->type == GAIT_JOINT_BALL)
@@ -47,7 +59,9 @@ static bool place_joints(const gait_mjcf *reader, const xmlNode *node, const dou
         else
             position->value = q[0];
     }
-    return used == count || ends_at_tree ||
+    if (count < used && !ends_at_tree)
+        gait_name_list_add_at(&reader->short_keys, "", gait_xml_place(node));
+    return count <= used ||
            gait_xml_reject(reader->error, node,
                            "qpos has %d numbers but the joints take %d; give 7 for a free joint, 4 "
                            "for a ball and 1 for any other",
@@ -79,6 +93,6 @@ static bool read_key(gait_mjcf *reader, xmlNode *node)
 
 bool gait_mjcf_read_keyframes(gait_mjcf *reader)
 {
-    return gait_mjcf_check_section(reader, "keyframe", "key", "") &&
+    return gait_mjcf_check_section(reader, "keyframe", "key") &&
            gait_mjcf_visit(reader, "keyframe", "key", read_key);
 }

@@ -45,7 +45,7 @@ static bool splice(gait_mjcf *reader, xmlNode *include, int depth)
     if (++reader->include_count > MAX_INCLUDES)
         return gait_xml_reject(reader->error, include,
                                "a robot is limited to %d includes; join some files", MAX_INCLUDES);
-    xmlDoc *document = gait_xml_parse(file, reader->error);
+    xmlDoc *document = gait_xml_parse(reader->draft->files, file, reader->error);
     xmlNode *root = xmlDocGetRootElement(document);
     const bool read = root && splice_includes(reader, root, depth);
     for (xmlNode *child = NULL; read && (child = xmlFirstElementChild(root));) {
@@ -75,19 +75,6 @@ static bool splice_includes(gait_mjcf *reader, xmlNode *parent, int depth)
     return true;
 }
 
-// A tag that is closed too late swallows its neighbours, which would then be lost.
-static bool check_leaves(gait_mjcf *reader, const xmlNode *parent)
-{
-    GAIT_XML_EACH (node, parent, NULL) {
-        const bool leaf = gait_xml_is(node, "geom joint freejoint inertial site camera light mesh "
-                                            "key pair exclude connect " GAIT_MJCF_ACTUATORS);
-        if (!(leaf ? gait_xml_check_children(node, "", "plugin", reader->error)
-                   : check_leaves(reader, node)))
-            return false;
-    }
-    return true;
-}
-
 static bool read_compiler(gait_mjcf *reader, const xmlNode *node)
 {
     int radians = reader->angle_unit == 1;
@@ -103,8 +90,11 @@ static bool read_compiler(gait_mjcf *reader, const xmlNode *node)
         {.names = "settotalmass", .numbers = &reader->total_mass},
         {.names = "boundmass", .numbers = &reader->least_mass, .unsigned_only = true},
         {.names = "boundinertia", .numbers = &reader->least_inertia, .unsigned_only = true},
-        {.names = "autolimits balanceinertia texturedir discardvisual convexhull usethread "
-                  "fusestatic alignfree saveinertial exactmeshinertia fitaabb"},
+        GAIT_MJCF_FLAG("balanceinertia", &reader->balance_inertia),
+        GAIT_MJCF_FLAG("exactmeshinertia", &reader->exact_meshes),
+        GAIT_MJCF_FLAG("fitaabb", &reader->fit_bounds),
+        {.names = "autolimits texturedir discardvisual convexhull usethread fusestatic alignfree "
+                  "saveinertial"},
         {0}};
     if (!gait_xml_read(node, fields, reader->error))
         return false;
@@ -125,8 +115,9 @@ static bool read_flags(gait_mjcf *reader, xmlNode *node)
                   "actuation",
          .choice = &kept,
          .choices = "enable"},
-        {.names = "warmstart refsafe sensor sensornoise midphase eulerdamp autoreset override "
-                  "energy fwdinv invdiscrete multiccd island nativeccd sleep"},
+        {.names = "warmstart refsafe midphase eulerdamp override multiccd island nativeccd sleep",
+         .seen = &reader->tuned},
+        {.names = "sensor sensornoise autoreset energy fwdinv invdiscrete"},
         {0}};
     if (!gait_xml_read(node, fields, reader->error))
         return false;
@@ -139,9 +130,12 @@ static bool read_flags(gait_mjcf *reader, xmlNode *node)
 
 static bool read_option(gait_mjcf *reader, const xmlNode *node)
 {
+    const char *disabled = "";
     const gait_xml_field fields[] = {
         {.names = "gravity", .vector = &reader->draft->robot->gravity},
-        {.names = "density viscosity", .unmodelled = true},
+        {.names = "density viscosity",
+         .remedy = "there are no fluid forces, so remove it, and give the joints damping for drag"},
+        {.names = "actuatorgroupdisable", .text = &disabled},
         {.names = "timestep integrator cone jacobian solver iterations tolerance impratio "
                   "ls_iterations ls_tolerance noslip_iterations noslip_tolerance ccd_iterations "
                   "ccd_tolerance mpr_iterations mpr_tolerance sdf_iterations sdf_initpoints "
@@ -150,7 +144,10 @@ static bool read_option(gait_mjcf *reader, const xmlNode *node)
         {.names = "apirate magnetic wind"},
         {0}};
     return gait_xml_read(node, fields, reader->error) &&
-           gait_xml_check_children(node, "flag", "", reader->error);
+           gait_xml_check_children(node, "flag", reader->error) &&
+           (!disabled[0] || gait_xml_reject(reader->error, node,
+                                            "actuatorgroupdisable is not modelled; remove it and "
+                                            "the actuators that it disables"));
 }
 
 static bool read_settings(gait_mjcf *reader)
@@ -161,9 +158,9 @@ static bool read_settings(gait_mjcf *reader)
     return gait_mjcf_visit(reader, "option", "flag", read_flags);
 }
 
-static void set_total_mass(gait_robot *robot, double total)
+static void set_total_mass(gait_robot *robot, double total, double scenery)
 {
-    double sum = 0;
+    double sum = scenery;
     for (int i = 0; i < robot->link_count; i++)
         sum += robot->links[i].mass;
     for (int i = 0; i < robot->link_count && sum > 0; i++) {
@@ -178,21 +175,23 @@ static bool read_model(gait_mjcf *reader)
     const char *name = NULL;
     const gait_xml_field fields[] = {{.names = "model", .text = &name}, {0}};
     if (!gait_xml_read(reader->root, fields, reader->error) ||
-        !splice_includes(reader, reader->root, 0) || !check_leaves(reader, reader->root) ||
+        !splice_includes(reader, reader->root, 0) ||
+        !gait_mjcf_check_elements(reader, reader->root) ||
         !gait_xml_check_children(reader->root,
                                  "compiler option size visual statistic default custom asset "
                                  "worldbody contact equality tendon actuator sensor keyframe "
-                                 "extension",
-                                 "deformable", reader->error) ||
+                                 "extension deformable",
+                                 reader->error) ||
         !read_settings(reader) || !gait_mjcf_read_defaults(reader) ||
         !gait_mjcf_read_assets(reader) || !gait_mjcf_read_world(reader))
         return false;
     if (name)
         gait_name_set(reader->draft->robot->name, name);
     if (reader->total_mass > 0)
-        set_total_mass(reader->draft->robot, reader->total_mass);
-    return gait_mjcf_read_constraints(reader) && gait_mjcf_read_actuators(reader) &&
-           gait_mjcf_read_custom(reader) && gait_mjcf_read_keyframes(reader);
+        set_total_mass(reader->draft->robot, reader->total_mass, reader->scenery_mass);
+    return gait_mjcf_read_tendons(reader) && gait_mjcf_read_actuators(reader) &&
+           gait_mjcf_read_constraints(reader) && gait_mjcf_read_custom(reader) &&
+           gait_mjcf_read_keyframes(reader);
 }
 
 bool gait_mjcf_read(gait_draft *draft, xmlNode *root)
@@ -204,11 +203,22 @@ bool gait_mjcf_read(gait_draft *draft, xmlNode *root)
                         .euler_order = "xyz",
                         .mesh_folder = "",
                         .mass_from_geoms = GAIT_MJCF_AUTO,
-                        .mass_groups = {0, 5}};
+                        .mass_groups = {0, 5},
+                        .items = GAIT_NEW(gait_mjcf_item, GAIT_MJCF_MAX_ITEMS),
+                        .names = xmlHashCreate(0)};
     const bool read = read_model(&reader);
     if (reader.tuned)
         gait_draft_note(draft, "settings for MuJoCo's solver (timestep, solref, margin and the "
                                "like) are not used");
+    gait_draft_note_names(
+        draft, &reader.outranked,
+        "as in MuJoCo, a default's euler, axisangle, xyaxes or zaxis outranks a quat");
+    gait_draft_note_names(draft, &reader.unlimited,
+                          "as in MuJoCo, a range with equal ends is no limit");
+    gait_draft_note_names(draft, &reader.short_keys,
+                          "a keyframe's qpos is short, so its last joints stay as written");
+    xmlHashFree(reader.names, NULL);
+    free(reader.tendons);
     free(reader.classes);
     free(reader.items);
     return read;

@@ -6,15 +6,10 @@
 #include <ctype.h>
 #include <string.h>
 
-enum {
-    MAX_ITEMS = 16384
-};
-
-bool gait_mjcf_check_section(gait_mjcf *reader, const char *section, const char *known,
-                             const char *unmodelled)
+bool gait_mjcf_check_section(gait_mjcf *reader, const char *section, const char *known)
 {
     GAIT_XML_EACH (parent, reader->root, section)
-        if (!gait_xml_check_children(parent, known, unmodelled, reader->error))
+        if (!gait_xml_check_children(parent, known, reader->error))
             return false;
     return true;
 }
@@ -33,12 +28,7 @@ gait_mjcf_item *gait_mjcf_find(gait_mjcf *reader, const char *kind, const char *
 {
     char kept[GAIT_NAME_SIZE];
     gait_name_set(kept, name);
-    for (int i = 0; kept[0] && i < reader->item_count; i++) {
-        gait_mjcf_item *item = &reader->items[i];
-        if (strcmp(item->name, kept) == 0 && strcmp(item->kind, kind) == 0)
-            return item;
-    }
-    return NULL;
+    return xmlHashLookup2(reader->names, BAD_CAST kept, BAD_CAST kind);
 }
 
 gait_mjcf_item *gait_mjcf_declare(gait_mjcf *reader, const char *kind, const char *name,
@@ -51,14 +41,17 @@ gait_mjcf_item *gait_mjcf_declare(gait_mjcf *reader, const char *kind, const cha
                               kind, name, first.file, first.line);
         return NULL;
     }
-    if (reader->item_count == MAX_ITEMS) {
+    if (reader->item_count == GAIT_MJCF_MAX_ITEMS) {
         (void)gait_xml_reject(reader->error, node,
-                              "a robot is limited to %d named elements; simplify it", MAX_ITEMS);
+                              "a robot is limited to %d named elements; simplify it",
+                              GAIT_MJCF_MAX_ITEMS);
         return NULL;
     }
-    gait_mjcf_item *item = GAIT_APPEND(reader->items, reader->item_count);
+    gait_mjcf_item *item = &reader->items[reader->item_count++];
     *item = (gait_mjcf_item){.kind = kind, .node = node, .pose = GAIT_ORIGIN};
     gait_name_set(item->name, name ? name : "");
+    if (item->name[0])
+        xmlHashAddEntry2(reader->names, BAD_CAST item->name, BAD_CAST kind, item);
     return item;
 }
 
@@ -79,7 +72,7 @@ gait_mjcf_item *gait_mjcf_lookup(gait_mjcf *reader, const char *kind, const char
 
 void gait_mjcf_range_ends(const gait_mjcf_range *range, double unit, double *low, double *high)
 {
-    const bool written = range->ends[0] != 0 || range->ends[1] != 0;
+    const bool written = range->ends[0] != range->ends[1];
     const bool enforced = range->enforced == GAIT_MJCF_AUTO ? written : range->enforced;
     *low = enforced ? range->ends[0] * unit : -INFINITY;
     *high = enforced ? range->ends[1] * unit : INFINITY;

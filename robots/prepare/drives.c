@@ -18,7 +18,7 @@ typedef struct {
 
 // The joints whose figures in the file were not used.
 typedef struct {
-    gait_name_list efforts, speeds, dynamics, ranges;
+    gait_name_list efforts, speeds, dynamics, ranges, wheels;
 } placeholders;
 
 static joint_units units_of(const gait_robot *robot, const gait_joint *joint)
@@ -60,6 +60,14 @@ static void rate_servo(gait_draft *draft, gait_actuator *servo, placeholders *gu
     // Geared motors take 10 to 20 ms to gather speed.
     if (joint->armature == 0)
         joint->armature = 0.08 / units.pace * effort / speed;
+    if (servo->type != GAIT_ACTUATOR_WHEEL)
+        return;
+    // The control is in rad/s, and an error of a tenth of the top speed calls for all the torque.
+    servo->drag = 10 * effort / speed;
+    servo->gear = servo->drag + joint->damping;
+    servo->control_low = -speed;
+    servo->control_high = speed;
+    gait_name_list_add(&guesses->wheels, joint->name);
 }
 
 static void set_gains(const gait_draft *draft, const gait_pose *poses, gait_actuator *actuator)
@@ -79,16 +87,34 @@ static void set_gains(const gait_draft *draft, const gait_pose *poses, gait_actu
     const double strength = fmax(actuator->torque_high, -actuator->torque_low);
     actuator->kp = fmax(fmin(kp, strength / (0.1 * units.travel)), 1e-6 * units.effort);
     const double borne = share * robot->mass * pow(robot->leg_length / units.travel, 2) / 8;
-    actuator->kv =
-        fmax(0, 1.4 * sqrt(actuator->kp * (inertia + (bears ? borne : 0))) - joint->damping);
+    actuator->kv = fmax(0, 1.4 * sqrt(actuator->kp * (inertia + (bears ? borne : 0))) -
+                               joint->damping - actuator->drag);
+}
+
+// The angles that a tendon's joints, and a servo's controls, let it reach.
+static void widen_by_others(const gait_robot *robot, gait_actuator *actuator)
+{
+    const gait_joint_sum *others = &actuator->others;
+    for (int i = 0; i < others->count; i++) {
+        const gait_joint *joint = &robot->links[others->links[i]].joint;
+        const double a = others->weights[i] * joint->low, b = others->weights[i] * joint->high;
+        actuator->action_low += fmin(a, b);
+        actuator->action_high += fmax(a, b);
+    }
+    gait_narrow_to_controls(actuator, &actuator->action_low, &actuator->action_high);
 }
 
 // Returns whether the range was a placeholder.
 static bool set_actions(const gait_robot *robot, gait_actuator *actuator)
 {
     const joint_units units = units_of(robot, &robot->links[actuator->link].joint);
-    const double standing = robot->standing[actuator->link].value;
+    const double standing = gait_actuator_angle(actuator, robot->standing);
     gait_legal_range(robot, actuator->link, &actuator->action_low, &actuator->action_high);
+    widen_by_others(robot, actuator);
+    if (actuator->action_low == actuator->action_high) { // a locked joint
+        actuator->action_low -= BAND * units.travel;
+        actuator->action_high += BAND * units.travel;
+    }
     if (actuator->action_high - actuator->action_low <= WIDEST_RANGE * units.travel)
         return false;
     const double middle = gait_clamp(standing, actuator->action_low, actuator->action_high);
@@ -108,13 +134,14 @@ void gait_complete_drives(gait_draft *draft)
             rate_servo(draft, actuator, &guesses);
         if (actuator->kp == 0)
             set_gains(draft, poses, actuator);
-        if (set_actions(robot, actuator))
+        if (set_actions(robot, actuator) && actuator->type != GAIT_ACTUATOR_WHEEL)
             gait_name_list_add(&guesses.ranges, robot->links[actuator->link].joint.name);
     }
     free(poses);
     if (draft->servos_supplied && !draft->servo_named && robot->actuator_count > 0) {
-        gait_draft_note(draft, "every joint is a position servo with its effort and velocity, "
-                               "and estimated gains and rotor inertia (--servo names a real one)");
+        gait_draft_note(draft,
+                        "each driven joint is a position servo with its effort and velocity, "
+                        "and estimated gains and rotor inertia (--servo names a real one)");
         gait_draft_note_names(draft, &guesses.efforts,
                               "placeholder efforts are sized to the robot's weight");
         gait_draft_note_names(draft, &guesses.speeds,
@@ -123,6 +150,7 @@ void gait_complete_drives(gait_draft *draft)
             draft, &guesses.dynamics,
             "damping and friction that the motor could not overcome are left out");
     }
+    gait_draft_note_names(draft, &guesses.wheels, "wheels with a motor take a speed in rad/s");
     gait_draft_note_names(draft, &guesses.ranges,
                           "where a range is very wide, actions stay within 45 degrees of standing");
 }

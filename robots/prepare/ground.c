@@ -1,5 +1,6 @@
 // What a robot stands on.
 #include "robots/anatomy/posing.h"
+#include "robots/heights.h"
 
 #include <stdlib.h>
 
@@ -21,6 +22,21 @@ bool gait_has_ground(const gait_robot *robot)
     return false;
 }
 
+// The height of the robot's lowest point once it rests on a height field; -INFINITY beside it.
+static double rest_on_field(const gait_posing *self, const gait_shape *field)
+{
+    const gait_robot *robot = self->robot;
+    double clearance = INFINITY;
+    for (int i = 0; i < robot->shape_count; i++) {
+        const gait_shape *shape = &robot->shapes[i];
+        if (!shape->solid || shape->link == GAIT_WORLD || robot->links[shape->link].prop)
+            continue;
+        const gait_vec3 sole = gait_shape_reach(robot, shape, self->poses[shape->link], GAIT_DOWN);
+        clearance = fmin(clearance, gait_heights_clearance(robot, field, sole));
+    }
+    return gait_lowest_point(robot, self->poses, GAIT_NO_INDEX) - clearance;
+}
+
 // The height of what the robot stands on: -INFINITY if nothing, NAN if only a tilted plane.
 static double find_ground(const gait_posing *self)
 {
@@ -31,7 +47,9 @@ static double find_ground(const gait_posing *self)
         const gait_shape *shape = &robot->shapes[i];
         if (shape->link != GAIT_WORLD || !shape->solid)
             continue;
-        if (shape->type != GAIT_SHAPE_PLANE) {
+        if (shape->type == GAIT_SHAPE_HEIGHTS) {
+            ground = fmax(ground, rest_on_field(self, shape));
+        } else if (shape->type != GAIT_SHAPE_PLANE) {
             if (lies_under(robot, shape, self->poses[robot->root].position))
                 ground = fmax(ground, gait_shape_reach(robot, shape, GAIT_ORIGIN, GAIT_Z_AXIS).z);
         } else if (gait_rotate(shape->pose.rotation, GAIT_Z_AXIS).z < 1 - 1e-9) {

@@ -54,7 +54,8 @@ bool gait_repair_inertia(gait_draft *draft)
         // MJCF is written for a simulator, so a large inertia there may be meant.
         if (!faulty && (!draft->urdf || gait_mass_spread(&mass) <= 2 * extent))
             continue;
-        gait_name_list_add(faulty ? &impossible : &oversized, link->name);
+        gait_name_list_add_at(faulty ? &impossible : &oversized, link->name,
+                              draft->links[i].inertia_place);
         estimate(robot, i, extent, &mass);
         gait_link_set_mass(link, &mass);
     }

@@ -18,6 +18,7 @@ typedef struct {
     const gait_pair *listed;
     int listed_count;
     int overlaps;
+    int (*listed_shapes)[2];
 } pairing;
 
 // Gilbert's algorithm: walks through the differences of their points towards zero, until it finds
@@ -86,9 +87,28 @@ static int neighbour_above(const gait_draft *draft, int link)
     return link;
 }
 
-static bool same_two(int a, int b, int first, int second)
+static int compare_couples(const void *first, const void *second)
 {
-    return (a == first && b == second) || (a == second && b == first);
+    const int *a = first, *b = second;
+    return a[0] != b[0] ? a[0] - b[0] : a[1] - b[1];
+}
+
+// Makes an array of couples ready for is_among.
+static void sort_couples(int (*couples)[2], int count)
+{
+    for (int i = 0; i < count; i++) {
+        const int a = couples[i][0], b = couples[i][1];
+        couples[i][a > b] = a;
+        couples[i][a <= b] = b;
+    }
+    if (count > 0)
+        qsort(couples, (size_t)count, sizeof *couples, compare_couples);
+}
+
+static bool is_among(int (*couples)[2], int count, int a, int b)
+{
+    const int key[2] = {a < b ? a : b, a < b ? b : a};
+    return count > 0 && bsearch(key, couples, (size_t)count, sizeof *couples, compare_couples);
 }
 
 // By masks and kinship, unless the file lists or excludes the pair.
@@ -102,13 +122,8 @@ static bool collides_by_rule(const pairing *self, int first, int second)
     if (!draft->neighbours_collide && link != GAIT_WORLD && other != GAIT_WORLD &&
         (neighbour_above(draft, link) == other || neighbour_above(draft, other) == link))
         return false;
-    for (int i = 0; i < draft->exclusion_count; i++)
-        if (same_two(a->body, b->body, draft->exclusions[i][0], draft->exclusions[i][1]))
-            return false;
-    for (int i = 0; i < self->listed_count; i++)
-        if (same_two(first, second, self->listed[i].first, self->listed[i].second))
-            return false;
-    return true;
+    return !is_among(draft->exclusions, draft->exclusion_count, a->body, b->body) &&
+           !is_among(self->listed_shapes, self->listed_count, first, second);
 }
 
 // The higher priority decides; between equals, the larger of each value.
@@ -162,7 +177,15 @@ bool gait_list_pairs(gait_draft *draft)
 {
     gait_robot *robot = draft->robot;
     gait_pair *listed = robot->pairs;
-    pairing self = {draft, {gait_poses_at(robot, robot->standing)}, listed, robot->pair_count, 0};
+    pairing self = {draft,  {gait_poses_at(robot, robot->standing)},
+                    listed, robot->pair_count,
+                    0,      gait_alloc((size_t)robot->pair_count, sizeof(int[2]))};
+    for (int i = 0; i < robot->pair_count; i++) {
+        self.listed_shapes[i][0] = listed[i].first;
+        self.listed_shapes[i][1] = listed[i].second;
+    }
+    sort_couples(self.listed_shapes, self.listed_count);
+    sort_couples(draft->exclusions, draft->exclusion_count);
     for (int i = 0; i < STRIDES; i++)
         self.poses[1 + i] = stride_poses(robot, i);
     robot->pairs = NULL;
@@ -174,6 +197,7 @@ bool gait_list_pairs(gait_draft *draft)
                         self.overlaps);
     if (draft->rolling_friction)
         gait_draft_note(draft, "friction against spinning and rolling is not modelled");
+    free(self.listed_shapes);
     free(listed);
     for (int i = 0; i <= STRIDES; i++)
         free(self.poses[i]);

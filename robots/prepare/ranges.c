@@ -1,18 +1,22 @@
 #include "robots/prepare/ranges.h"
 
+void gait_narrow_to_controls(const gait_actuator *actuator, double *low, double *high)
+{
+    const double a = actuator->control_low / actuator->gear,
+                 b = actuator->control_high / actuator->gear;
+    if (actuator->type == GAIT_ACTUATOR_SERVO && fmin(a, b) < *high && fmax(a, b) > *low) {
+        *low = fmax(*low, fmin(a, b));
+        *high = fmin(*high, fmax(a, b));
+    }
+}
+
 void gait_legal_range(const gait_robot *robot, int link, double *low, double *high)
 {
     *low = robot->links[link].joint.low;
     *high = robot->links[link].joint.high;
     const int index = gait_link_actuator(robot, link);
-    if (index == GAIT_NO_INDEX || robot->actuators[index].type != GAIT_ACTUATOR_SERVO)
-        return;
-    const gait_actuator *servo = &robot->actuators[index];
-    const double a = servo->control_low / servo->gear, b = servo->control_high / servo->gear;
-    if (fmin(a, b) < *high && fmax(a, b) > *low) {
-        *low = fmax(*low, fmin(a, b));
-        *high = fmin(*high, fmax(a, b));
-    }
+    if (index != GAIT_NO_INDEX && robot->actuators[index].others.count == 0)
+        gait_narrow_to_controls(&robot->actuators[index], low, high);
 }
 
 void gait_roomy_range(const gait_robot *robot, int link, double *low, double *high)

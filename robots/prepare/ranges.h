@@ -4,6 +4,8 @@
 
 #include "robots/robot.h"
 
+// Narrows a range of angles to those that a servo can be told.
+void gait_narrow_to_controls(const gait_actuator *actuator, double *low, double *high);
 // The values that a link's joint can take and be driven to.
 void gait_legal_range(const gait_robot *robot, int link, double *low, double *high);
 // The same, less a twentieth at each end.

@@ -44,7 +44,8 @@ static bool mount_all(gait_draft *draft, const gait_servo_list *list, bool *all_
         gait_actuator *actuator = &robot->actuators[i];
         gait_joint *joint = &robot->links[actuator->link].joint;
         const int rule = gait_servo_list_find(list, joint->name, actuator->name);
-        if (joint->type == GAIT_JOINT_HINGE && rule != GAIT_NO_INDEX) {
+        if (joint->type == GAIT_JOINT_HINGE && actuator->type != GAIT_ACTUATOR_WHEEL &&
+            rule != GAIT_NO_INDEX) {
             gait_servo_mount(&list->rules[rule].sheet, actuator, joint);
             *all_report &= actuator->reports_position;
         }

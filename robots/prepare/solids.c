@@ -15,14 +15,6 @@ static gait_vec3 direction_at(int index, int count)
     return (gait_vec3){sqrt(1 - z * z) * cos(turn), sqrt(1 - z * z) * sin(turn), z};
 }
 
-static bool is_listed(const gait_robot *robot, int shape)
-{
-    for (int i = 0; i < robot->pair_count; i++)
-        if (robot->pairs[i].first == shape || robot->pairs[i].second == shape)
-            return true;
-    return false;
-}
-
 // Whether two solid shapes of one link would meet the same things in the same way.
 static bool collide_alike(const gait_draft *draft, int first, int second)
 {
@@ -32,7 +24,7 @@ static bool collide_alike(const gait_draft *draft, int first, int second)
            shapes[second].solid && a->type == b->type && a->affinity == b->affinity &&
            a->friction == b->friction && a->priority == b->priority &&
            a->dimensions == b->dimensions && (a->body == b->body || draft->exclusion_count == 0) &&
-           !is_listed(draft->robot, first) && !is_listed(draft->robot, second);
+           !a->listed && !b->listed;
 }
 
 static void ensure_something_collides(gait_draft *draft)

@@ -32,7 +32,8 @@ static bool check_joint(gait_draft *draft, int link)
         return gait_reject_at(draft->error, place,
                               "joint '%s' has a zero axis; give it a direction such as \"0 1 0\"",
                               joint->name);
-    if (!(joint->low < joint->high))
+    if (!(joint->low <= joint->high) ||
+        (joint->type == GAIT_JOINT_BALL && joint->high <= joint->low))
         return gait_reject_at(draft->error, place,
                               "joint '%s' has an empty range; write the lower end and then the "
                               "upper, or limited=\"false\"",
@@ -71,9 +72,10 @@ static bool check_shape(gait_draft *draft, int index)
     const gait_shape *shape = &draft->robot->shapes[index];
     const gait_place place = draft->contact_rules[index].place;
     const bool plane = shape->type == GAIT_SHAPE_PLANE;
-    if (plane && shape->link != GAIT_WORLD)
+    if (gait_shape_is_ground(shape) && shape->link != GAIT_WORLD)
         return gait_reject_at(draft->error, place,
-                              "a plane cannot move; put it directly in <worldbody>");
+                              "a %s cannot move; put it directly in <worldbody>",
+                              plane ? "plane" : "height field");
     if (!gait_shape_has_volume(shape))
         return gait_reject_at(draft->error, place,
                               "this shape has no volume; give it every size, each above 0");
@@ -98,6 +100,32 @@ static bool check_link(gait_draft *draft, int index)
     return check_joint(draft, index) && check_mimic(draft, index);
 }
 
+static bool has_sane_weights(const gait_joint_sum *sum)
+{
+    for (int i = 0; i < sum->count; i++)
+        if (!(fabs(sum->weights[i]) <= LONGEST))
+            return false;
+    return true;
+}
+
+static bool check_ties(gait_draft *draft)
+{
+    const gait_robot *robot = draft->robot;
+    bool sane = true;
+    for (int i = 0; i < robot->tendon_count; i++) {
+        const gait_tendon *tendon = &robot->tendons[i];
+        sane &=
+            has_sane_weights(&tendon->length) && tendon->low <= LONGEST && tendon->high >= -LONGEST;
+    }
+    for (int i = 0; i < robot->actuator_count; i++)
+        sane &= has_sane_weights(&robot->actuators[i].others);
+    for (int i = 0; i < robot->loop_count; i++)
+        sane &= is_near(robot->loops[i].anchors[0]) && is_near(robot->loops[i].anchors[1]);
+    return sane ||
+           gait_reject_at(draft->error, draft->place,
+                          "a tendon or a loop is impossibly long; write it in metres and radians");
+}
+
 bool gait_validate(gait_draft *draft)
 {
     gait_robot *robot = draft->robot;
@@ -117,5 +145,5 @@ bool gait_validate(gait_draft *draft)
     for (int i = 0; i < robot->link_count; i++)
         if (!check_link(draft, i))
             return false;
-    return true;
+    return check_ties(draft);
 }

@@ -1,4 +1,4 @@
-// What a <link> holds: its mass, its shapes and, from extensions, its friction.
+// What a <link> holds: its mass and its shapes.
 #include "base/file.h"
 #include "base/memory.h"
 #include "robots/mass.h"
@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_FRICTION 10 // more stands for "never slips"
+#define LEAST_REAL_MASS 1e-4 // kg; less is a placeholder
 
 static bool read_inertial(gait_urdf *reader, const gait_urdf_body *body)
 {
@@ -26,60 +26,21 @@ static bool read_inertial(gait_urdf *reader, const gait_urdf_body *body)
         !gait_xml_read_open(gait_urdf_child(node, "inertia"), moments, reader->error))
         return false;
     const gait_mass own = gait_mass_of(mass, m);
-    if (body->link != GAIT_WORLD)
-        gait_link_add_mass(&reader->draft->robot->links[body->link], &own, pose);
+    if (node && body->link != GAIT_WORLD)
+        gait_draft_add_mass(reader->draft, body->link, &own, pose, gait_xml_place(node));
     return true;
-}
-
-// The number in the first element with one of these names at any depth, or NAN.
-static double find_number(const xmlNode *parent, const char *names)
-{
-    GAIT_XML_EACH (node, parent, NULL) {
-        const char *text = gait_xml_text(node, "value");
-        if (!text && node->children)
-            text = (const char *)node->children->content;
-        const double number =
-            gait_xml_is(node, names) && text ? strtod(text, NULL) : find_number(node, names);
-        if (!isnan(number))
-            return number;
-    }
-    return NAN;
-}
-
-// As Bullet, Drake or Gazebo writes it.
-static double find_friction(gait_urdf *reader, const gait_urdf_body *body)
-{
-    double friction = find_number(body->node, "lateral_friction mu_dynamic mu");
-    GAIT_XML_EACH (node, reader->root, "gazebo") {
-        const char *reference = gait_xml_text(node, "reference");
-        if (isnan(friction) && reference && strcmp(reference, body->name) == 0)
-            friction = find_number(node, "mu1 mu");
-    }
-    reader->draft->rolling_friction |= find_number(body->node, "rolling_friction") > 0 ||
-                                       find_number(body->node, "spinning_friction") > 0;
-    if (friction >= 0 && friction < MOST_FRICTION)
-        return friction;
-    gait_name_list_add(&reader->default_friction, body->name);
-    return 1;
 }
 
 bool gait_urdf_read_material(gait_urdf *reader, const xmlNode *node, double rgba[4])
 {
-    const char *name = gait_xml_text(node, "name");
+    const xmlChar *name = BAD_CAST gait_xml_text(node, "name");
     const xmlNode *colour = gait_urdf_child(node, "color");
-    for (int i = 0; name && !colour && i < reader->material_count; i++)
-        if (strcmp(reader->materials[i].name, name) == 0)
-            memcpy(rgba, reader->materials[i].rgba, sizeof reader->materials[i].rgba);
+    if (name && colour)
+        xmlHashUpdateEntry(reader->colours, name, (void *)colour, NULL);
     const gait_xml_field fields[] = {
         {.names = "rgba", .numbers = rgba, .least = 3, .most = 4}, {.names = "rgb"}, {0}};
-    if (!gait_xml_read_open(colour, fields, reader->error))
-        return false;
-    if (name && colour) {
-        gait_urdf_material *material = GAIT_APPEND(reader->materials, reader->material_count);
-        material->name = name;
-        memcpy(material->rgba, rgba, sizeof material->rgba);
-    }
-    return true;
+    return gait_xml_read_open(colour ? colour : xmlHashLookup(reader->colours, name), fields,
+                              reader->error);
 }
 
 static int scaled_mesh(gait_urdf *reader, const xmlNode *node, const gait_mesh *mesh,
@@ -99,8 +60,7 @@ static int scaled_mesh(gait_urdf *reader, const xmlNode *node, const gait_mesh *
 static const gait_mesh_file *fetch_mesh(gait_urdf *reader, const char *file)
 {
     gait_draft *draft = reader->draft;
-    const char *folder = gait_xml_text(
-        gait_urdf_child(gait_urdf_child(reader->root, "mujoco"), "compiler"), "meshdir");
+    const char *folder = reader->mesh_folder;
     const gait_mesh_file *found =
         gait_files_mesh(draft->files, draft->place.file, file, reader->error);
     if (found || !folder)
@@ -109,6 +69,23 @@ static const gait_mesh_file *fetch_mesh(gait_urdf *reader, const char *file)
     found = gait_files_mesh(draft->files, draft->place.file, name, reader->error);
     free(name);
     return found;
+}
+
+// CAD exporters write an empty mesh for a link with no parts, and so no mass.
+static bool pass_over_empty(gait_urdf *reader, const xmlNode *node, const char *file, bool solid)
+{
+    const xmlNode *collision = node->parent->parent, *link = collision->parent;
+    const bool alone = solid && gait_urdf_child(link, "collision") == collision &&
+                       !gait_xml_find(collision->next, "collision");
+    const char *mass =
+        gait_xml_text(gait_urdf_child(gait_urdf_child(link, "inertial"), "mass"), "value");
+    gait_name_list_add_at(&reader->empty_meshes, gait_file_name(file), gait_xml_place(node));
+    return !alone || !mass || strtod(mass, NULL) <= LEAST_REAL_MASS ||
+           reader->draft->files->format_1 ||
+           gait_xml_reject(reader->error, node,
+                           "mesh '%s' is empty, so link '%s' would pass through the ground; export "
+                           "it again, or remove this <collision>",
+                           file, gait_xml_text(link, "name"));
 }
 
 // A mesh that is empty, or is missing and only drawn, leaves the shape without one.
@@ -130,7 +107,7 @@ static bool read_mesh(gait_urdf *reader, const xmlNode *node, gait_shape *shape,
         return !shape->solid;
     }
     if (found->mesh.triangle_count == 0)
-        return true;
+        return pass_over_empty(reader, node, file, shape->solid);
     for (int i = 0; i < 4 && found->colour[3] > 0; i++)
         rgba[i] = found->colour[i];
     const gait_vec3 stretch = isnan(scale[2]) ? (gait_vec3){scale[0], scale[0], scale[0]}
@@ -146,7 +123,7 @@ static bool read_geometry(gait_urdf *reader, const xmlNode *parent, gait_shape *
     const xmlNode *node = gait_urdf_child(geometry, GAIT_URDF_SHAPES);
     if (!node)
         return !geometry || !shape->solid ||
-               gait_xml_check_children(geometry, GAIT_URDF_SHAPES, "plane", reader->error);
+               gait_xml_check_children(geometry, GAIT_URDF_SHAPES, reader->error);
     if (gait_xml_is(node, "mesh"))
         return read_mesh(reader, node, shape, rgba);
     shape->type = (gait_shape_type)(GAIT_SHAPE_SPHERE +
@@ -202,7 +179,7 @@ bool gait_urdf_read_contents(gait_urdf *reader, int body)
 {
     const gait_urdf_body *self = &reader->bodies[body];
     const double friction =
-        gait_urdf_child(self->node, "collision") ? find_friction(reader, self) : 1;
+        gait_urdf_child(self->node, "collision") ? gait_urdf_friction(reader, self) : 1;
     GAIT_XML_EACH (node, self->node, "visual collision")
         if (!read_shape(reader, node, body, friction))
             return false;

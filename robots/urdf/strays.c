@@ -8,12 +8,12 @@
 // Elements that are no extension wherever they stand. SDF has <pose> for <origin>.
 #define PLACED                                                                                     \
     "link joint inertial visual collision geometry origin pose mass inertia axis "                 \
-    "limit " GAIT_URDF_SHAPES
+    "limit loop constraint linear_bushing_rpy " GAIT_URDF_SHAPES
 
 static const char *children_of(const xmlNode *node)
 {
     static const char *const grammar[][2] = {
-        {"robot", "link joint material gazebo transmission"},
+        {"robot", "link joint material gazebo transmission loop_joint"},
         {"link", "inertial visual collision"},
         {"inertial", "origin mass inertia"},
         {"visual collision", "origin geometry material"},

@@ -19,8 +19,7 @@ enum {
     PLANAR
 };
 
-// Roll, pitch and yaw turn about the fixed x, y and z axes, in that order.
-static gait_quat from_rpy(const double angles[3])
+gait_quat gait_urdf_rotation(const double angles[3])
 {
     const gait_quat tilt = gait_quat_mul(gait_quat_about(GAIT_Y_AXIS, angles[1]),
                                          gait_quat_about(GAIT_X_AXIS, angles[0]));
@@ -40,8 +39,8 @@ bool gait_urdf_origin(gait_urdf *reader, const xmlNode *parent, gait_pose frame,
         {0}};
     if (!gait_xml_read_open(node, fields, reader->error))
         return false;
-    const gait_quat rotation =
-        has_quat ? gait_quat_normalize((gait_quat){q[3], q[0], q[1], q[2]}) : from_rpy(angles);
+    const gait_quat rotation = has_quat ? gait_quat_normalize((gait_quat){q[3], q[0], q[1], q[2]})
+                                        : gait_urdf_rotation(angles);
     if (has_quat && (has_angles || !isfinite(rotation.w)))
         return gait_xml_reject(
             reader->error, node,
@@ -74,14 +73,6 @@ static const xmlNode *find_macro(const xmlNode *node)
     return NULL;
 }
 
-static gait_urdf_body *find_body(const gait_urdf *reader, const char *name)
-{
-    for (int i = 0; i < reader->body_count; i++)
-        if (strcmp(reader->bodies[i].name, name) == 0)
-            return &reader->bodies[i];
-    return NULL;
-}
-
 static bool declare_body(gait_urdf *reader, const xmlNode *node)
 {
     const char *name = NULL;
@@ -91,30 +82,37 @@ static bool declare_body(gait_urdf *reader, const xmlNode *node)
     if (reader->body_count == GAIT_MAX_BODIES)
         return gait_xml_reject(reader->error, node, "a robot is limited to %d links; simplify it",
                                GAIT_MAX_BODIES);
-    if (find_body(reader, name))
+    gait_urdf_body *body = &reader->bodies[reader->body_count];
+    if (xmlHashAddEntry(reader->body_names, BAD_CAST name, body) != 0)
         return gait_xml_reject(reader->error, node, "there is a link '%s' already; rename this one",
                                name);
-    *GAIT_APPEND(reader->bodies, reader->body_count) =
-        (gait_urdf_body){.name = name, .node = node, .parent = GAIT_NO_INDEX};
+    *body = (gait_urdf_body){
+        .name = name, .node = node, .parent = GAIT_NO_INDEX, .friction = {NAN, NAN}};
+    reader->body_count++;
     return true;
+}
+
+gait_urdf_body *gait_urdf_lookup_body(const gait_urdf *reader, const char *name,
+                                      const xmlNode *user)
+{
+    gait_urdf_body *body = gait_urdf_find_body(reader, name);
+    if (body)
+        return body;
+    gait_suggestion suggestion = {.typed = name};
+    for (int i = 0; i < reader->body_count; i++)
+        gait_suggest(&suggestion, reader->bodies[i].name);
+    (void)gait_xml_reject(reader->error, user, "there is no link '%s'%s", name,
+                          suggestion.hint[0] ? suggestion.hint : "; define it or name another");
+    return NULL;
 }
 
 static gait_urdf_body *find_end(gait_urdf *reader, const xmlNode *joint, const char *end)
 {
     const xmlNode *node = gait_urdf_child(joint, end);
-    gait_suggestion suggestion = {.typed = gait_xml_text(node, "link")};
-    if (!suggestion.typed) {
+    const char *name = gait_xml_text(node, "link");
+    if (!name)
         (void)gait_xml_reject(reader->error, joint, "<joint> needs <%s link=\"NAME\"/>", end);
-        return NULL;
-    }
-    gait_urdf_body *body = find_body(reader, suggestion.typed);
-    if (body)
-        return body;
-    for (int i = 0; i < reader->body_count; i++)
-        gait_suggest(&suggestion, reader->bodies[i].name);
-    (void)gait_xml_reject(reader->error, node, "there is no link '%s'%s", suggestion.typed,
-                          suggestion.hint[0] ? suggestion.hint : "; define it or name another");
-    return NULL;
+    return name ? gait_urdf_lookup_body(reader, name, node) : NULL;
 }
 
 static bool connect_bodies(gait_urdf *reader, const xmlNode *joint)
@@ -125,8 +123,8 @@ static bool connect_bodies(gait_urdf *reader, const xmlNode *joint)
         return false;
     if (body->joint)
         return gait_xml_reject(reader->error, joint,
-                               "link '%s' has a parent already, and URDF cannot close a loop; "
-                               "remove a joint, or use MJCF's <connect>",
+                               "link '%s' has a parent already; remove a joint, or to close a loop "
+                               "write this one as a <loop_joint>",
                                body->name);
     body->joint = joint;
     body->parent = (int)(parent - reader->bodies);
@@ -158,7 +156,7 @@ static bool read_motion(gait_urdf *reader, const xmlNode *node, int type, int li
     ratings->joint_place = gait_xml_place(node);
     if (type != REVOLUTE && type != PRISMATIC)
         return true;
-    if (low < high) {
+    if (low < high || (low == high && low != 0 && !reader->draft->files->format_1)) {
         joint->low = low;
         joint->high = high;
     } else {
@@ -308,12 +306,15 @@ static bool read_robot(gait_urdf *reader)
     GAIT_XML_EACH (node, reader->root, "joint")
         if (!connect_bodies(reader, node))
             return false;
+    gait_urdf_read_surfaces(reader);
     if (!place_bodies(reader))
         return false;
     for (int i = 0; i < reader->body_count; i++)
         if (!read_mimic(reader, &reader->bodies[i]))
             return false;
-    return true;
+    gait_urdf_read_drives(reader);
+    // Format 1 drove every joint, so that its loops have to stay open.
+    return reader->draft->files->format_1 || gait_urdf_read_loops(reader);
 }
 
 bool gait_urdf_read(gait_draft *draft, xmlNode *root)
@@ -321,14 +322,27 @@ bool gait_urdf_read(gait_draft *draft, xmlNode *root)
     const char *name = gait_xml_text(root, "name");
     gait_name_set(draft->robot->name, name ? name : "");
     draft->urdf = true;
-    gait_urdf reader = {.draft = draft, .error = draft->error, .root = root};
+    gait_urdf reader = {
+        .draft = draft,
+        .error = draft->error,
+        .root = root,
+        .bodies = GAIT_NEW(gait_urdf_body, GAIT_MAX_BODIES),
+        .body_names = xmlHashCreate(0),
+        .colours = xmlHashCreate(0),
+        .mesh_folder =
+            gait_xml_text(gait_urdf_child(gait_urdf_child(root, "mujoco"), "compiler"), "meshdir")};
     const bool read = read_robot(&reader);
     gait_draft_note_names(draft, &reader.unlimited, "joints with an empty range are unlimited");
     gait_draft_note_names(draft, &reader.default_friction,
                           "friction is 1 where the file gives none or a placeholder (--friction "
                           "overrides)");
+    gait_draft_note_names(draft, &reader.uneven_friction,
+                          "friction is the same in every direction, the mean of mu1 and mu2");
+    gait_draft_note_names(draft, &reader.empty_meshes, "empty meshes are left out");
+    gait_draft_note_names(draft, &reader.unread, "what cannot be read in an extension is left out");
+    xmlHashFree(reader.body_names, NULL);
+    xmlHashFree(reader.colours, NULL);
     free(reader.bodies);
-    free(reader.materials);
     free(reader.meshes);
     return read;
 }

@@ -94,9 +94,7 @@ static void every_mesh_format_keeps_its_axes_and_units(void **state)
     assert_reach(mesh_robot("r.urdf", FIXTURE("cube.obj"), "-1 1 1", 1), GAIT_X_AXIS, -9);
 
     scratch_bytes("none.stl", (char[84]){0}, 84);
-    gait_robot *robot = load(mesh_robot("r.urdf", "none.stl", "1", 1));
-    assert_int_equal(robot->shape_count, 0);
-    gait_robot_destroy(robot);
+    assert_refused(mesh_robot("r.urdf", "none.stl", "1", 1), "r.urdf:1:", "is empty");
     scratch_bytes("cut.stl", (char[120]){[80] = 4}, 120);
     assert_refused(mesh_robot("r.urdf", "cut.stl", "1", 1), "r.urdf:1:", "export it again");
     scratch_file("lfs.stl", "version https://git-lfs.github.com/spec/v1\nsize 684\n");

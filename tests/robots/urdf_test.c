@@ -155,7 +155,7 @@ static void faults_are_refused_with_place_and_cause(void **state)
         {"<link name=\"right\"/>", "<link name='left'/>", ":27:", "link 'left' already"},
         {"<link name=\"right\"/>", "<link name='right'/><link name='odd'/>", ":27:", "not joined"},
         {"<child link=\"battery\"", "<child link='batery'", ":32:", "did you mean 'battery'"},
-        {"<child link=\"right\"", "<child link='left'", ":42:", "cannot close a loop"},
+        {"<child link=\"right\"", "<child link='left'", ":42:", "<loop_joint>"},
         {"continuous", "planar", ":34:", "not modelled"},
         {"0 0 -2", "0 0 0", ":34:", "zero axis"},
         {"effort=\"2\"", "efort='2'", ":36:", "did you mean 'effort'"},
