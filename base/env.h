@@ -6,7 +6,8 @@
 #include "base/random.h"
 
 enum {
-    GAIT_MOST_RESULTS = 64 // that a learner tells apart, of one choice in a numbered state
+    GAIT_MOST_RESULTS = 64,    // that a learner tells apart, of one choice in a numbered state
+    GAIT_MAX_REWARD_TERMS = 48 // of a reward
 };
 
 typedef enum {
@@ -39,11 +40,17 @@ typedef struct {
     bool priors;       // a learner may assume legs that swing; if not, it starts from nothing
     // Observation i is the present value of what action i sets, on the same -1..1 scale.
     bool observes_actions;
-    // Both NULL unless mirroring observations and actions leaves the problem unchanged.
-    const gait_reflection *observation_mirror, *action_mirror;
+    // All NULL unless mirroring observations and actions leaves the problem unchanged.
+    const gait_reflection *observation_mirror, *action_mirror, *critic_mirror;
     // Where actions are torques: the action per unit of each observation, a row for each, that
     // springs the joints toward their standing pose. Otherwise NULL.
-    const float *springs;
+    const float *posture_reflex;
+    int critic_readings; // values that only a critic may see
+    int term_count;      // parts of the reward
+    const char *const *term_names;
+    // Above 0 for a textbook problem: the decisions that it trains for unless told otherwise. Its
+    // latest policy is then the one that people want to see, rather than the best.
+    int64_t lesson_steps;
 } gait_env_spec;
 
 typedef struct {
@@ -67,6 +74,15 @@ typedef struct {
 struct gait_env {
     const gait_env_type *type;
     gait_env_spec spec;
+    gait_env *walker; // itself or the one inside it, for a robot; otherwise NULL
+    // As many as the spec says, kept up to date by each reset and step.
+    const float *critic_view, *terms;
 };
+
+// What a unit of progress per decision is, as a speed: m/s for a robot, and itself for a problem.
+static inline double gait_decisions_per_unit_time(const gait_env_spec *spec)
+{
+    return spec->period > 0 ? 1 / spec->period : 1;
+}
 
 #endif

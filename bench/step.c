@@ -53,13 +53,15 @@ int main(int argc, char **argv)
     const bool asked =
         argc > 3 && set_flags(&world, argv + 4, &error) && gait_task_read(argv[2], &task, &error);
     gait_robot *robot = asked ? gait_robot_load(argv[1], NULL, &error) : NULL;
-    gait_env *env = robot ? gait_walker_create(robot, &world, &task, &error) : NULL;
+    gait_wiring *wiring = robot ? gait_wiring_design(robot, &task, &error) : NULL;
+    gait_env *env = wiring ? gait_walker_create(robot, wiring, &world, &task, &error) : NULL;
     if (env) {
         measure(env, strtod(argv[3], NULL));
         env->type->destroy(env);
     } else {
         (void)fprintf(stderr, "%s\n", error.message);
     }
+    gait_wiring_destroy(wiring);
     gait_robot_destroy(robot);
     return env ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -23,7 +23,7 @@ static void add_gait(json_t *json, const gait_assessment *seen)
     gait_json_real(json, "turn_rate", seen->turn_rate);
     gait_json_real(json, "cost_of_transport", seen->cost_of_transport);
     gait_json_real(json, "slip", seen->slip);
-    gait_json_real(json, "reversals", seen->reversals);
+    gait_json_real(json, "reversals", seen->style.reversals);
     gait_json_real(json, "timestep", seen->timestep);
     gait_json_text(json, "verdict", gait_verdict_name(seen->verdict));
     gait_json_text(json, "advice", gait_verdict_advice(seen->verdict));
@@ -46,13 +46,15 @@ static void print_changes(const gait_changes *changes, const gait_robot *robot)
     }
 }
 
-static void print_gait(const gait_assessment *seen, bool follows)
+static void print_gait(const gait_assessment *seen)
 {
+    if (seen->divergences == seen->episodes) { // it has no figures to speak of
+        printf("Verdict: it %s.\n%s\n", gait_verdict_name(seen->verdict),
+               gait_verdict_advice(seen->verdict));
+        return;
+    }
     printf("  speed              %.3f m/s (%.3f to %.3f)\n", gait_shown(seen->speed, 3),
            gait_shown(seen->slowest, 3), gait_shown(seen->fastest, 3));
-    if (follows)
-        printf("  off the command    %.3f m/s and %.1f deg/s\n", seen->speed_error,
-               seen->turn_error / GAIT_DEGREE);
     printf("  turning            %.1f deg/s\n", seen->turn_rate / GAIT_DEGREE);
     printf("  falls              %d of %d\n", seen->falls, seen->episodes);
     if (seen->divergences > 0)
@@ -64,7 +66,7 @@ static void print_gait(const gait_assessment *seen, bool follows)
         printf("  cost of transport  %.2f\n", seen->cost_of_transport);
         printf("  slip               %.2f m per m\n", seen->slip);
     }
-    printf("  reversals          %.1f per joint per s\n", seen->reversals);
+    printf("  reversals          %.1f per joint per s\n", seen->style.reversals);
     printf("Verdict: it %s.\n", gait_verdict_name(seen->verdict));
     if (seen->verdict != GAIT_VERDICT_WALKS)
         puts(gait_verdict_advice(seen->verdict));
@@ -73,16 +75,11 @@ static void print_gait(const gait_assessment *seen, bool follows)
 void gait_report_assessment(json_t *json, const gait_setup *setup, const gait_policy *policy,
                             const gait_assessment *seen)
 {
-    const bool follows = setup->robot && setup->settings.task.goal == GAIT_GOAL_FOLLOW;
     if (json) {
         gait_json_int(json, "policy_steps", policy->steps);
         add_episodes(json, seen);
         if (setup->robot)
             add_gait(json, seen);
-        if (follows) {
-            gait_json_real(json, "speed_error", seen->speed_error);
-            gait_json_real(json, "turn_error", seen->turn_error);
-        }
         return;
     }
     printf("%s, with the %s policy of step %" PRId64 ", over %d episode%s:\n",
@@ -90,7 +87,8 @@ void gait_report_assessment(json_t *json, const gait_setup *setup, const gait_po
            seen->episodes == 1 ? "" : "s");
     if (setup->robot) {
         print_changes(&policy->changes, setup->robot);
-        print_gait(seen, follows);
+        if (!gait_setup_is_steered(setup))
+            print_gait(seen);
     } else {
         printf("  %.4g reward per step; %d ended in failure\n\n", seen->speed, seen->falls);
     }
@@ -130,8 +128,8 @@ static void print_condition(const gait_grid *grid, const gait_options *values, b
     for (int i = 0; i < grid->count; i++)
         printf("%-*s  ", column_width(&grid->axes[i]), values->items[i].value);
     printf("%7.3f  %7.3f  %5.1f  %5d  ", gait_shown(seen->speed, 3), gait_shown(seen->slowest, 3),
-           seen->turn_rate / GAIT_DEGREE, seen->falls);
-    if (seen->verdict == GAIT_VERDICT_STANDS_STILL)
+           fmax(seen->turn_rate, 0) / GAIT_DEGREE, seen->falls);
+    if (seen->verdict == GAIT_VERDICT_STANDS_STILL || isnan(seen->slip))
         printf("%5s  %5s", "-", "-");
     else
         printf("%5.2f  %5.2f", seen->cost_of_transport, seen->slip);

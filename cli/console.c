@@ -25,6 +25,12 @@ void gait_print_notes(const gait_robot *robot)
         fprintf(stderr, "note: %s\n", robot->notes[i]);
 }
 
+void gait_print_setup_notes(const gait_setup *setup)
+{
+    for (int i = 0; i < setup->note_count; i++)
+        fprintf(stderr, "note: %s\n", setup->notes[i]);
+}
+
 static void on_interrupt(int number)
 {
     const double now = gait_clock_now();

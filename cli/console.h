@@ -2,10 +2,11 @@
 #ifndef GAIT_CLI_CONSOLE_H
 #define GAIT_CLI_CONSOLE_H
 
-#include "robots/robot.h"
 #include "train/run/json.h"
+#include "train/setup/setup.h"
 
 void gait_print_notes(const gait_robot *robot); // accepts NULL
+void gait_print_setup_notes(const gait_setup *setup);
 
 // From now on Ctrl-C or SIGTERM only sets a flag; a second one ends the process.
 void gait_catch_interrupts(void);

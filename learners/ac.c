@@ -237,7 +237,7 @@ static double appraise(const ac *self, const float *observation, float *features
 {
     const gait_plain_policy policy = ac_plain_policy(self);
     float standardised[GAIT_MAX_WIDTH];
-    gait_plain_policy_normalise(&policy, observation, standardised);
+    network_normalise(&policy, observation, standardised);
     gait_layers_apply(self->layers, 1, standardised, features);
     features[self->width] = 1;
     double value = 0;

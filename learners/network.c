@@ -134,7 +134,7 @@ GAIT_VECTORISED static void forward_layer(const gait_layer *layer, const float *
                 layer->inputs, layer->weights, width, layer->biases ? 1 : 0, outputs, width);
     if (layer->squashed)
         for (int i = 0; i < rows * width; i++)
-            outputs[i] = gait_squash(outputs[i]);
+            outputs[i] = network_squash(outputs[i]);
 }
 
 const float *gait_network_forward(gait_network *network, const float *inputs, int rows)

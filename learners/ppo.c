@@ -63,12 +63,14 @@ typedef struct {
     gait_plain_policy policy;
     trainee actor, critic; // the critic gives (1 - discount) * value, which is a reward's size
     gait_weights log_sigmas;
-    const gait_reflection *mirror; // of observations, or NULL
 
-    float *springs; // the weights of `reflex`, or NULL
+    float *reflex_weights; // or NULL
     gait_layer reflex;
 
-    gait_moments seen; // observations
+    // The critic reads an observation followed by the environment's view for critics.
+    int critic_inputs;
+    gait_reflection *critic_mirror; // of all that, or NULL
+    gait_moments seen;              // likewise
     float *mean, *scale;
 
     const gait_batch *batch; // the round being learned, which the rest describe row by row
@@ -86,12 +88,10 @@ static bool create_trainee(trainee *self, const ppo *owner, gait_network_def sha
                            gait_error *error)
 {
     const ppo_def *def = &owner->def;
-    shape.inputs = owner->policy.observations;
     shape.depth = def->depth;
     shape.width = def->width;
     shape.biased = true;
     shape.batch = def->minibatch;
-    shape.input_mirror = owner->mirror;
     self->rng = rng;
     self->order = GAIT_NEW(int, def->lanes * def->horizon);
     self->inputs = GAIT_NEW(float, (shape.batch * shape.inputs));
@@ -115,12 +115,23 @@ static void ppo_destroy(void *learner)
     free_trainee(&self->critic);
     gait_weights_free(&self->log_sigmas);
     gait_moments_free(&self->seen);
-    void *arrays[] = {self->springs,         self->actions,    self->mean,
+    void *arrays[] = {self->reflex_weights,  self->actions,    self->mean,
                       self->scale,           self->inputs,     self->values,
-                      self->log_likelihoods, self->advantages, self->targets};
+                      self->log_likelihoods, self->advantages, self->targets,
+                      self->critic_mirror};
     for (int i = 0; i < GAIT_COUNT(arrays); i++)
         free(arrays[i]);
     free(self);
+}
+
+static gait_reflection *join_mirrors(const gait_env_spec *spec)
+{
+    gait_reflection *joined = GAIT_NEW(gait_reflection, spec->observations + spec->critic_readings);
+    memcpy(joined, spec->observation_mirror, (size_t)spec->observations * sizeof *joined);
+    for (int i = 0; i < spec->critic_readings; i++)
+        joined[spec->observations + i] = (gait_reflection){
+            spec->observations + spec->critic_mirror[i].source, spec->critic_mirror[i].sign};
+    return joined;
 }
 
 static void *ppo_create(const void *def, const gait_env_spec *spec, uint64_t seed,
@@ -130,10 +141,17 @@ static void *ppo_create(const void *def, const gait_env_spec *spec, uint64_t see
     self->def = *(const ppo_def *)def;
     self->policy =
         (gait_plain_policy){.observations = spec->observations, .actions = spec->actions};
-    self->mirror = self->def.mirror ? spec->observation_mirror : NULL;
-    const gait_network_def actor = {
-        .outputs = spec->actions, .output_gain = 0.01F, .output_mirror = spec->action_mirror};
-    const gait_network_def critic = {.outputs = 1, .output_gain = 0.1F};
+    self->critic_inputs = spec->observations + spec->critic_readings;
+    self->critic_mirror = self->def.mirror && spec->observation_mirror ? join_mirrors(spec) : NULL;
+    const gait_network_def actor = {.inputs = spec->observations,
+                                    .outputs = spec->actions,
+                                    .output_gain = 0.01F,
+                                    .input_mirror = self->critic_mirror,
+                                    .output_mirror = spec->action_mirror};
+    const gait_network_def critic = {.inputs = self->critic_inputs,
+                                     .outputs = 1,
+                                     .output_gain = 0.1F,
+                                     .input_mirror = self->critic_mirror};
     if (!create_trainee(&self->actor, self, actor, gait_rng_seeded(seed, 0), error) ||
         !create_trainee(&self->critic, self, critic, gait_rng_seeded(seed, 1), error)) {
         ppo_destroy(self);
@@ -142,29 +160,30 @@ static void *ppo_create(const void *def, const gait_env_spec *spec, uint64_t see
     self->log_sigmas = gait_weights_create(spec->actions);
     for (int a = 0; a < spec->actions; a++)
         self->log_sigmas.values[a] = (float)log(self->def.sigma);
-    if (self->mirror) {
+    if (self->critic_mirror) {
         self->log_sigmas.twins = GAIT_NEW(gait_reflection, spec->actions);
         for (int a = 0; a < spec->actions; a++)
             self->log_sigmas.twins[a] = (gait_reflection){spec->action_mirror[a].source, 1};
     }
 
-    self->seen = gait_moments_create(spec->observations, 1, 1);
-    self->policy.mean = self->mean = GAIT_NEW(float, spec->observations);
-    self->policy.scale = self->scale = GAIT_NEW(float, spec->observations);
-    for (int i = 0; i < spec->observations; i++)
+    self->seen = gait_moments_create(self->critic_inputs, 1, 1);
+    self->policy.mean = self->mean = GAIT_NEW(float, self->critic_inputs);
+    self->policy.scale = self->scale = GAIT_NEW(float, self->critic_inputs);
+    for (int i = 0; i < self->critic_inputs; i++)
         self->scale[i] = 1;
     self->policy.limit = input_limit;
-    if (self->def.springs && spec->springs) {
-        self->springs =
-            gait_copy(spec->springs, (size_t)(spec->observations * spec->actions), sizeof(float));
-        self->reflex = (gait_layer){spec->observations, spec->actions, self->springs, NULL, false};
+    if (self->def.springs && spec->posture_reflex) {
+        self->reflex_weights = gait_copy(
+            spec->posture_reflex, (size_t)(spec->observations * spec->actions), sizeof(float));
+        self->reflex =
+            (gait_layer){spec->observations, spec->actions, self->reflex_weights, NULL, false};
         self->policy.reflex = &self->reflex;
     }
     self->policy.layers = self->actor.network->layers;
     self->policy.layer_count = self->actor.network->layer_count;
 
     const int rows = self->def.lanes * self->def.horizon;
-    self->inputs = GAIT_NEW(float, rows * spec->observations);
+    self->inputs = GAIT_NEW(float, rows * self->critic_inputs);
     self->actions = GAIT_NEW(float, rows * spec->actions);
     self->values = GAIT_NEW(float, rows);
     self->log_likelihoods = GAIT_NEW(float, rows);
@@ -188,35 +207,73 @@ static void ppo_act(const void *learner, const float *observation, gait_manner m
         action[a] += expf(self->log_sigmas.values[a]) * (float)gait_rng_normal(rng);
 }
 
-static double ppo_value(const void *learner, const float *observation)
+// Row `row` of observations and of the views beside them. Without views, it takes their means.
+static void join(const ppo *self, const float *observations, const float *views, ptrdiff_t row,
+                 float *joined)
 {
-    const ppo *self = learner;
+    const int seen = self->policy.observations, hidden = self->critic_inputs - seen;
+    memcpy(joined, observations + row * seen, (size_t)seen * sizeof *joined);
+    for (int i = 0; i < hidden; i++)
+        joined[seen + i] = views ? views[row * hidden + i] : self->mean[seen + i];
+}
+
+static void normalise(const ppo *self, float *joined)
+{
+    gait_plain_policy wider = self->policy;
+    wider.observations = self->critic_inputs;
+    network_normalise(&wider, joined, joined);
+}
+
+static double value_of(const ppo *self, const float *observations, const float *views,
+                       ptrdiff_t row)
+{
     float input[GAIT_MAX_WIDTH];
     float output = 0;
-    gait_plain_policy_normalise(&self->policy, observation, input);
+    join(self, observations, views, row, input);
+    normalise(self, input);
     gait_network_apply(self->critic.network, input, &output);
     return output / (1 - self->def.discount);
 }
 
+static double ppo_value(const void *learner, const float *observation)
+{
+    return value_of(learner, observation, NULL, 0);
+}
+
 static void normalise_inputs(ppo *self, int rows)
 {
-    const int width = self->policy.observations;
-    for (ptrdiff_t row = 0; row < rows; row++)
-        gait_plain_policy_normalise(&self->policy, self->batch->observations + row * width,
-                                    self->inputs + row * width);
+    for (ptrdiff_t row = 0; row < rows; row++) {
+        float *input = self->inputs + row * self->critic_inputs;
+        join(self, self->batch->observations, self->batch->critic_views, row, input);
+        normalise(self, input);
+    }
+}
+
+// Passes some rows of the round through a network, which reads as much of each as it has inputs.
+static const float *forward(const ppo *self, trainee *pupil, const int *rows, int count)
+{
+    const ptrdiff_t width = pupil->network->layers[0].inputs;
+    for (int i = 0; i < count; i++)
+        memcpy(pupil->inputs + i * width, self->inputs + (ptrdiff_t)rows[i] * self->critic_inputs,
+               (size_t)width * sizeof(float));
+    return gait_network_forward(pupil->network, pupil->inputs, count);
 }
 
 static void update_normalisation(ppo *self, int rows)
 {
-    const int width = self->policy.observations;
-    for (ptrdiff_t row = 0; row < rows; row++)
-        gait_moments_add(&self->seen, self->batch->observations + row * width);
+    const int width = self->critic_inputs;
+    for (ptrdiff_t row = 0; row < rows; row++) {
+        float joined[GAIT_MAX_WIDTH];
+        join(self, self->batch->observations, self->batch->critic_views, row, joined);
+        gait_moments_add(&self->seen, joined);
+    }
     const double *means = self->seen.mean;
     const double *variances = self->seen.variance;
     const double least_variance = 1e-4; // so that an input that barely moves is not all noise
     for (int i = 0; i < width; i++) {
         // As if the mirror image of each observation had been seen too.
-        const gait_reflection twin = self->mirror ? self->mirror[i] : (gait_reflection){i, 1};
+        const gait_reflection twin =
+            self->critic_mirror ? self->critic_mirror[i] : (gait_reflection){i, 1};
         const double image = twin.sign * means[twin.source];
         const double apart = (means[i] - image) / 2;
         const double variance = (variances[i] + variances[twin.source]) / 2;
@@ -258,9 +315,7 @@ static void recall_likelihoods(ppo *self, int rows)
     find_precisions(self, precisions);
     for (int first = 0; first < rows; first += self->def.minibatch) {
         const int count = smaller(self->def.minibatch, rows - first);
-        const float *mean = gait_network_forward(
-            self->actor.network, self->inputs + (ptrdiff_t)first * self->policy.observations,
-            count);
+        const float *mean = forward(self, &self->actor, self->actor.order + first, count);
         for (int row = first; row < first + count; row++, mean += self->policy.actions)
             self->log_likelihoods[row] = log_likelihood(self, row, mean, precisions, scores);
     }
@@ -270,9 +325,7 @@ static void recall_values(ppo *self, int rows)
 {
     for (int first = 0; first < rows; first += self->def.minibatch) {
         const int count = smaller(self->def.minibatch, rows - first);
-        const float *outputs = gait_network_forward(
-            self->critic.network, self->inputs + (ptrdiff_t)first * self->policy.observations,
-            count);
+        const float *outputs = forward(self, &self->critic, self->critic.order + first, count);
         for (int i = 0; i < count; i++)
             self->values[first + i] = (float)(outputs[i] / (1 - self->def.discount));
     }
@@ -302,8 +355,7 @@ static void estimate_advantages(ppo *self, int rows)
         if (outcome->ending == GAIT_RUNNING && (row + 1) % self->def.horizon != 0)
             future = self->values[row + 1] + self->def.trace * advantage;
         else if (gait_has_future(outcome->ending))
-            future = ppo_value(self, batch->next_observations +
-                                         (ptrdiff_t)row * self->policy.observations);
+            future = value_of(self, batch->next_observations, batch->next_critic_views, row);
         const double worth = outcome->reward + discount * future;
         advantage = worth - self->values[row];
         self->advantages[row] = (float)advantage;
@@ -374,17 +426,13 @@ static void train(void *learner, int job)
 {
     ppo *self = learner;
     trainee *pupil = job == 0 ? &self->actor : &self->critic;
-    const ptrdiff_t width = self->policy.observations;
     for (int epoch = 0; epoch < self->def.epochs; epoch++) {
         shuffle(pupil->order, self->usable, &pupil->rng);
         for (int first = 0; first < self->usable; first += self->def.minibatch) {
             const int count = smaller(self->def.minibatch, self->usable - first);
             const int *rows = pupil->order + first;
-            for (int i = 0; i < count; i++)
-                memcpy(pupil->inputs + i * width, self->inputs + rows[i] * width,
-                       (size_t)width * sizeof(float));
-            const float *outputs = gait_network_forward(pupil->network, pupil->inputs, count);
-            (job == 0 ? step_actor : step_critic)(self, rows, count, outputs);
+            (job == 0 ? step_actor : step_critic)(self, rows, count,
+                                                  forward(self, pupil, rows, count));
         }
     }
 }
@@ -394,6 +442,8 @@ static void ppo_learn(void *learner, const gait_batch *batch, gait_pool *pool)
     ppo *self = learner;
     const int rows = self->def.lanes * self->def.horizon;
     self->batch = batch;
+    for (int row = 0; row < rows; row++)
+        self->actor.order[row] = self->critic.order[row] = row;
     normalise_inputs(self, rows);
     gait_pool_run(pool, recall, self, 2);
     estimate_advantages(self, rows);
@@ -412,10 +462,10 @@ static void ppo_persist_policy(void *learner, gait_archive *archive)
     gait_weights_persist_values(&self->critic.network->weights, archive);
     gait_weights_persist_values(&self->log_sigmas, archive);
     gait_moments_persist(&self->seen, archive);
-    if (self->springs)
-        GAIT_PERSIST_ARRAY(archive, "springs", self->springs, width * self->policy.actions);
-    GAIT_PERSIST_ARRAY(archive, "mean", self->mean, width);
-    GAIT_PERSIST_ARRAY(archive, "scale", self->scale, width);
+    if (self->reflex_weights)
+        GAIT_PERSIST_ARRAY(archive, "springs", self->reflex_weights, width * self->policy.actions);
+    GAIT_PERSIST_ARRAY(archive, "mean", self->mean, self->critic_inputs);
+    GAIT_PERSIST_ARRAY(archive, "scale", self->scale, self->critic_inputs);
 }
 
 static void ppo_persist_training(void *learner, gait_archive *archive)

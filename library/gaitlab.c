@@ -49,7 +49,7 @@ gaitlab_env *gaitlab_open(const char *robot, const char *const *flags)
     if (read_flags(flags, &options))
         env->setup = gait_setup_create(robot, &options, &last_error);
     gait_options_free(&options);
-    env->env = env->setup ? gait_setup_env(env->setup, &last_error) : NULL;
+    env->env = env->setup ? gait_setup_training_env(env->setup, &last_error) : NULL;
     if (!env->env || !is_continuous(env->env)) {
         gaitlab_close(env);
         return NULL;

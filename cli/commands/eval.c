@@ -2,9 +2,13 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/problem_report.h"
+#include "cli/report_card.h"
 #include "train/evaluate/player.h"
 #include "train/evaluate/trace.h"
 #include "train/run/run.h"
+
+#include <stdio.h>
+#include <string.h>
 
 enum {
     MOST_REPLAYED = 2
@@ -14,6 +18,7 @@ typedef struct {
     int episodes, threads;
     int64_t seed;
     bool replay;
+    char command[GAIT_TEXT_SIZE];
     char trace[GAIT_TEXT_SIZE], robot[GAIT_TEXT_SIZE], vary[GAIT_TEXT_SIZE];
 } eval_def;
 
@@ -22,10 +27,12 @@ static const gait_param params[] = {
      "episodes of 20 s to run", NULL},
     {"seed", GAIT_PARAM_COUNT, GAIT_UNIT_NONE, offsetof(eval_def, seed), "1", 0, 0x1p63,
      "the same seed gives the same starts", NULL},
+    {"command", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(eval_def, command), "", 0, 0,
+     "SPEED,TURN[,SIDE] in m/s, rad/s and m/s, for a controller to hold throughout", NULL},
     {"trace", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(eval_def, trace), "", 0, 0,
      "CSV file for every physics step of the first episode", NULL},
     {"robot", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(eval_def, robot), "", 0, 0,
-     "another robot to try the policy on, with as many actuators", NULL},
+     "another robot to try the policy on, whose actuators are matched by name", NULL},
     {"vary", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(eval_def, vary), "", 0, 0,
      "NAME=A,B,... makes a table over a parameter's values; repeat it for combinations", NULL},
     {"replay", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, offsetof(eval_def, replay), "on", 0, 0,
@@ -63,6 +70,8 @@ static bool replay_finely(const gait_call *call, const gait_run *run, const gait
     // A fine episode costs four ordinary ones, so only the first few are compared.
     gait_assess_def few = *how;
     few.episodes = how->episodes < MOST_REPLAYED ? how->episodes : MOST_REPLAYED;
+    if (seen->tour.stage_count > 0) // a controller's held command alone
+        few.command = &seen->tour.stages[0].asked;
     gait_assessment coarse = *seen, fine;
     if ((few.episodes < how->episodes &&
          !gait_assess(run->setup, &run->best, &few, &coarse, error)) ||
@@ -83,6 +92,19 @@ static bool print_problem(const gait_run *run, gait_error *error)
     return true;
 }
 
+static bool report_card(const gait_call *call, const gait_run *run, const gait_assess_def *how,
+                        const gait_assessment *seen, gait_error *error)
+{
+    const gait_setup used = gait_setup_with_wear(run->setup, GAIT_WORN);
+    gait_assessment worn;
+    if (!gait_assess(&used, &run->best, how, &worn, error))
+        return false;
+    if (call->json)
+        gait_report_commands(call->json, run->setup);
+    gait_report_card(call->json, run->setup, seen, &worn);
+    return true;
+}
+
 static bool evaluate_once(const gait_call *call, const gait_run *run, const gait_assess_def *how,
                           gait_error *error)
 {
@@ -91,9 +113,11 @@ static bool evaluate_once(const gait_call *call, const gait_run *run, const gait
     if (!assess_traced(run, def->trace, *how, &seen, error))
         return false;
     gait_report_assessment(call->json, run->setup, &run->best, &seen);
-    if (run->setup->problem)
+    if (!run->setup->robot)
         return call->json || print_problem(run, error);
-    return !def->replay || replay_finely(call, run, how, &seen, error);
+    if (gait_setup_is_steered(run->setup) && !report_card(call, run, how, &seen, error))
+        return false;
+    return !def->replay || seen.divergences > 0 || replay_finely(call, run, how, &seen, error);
 }
 
 // With a NULL `how`, it only checks that the policy can run under this cell's values.
@@ -108,7 +132,7 @@ static bool try_cell(const gait_call *call, const gait_run *run, const gait_grid
                             ? gait_setup_vary(run->setup, NULL, &values, error)
                             : NULL;
     gait_policy policy = run->best; // borrows its archive
-    gait_policy_override(&policy, false, &values);
+    gait_policy_override(&policy, &values);
     gait_player *player = setup && !how ? gait_player_create(setup, &policy, error) : NULL;
     gait_assessment seen;
     const bool assessed = setup && how && gait_assess(setup, &policy, how, &seen, error);
@@ -142,20 +166,53 @@ static bool read_grid(const gait_call *call, gait_grid *grid, gait_error *error)
            gait_reject(error, "--trace follows one condition; give it a flag in place of --vary");
 }
 
+// The controller would hold a command within its range without a word, so this says so.
+static bool read_command(const char *text, const gait_setup *setup, gait_twist *command,
+                         gait_error *error)
+{
+    static const char *const names[] = {"speed", "turn rate", "side speed"};
+    if (!gait_setup_is_steered(setup))
+        return gait_reject(error, "--command needs a policy that follows commands; train one with "
+                                  "--task walk, or leave it out");
+    char list[GAIT_TEXT_SIZE];
+    (void)snprintf(list, sizeof list, "%s", text);
+    char *rest = list;
+    int count = 0;
+    for (; rest && count < GAIT_TWIST_AXES; count++) {
+        double asked = 0;
+        if (!gait_parse_quantity(gait_trim(strsep(&rest, ",")), GAIT_UNIT_NONE,
+                                 (gait_range){-1e3, 1e3}, "--command", &asked, error))
+            return false;
+        const double top = setup->settings.task.wiring.top.axes[count];
+        command->axes[count] =
+            gait_clamp(asked, -top * (count == GAIT_SPEED ? GAIT_REVERSE_SHARE : 1), top);
+        if (fabs(command->axes[count] - asked) > 1e-9)
+            fprintf(stderr, "note: a %s of %g is past what was trained, so it is held at %g\n",
+                    names[count], asked, gait_shown(command->axes[count], 6));
+    }
+    return (!rest && count > 1) ||
+           gait_reject(error, "--command is SPEED,TURN or SPEED,TURN,SIDE, as in 0.3,0; not '%s'",
+                       text);
+}
+
 static bool run_eval(const gait_call *call, gait_error *error)
 {
     const eval_def *def = call->def;
     gait_grid grid = {0};
+    gait_twist command = {0};
     gait_run *run = read_grid(call, &grid, error) ? gait_run_open(call->operands[0], error) : NULL;
-    bool done =
-        run && gait_run_override(run, def->robot[0] ? def->robot : NULL, &call->shared, error);
+    bool done = run &&
+                gait_run_override(run, def->robot[0] ? def->robot : NULL, &call->shared, error) &&
+                (!def->command[0] || read_command(def->command, run->setup, &command, error));
     if (done) {
         if (def->robot[0])
             gait_print_notes(run->setup->robot);
+        gait_print_setup_notes(run->setup);
         const int threads = def->threads > 0 ? def->threads : gait_core_count();
         const gait_assess_def how = {
             .episodes = def->episodes,
             .seed = (uint64_t)def->seed,
+            .command = def->command[0] ? &command : NULL,
             .pool = gait_pool_create(threads < def->episodes ? threads : def->episodes),
         };
         done = grid.count > 0 ? tabulate(call, run, &grid, &how, error)
@@ -171,9 +228,12 @@ const gait_command gait_eval_command = {
     .name = "eval",
     .summary = "Measure a run's policy and give a verdict on its gait",
     .operands = "RUN",
-    .details = "Each episode has a slightly disturbed start, and a fall ends it. Robot, world and\n"
-               "task flags override the run's own values.",
+    .details =
+        "Each episode has a slightly disturbed start, and a fall ends it. A controller gets a\n"
+        "report card, as it is written and worn. Robot, world and task flags override the\n"
+        "run's own values, but never the policy's wiring.",
     .examples = (const char *const[]){"gaitlab eval runs/quad-ppo-1",
+                                      "gaitlab eval runs/quad-ppo-1 --command 0.2,0.5",
                                       "gaitlab eval crawl --episodes 1 --trace crawl.csv",
                                       "gaitlab eval crawl --vary backlash=0deg,2deg,4deg",
                                       "gaitlab eval crawl --robot crawler-b", NULL},

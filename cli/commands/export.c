@@ -1,6 +1,5 @@
 #include "cli/command.h"
 #include "cli/console.h"
-#include "sim/task/walker.h"
 #include "train/export/firmware.h"
 #include "train/export/stride.h"
 #include "train/run/run.h"
@@ -20,18 +19,19 @@ static const gait_param params[] = {
     {0},
 };
 
-static void report_unmeasurable(const gait_call *call, const gait_player *player)
+static void report_unmeasurable(const gait_call *call, const gait_setup *setup)
 {
-    const gait_input *inputs = gait_walker_inputs(player->walker);
     json_t *listed = json_array();
     int count = 0;
-    for (int i = 0; i < player->env->spec.observations; i++) {
-        if (inputs[i].source != GAIT_INPUT_PRIVILEGED)
+    for (int i = 0; i < setup->wiring->control.readings; i++) {
+        if (gait_can_measure(setup->robot, setup->wiring->readings[i].quantity))
             continue;
+        char name[GAIT_INPUT_NAME_SIZE];
+        gait_wiring_observation_name(setup->wiring, i, name);
         fprintf(stderr, "%s%s",
                 count++ ? ", " : "warning: the policy reads what this robot can hardly measure: ",
-                inputs[i].name);
-        json_array_append_new(listed, json_string(inputs[i].name));
+                name);
+        json_array_append_new(listed, json_string(name));
     }
     if (count > 0)
         fputs(".\nTrain again with only the sensors that it has, such as --sensors "
@@ -42,8 +42,8 @@ static void report_unmeasurable(const gait_call *call, const gait_player *player
     json_decref(listed);
 }
 
-static bool export_c(const gait_call *call, gait_player *player, const char *folder,
-                     gait_error *error)
+static bool export_c(const gait_call *call, const gait_setup *setup, gait_player *player,
+                     const char *folder, gait_error *error)
 {
     gait_footprint size;
     if (!gait_firmware_write(player, folder, &size, error))
@@ -58,7 +58,7 @@ static bool export_c(const gait_call *call, gait_player *player, const char *fol
                folder, size.constants, size.state + size.stack, 1000 * player->env->spec.period,
                GAIT_TEST_VECTORS);
     }
-    report_unmeasurable(call, player);
+    report_unmeasurable(call, setup);
     return true;
 }
 
@@ -79,7 +79,8 @@ static void report_gait(const gait_call *call, const gait_run *run, const gait_s
                travel->ground_speed, gait_shown(travel->turn / GAIT_DEGREE, 0));
     }
     // With flags, the policy's speed was measured in another world.
-    if (call->shared.count == 0 && run->setup->settings.task.goal == GAIT_GOAL_FORWARD &&
+    if (call->shared.count == 0 &&
+        gait_task_goal(&run->setup->settings.task)->way.axes[GAIT_SPEED] > 0 &&
         travel->speed < run->best.speed / 2)
         fprintf(stderr,
                 "warning: the policy makes %.3f m/s, so it depends on its sensors. Train with "
@@ -108,7 +109,7 @@ static bool can_export(const gait_run *run, gait_error *error)
     if (!run->setup->settings.learner->plain_policy)
         return gait_reject_at(error, place, "%s cannot be exported; train with ac, ps or ppo",
                               run->setup->settings.learner->name);
-    if (run->best.steps == 0)
+    if (run->best.steps == 0 && !run->setup->origin)
         fputs("warning: the run's best policy is still the untrained one.\n", stderr);
     return true;
 }
@@ -124,8 +125,12 @@ static bool run_export(const gait_call *call, gait_error *error)
     gait_run *run = gait_run_open(call->operands[0], error);
     const bool ready =
         run && can_export(run, error) && gait_run_override(run, NULL, &call->shared, error);
+    if (ready && def->gait[0]) // it is played on a sound robot
+        gait_note_mended_joints(run->setup, &run->best.changes, run->setup->robot);
+    if (ready)
+        gait_print_setup_notes(run->setup);
     gait_player *player = ready ? gait_player_create(run->setup, &run->best, error) : NULL;
-    const bool done = player && (!def->c[0] || export_c(call, player, def->c, error)) &&
+    const bool done = player && (!def->c[0] || export_c(call, run->setup, player, def->c, error)) &&
                       (!def->gait[0] || export_gait(call, run, player, def->gait, error));
     gait_player_destroy(player);
     gait_run_close(run);
@@ -138,7 +143,7 @@ const gait_command gait_export_command = {
     .operands = "RUN",
     .details = "The C needs no heap and nothing but math.h. It takes readings in SI units and\n"
                "gives joint targets, with normalisation, history and limits built in. Robot,\n"
-               "world and task flags override the run's own values, as on `eval`.",
+               "world and task flags work as on `eval`, and never change the policy's wiring.",
     .examples = (const char *const[]){"gaitlab export runs/quad-ppo-1 --c firmware",
                                       "gaitlab export crawl --gait crawl.csv", NULL},
     .min_operands = 1,

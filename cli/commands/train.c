@@ -2,7 +2,9 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/problem_report.h"
+#include "cli/report_card.h"
 #include "robots/doctor.h"
+#include "train/evaluate/tour.h"
 #include "train/loop/trainer.h"
 #include "train/run/shell.h"
 
@@ -65,7 +67,20 @@ static void print_first_suspicion(void *printed, const char *suspicion)
 
 static const char *speed_unit(const gait_trainer *trainer)
 {
-    return gait_trainer_setup(trainer)->problem ? "reward/step" : "m/s";
+    return gait_trainer_env(trainer)->walker ? "m/s" : "reward/step";
+}
+
+// "0.412 m/s", or for a controller how well it follows. The caller frees it.
+static char *describe_best(const gait_trainer *trainer)
+{
+    const gait_policy *best = gait_trainer_best(trainer);
+    if (!gait_setup_is_steered(gait_trainer_setup(trainer)))
+        return gait_format("%.3f %s", gait_shown(isnan(best->speed) ? 0 : best->speed, 3),
+                           speed_unit(trainer));
+    if (isnan(best->score.miss))
+        return gait_format("not yet tried");
+    return gait_format("%.0f%% off its commands, %.0f%% falls", 100 * best->score.miss,
+                       100 * best->score.fall_rate);
 }
 
 static void show_progress(gait_bar *bar, const gait_trainer *trainer, int64_t first_step)
@@ -80,8 +95,10 @@ static void show_progress(gait_bar *bar, const gait_trainer *trainer, int64_t fi
     const double share =
         fmax(fmax((double)now->steps / steps, now->seconds / limits->time), best / target);
     const double left = fmin((steps - (double)now->steps) / rate, limits->time - now->seconds);
-    gait_bar_show(bar, share, left, "%.3f %s  %" PRId64 " steps  %.0f steps/s", best,
-                  speed_unit(trainer), now->steps, rate);
+    char *figures = describe_best(trainer);
+    gait_bar_show(bar, share, left, "%s  %" PRId64 " steps  %.0f steps/s", figures, now->steps,
+                  rate);
+    free(figures);
 }
 
 static bool train_until_stopped(gait_trainer *trainer, gait_error *error)
@@ -108,18 +125,28 @@ static void print_command(const char *purpose, const char *command, const gait_t
     free(line);
 }
 
+static void print_unmet_failures(const gait_trainer *trainer)
+{
+    for (const gait_event *failure = gait_trainer_next_failure(trainer, NULL); failure;
+         failure = gait_trainer_next_failure(trainer, failure))
+        fprintf(stderr, "warning: training stopped before step %" PRId64 ", so %s did not fail\n",
+                failure->steps,
+                gait_trainer_setup(trainer)->robot->links[failure->change.link].joint.name);
+}
+
 static void print_ending(const gait_trainer *trainer)
 {
     const gait_training_status *progress = gait_trainer_status(trainer);
     const gait_policy *best = gait_trainer_best(trainer);
     fprintf(stderr, "%s at %" PRId64 " steps, after %.1f s.\n", stops[progress->stop].phrase,
             progress->steps, progress->seconds);
+    char *figures = describe_best(trainer);
     if (!isnan(best->speed))
-        fprintf(stderr, "Saved the policy of step %" PRId64 ": about %.3f %s.\n", best->steps,
-                gait_shown(best->speed, 3), speed_unit(trainer));
+        fprintf(stderr, "Saved the policy of step %" PRId64 ": about %s.\n", best->steps, figures);
     else if (gait_trainer_setup(trainer)->robot)
         fprintf(stderr, "Saved the policy of step %" PRId64 ", which is not yet evaluated.\n",
                 best->steps);
+    free(figures);
     if (progress->divergences > 0)
         fprintf(stderr,
                 "The simulation diverged in %" PRId64 " of %" PRId64 " episodes, which were cut "
@@ -149,6 +176,11 @@ static void report_json(json_t *json, gait_trainer *trainer)
     gait_json_int(json, "divergences", progress->divergences);
     gait_json_real(json, "seconds", progress->seconds);
     gait_json_real(json, "speed", gait_trainer_best(trainer)->speed);
+    if (gait_setup_is_steered(gait_trainer_setup(trainer))) {
+        gait_report_commands(json, gait_trainer_setup(trainer));
+        gait_json_real(json, "miss", gait_trainer_best(trainer)->score.miss);
+        gait_json_real(json, "fall_rate", gait_trainer_best(trainer)->score.fall_rate);
+    }
     gait_json_int(json, "policy_steps", gait_trainer_best(trainer)->steps);
     json_object_set_new(json, "state_hash",
                         json_sprintf("%016" PRIx64, gait_trainer_hash(trainer)));
@@ -166,25 +198,30 @@ static bool run_train(const gait_call *call, gait_error *error)
         gait_print_notes(setup->robot);
         gait_robot_examine(setup->robot, print_first_suspicion, &(bool){false});
     }
+    gait_print_setup_notes(setup);
+    if (gait_setup_is_steered(setup))
+        gait_report_commands(NULL, setup);
     fprintf(stderr, "Training %s with %s in %s\n", gait_setup_name(setup), settings->learner->name,
             gait_trainer_folder(trainer));
 
     const bool trained = train_until_stopped(trainer, error);
     if (trained && call->json)
         report_json(call->json, trainer);
-    else if (trained && setup->problem)
+    else if (trained && !setup->robot)
         gait_print_problem(setup->problem, settings->learner, gait_trainer_learner(trainer),
                            settings->learner_def);
     fflush(stdout);
-    if (trained)
+    if (trained) {
+        print_unmet_failures(trainer);
         print_ending(trainer);
+    }
     gait_trainer_destroy(trainer);
     return trained;
 }
 
 const gait_command gait_train_command = {
     .name = "train",
-    .summary = "Teach a robot to walk, with no display",
+    .summary = "Teach a robot to walk and steer, with no display",
     .operands = "ROBOT|PROBLEM",
     .details = "Stops at the first limit reached. With none given, it stops when it has stopped\n"
                "improving, or after 5 minutes. Ctrl-C saves the run, and --resume continues it.",

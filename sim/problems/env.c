@@ -126,6 +126,7 @@ gait_env *gait_problem_env_create(const gait_problem *problem)
                                      .states = problem->observations,
                                      .choices = mdp->choices,
                                      .results = mdp->states ? most_results(problem) : 0,
+                                     .lesson_steps = problem->info.steps,
                                      .episode_steps = EPISODE_STEPS + mdp->states};
     self->problem = problem;
     self->state = mdp->states ? 0 : -1;

@@ -140,13 +140,8 @@ gait_env *gait_adapter_create(gait_env *walker, const gait_adapter_def *def)
                                      .choices = poses,
                                      .episode_steps = walker->spec.episode_steps,
                                      .period = walker->spec.period};
-    self->walker = walker;
+    self->env.walker = self->walker = walker;
     self->def = *def;
     self->sensed = GAIT_NEW(float, walker->spec.observations);
     return &self->env;
-}
-
-gait_env *gait_adapter_unwrap(gait_env *env)
-{
-    return env->type == &ADAPTER ? ((adapter *)env)->walker : env;
 }

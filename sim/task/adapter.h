@@ -21,7 +21,5 @@ bool gait_adapter_accepts(const gait_env_spec *walker, const gait_adapter_def *d
                           gait_error *error);
 // Takes over a walker that it accepts. Outcomes keep the walker's progress and ending.
 gait_env *gait_adapter_create(gait_env *walker, const gait_adapter_def *def);
-// The walker inside an adapter. Any other environment is returned as it is.
-gait_env *gait_adapter_unwrap(gait_env *env);
 
 #endif

@@ -3,13 +3,13 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const double MARK_SECONDS = 2;
 static const double DRIFT_STRIDES = 8;
+static const double SMOOTHING_STRIDES = 0.5;
 // A part that stands higher than this many leg lengths is not a foot.
 static const double FOOT_HEIGHT = 0.3;
-// A joint has reversed once it has gone back by this many rad.
-static const double REVERSAL = 0.02;
 
 gait_meter gait_meter_make(const gait_world *world, const gait_task_def *task)
 {
@@ -20,7 +20,7 @@ gait_meter gait_meter_make(const gait_world *world, const gait_task_def *task)
         .task = task,
         .standing = GAIT_NEW(gait_pose, robot->link_count),
         .standing_trunk = gait_trunk_now(world),
-        .swings = GAIT_NEW(gait_joint_swing, robot->actuator_count),
+        .footing = GAIT_NEW(double, robot->leg_count),
     };
     gait_robot_poses(robot, robot->standing, meter.standing);
     return meter;
@@ -29,93 +29,145 @@ gait_meter gait_meter_make(const gait_world *world, const gait_task_def *task)
 void gait_meter_free(gait_meter *meter)
 {
     free(meter->standing);
-    free(meter->swings);
+    free(meter->footing);
 }
 
 void gait_meter_reset(gait_meter *meter)
 {
-    const gait_link_state *links = gait_world_now(meter->world)->links;
-    for (int i = 0; i < meter->robot->actuator_count; i++)
-        meter->swings[i] = (gait_joint_swing){links[meter->robot->actuators[i].link].angle, 0};
     const gait_trunk trunk = gait_trunk_now(meter->world);
-    meter->journey = (gait_journey){
-        .trunk = trunk, .start = trunk.position, .mark = trunk.position, .next_mark = MARK_SECONDS};
+    meter->episode =
+        (gait_episode_state){.trunk = trunk, .start = trunk.position, .mark = trunk.position};
+    for (int leg = 0; leg < meter->robot->leg_count; leg++)
+        meter->footing[leg] = 1;
 }
 
-static bool is_foot(const gait_meter *meter, const gait_contact *contact)
+double gait_motor_load(const gait_world *world, int actuator)
+{
+    const gait_actuator *motor = &gait_world_robot(world)->actuators[actuator];
+    const double torque = gait_world_now(world)->links[motor->link].motor_torque;
+    const double limit = gait_world_setting(world, GAIT_SET_STRENGTH) *
+                         (torque < 0 ? motor->torque_low : motor->torque_high);
+    return limit == 0 ? 0 : fmin(torque / limit, 1);
+}
+
+double gait_sole_height(const gait_world *world, const gait_leg *leg)
+{
+    const gait_pose foot = gait_world_now(world)->links[leg->foot].pose;
+    return gait_world_height_of(world, gait_transform(foot, leg->sole));
+}
+
+static bool is_stumble(const gait_meter *meter, const gait_contact *contact)
 {
     const gait_pose now = gait_world_now(meter->world)->links[contact->link].pose;
     const gait_vec3 on_link = gait_transform(gait_pose_inverse(now), contact->position);
     const double floor = meter->standing_trunk.position.z - meter->standing_trunk.height;
-    return gait_transform(meter->standing[contact->link], on_link).z - floor <
+    return gait_transform(meter->standing[contact->link], on_link).z - floor >=
            FOOT_HEIGHT * meter->robot->leg_length;
 }
 
-static void tally_contacts(const gait_meter *meter, gait_stretch *stretch)
+gait_transition gait_meter_open(const gait_meter *meter)
+{
+    memset(meter->footing, 0, (size_t)meter->robot->leg_count * sizeof *meter->footing);
+    return (gait_transition){.seconds = meter->task->wiring.period,
+                             .drift = meter->episode.drift,
+                             .footing = meter->footing};
+}
+
+bool gait_is_on_ground(const gait_world_state *now, int link)
+{
+    for (int i = 0; i < now->contact_count; i++)
+        if (now->contacts[i].link == link && now->contacts[i].other == GAIT_WORLD)
+            return true;
+    return false;
+}
+
+gait_support gait_meter_support(const gait_meter *meter)
 {
     const gait_robot *robot = meter->robot;
     const gait_world_state *now = gait_world_now(meter->world);
-    const double h = gait_world_timestep(meter->world);
-    bool stumbling = false;
-    bool trunk_down = false;
+    gait_support support = {.flying = true};
     for (int i = 0; i < now->contact_count; i++) {
         const gait_contact *contact = &now->contacts[i];
         if (contact->other != GAIT_WORLD || robot->links[contact->link].prop)
             continue;
-        const double share =
-            gait_dot(contact->force, contact->normal) / (robot->mass * GAIT_EARTH_GRAVITY);
-        stretch->slip += h * contact->slip * share;
-        stumbling = stumbling || !is_foot(meter, contact);
-        trunk_down = trunk_down || contact->link == robot->root;
+        support.slip += contact->slip * gait_dot(contact->force, contact->normal) /
+                        (robot->mass * GAIT_EARTH_GRAVITY);
+        support.stumbling = support.stumbling || is_stumble(meter, contact);
+        support.flying = false;
     }
-    stretch->stumbling += stumbling ? h : 0;
-    stretch->trunk_down += trunk_down ? h : 0;
+    return support;
 }
 
-static void tally_joints(gait_meter *meter, gait_stretch *stretch)
+static void tally_contacts(const gait_meter *meter, gait_transition *transition, double h)
+{
+    const gait_robot *robot = meter->robot;
+    const gait_world_state *now = gait_world_now(meter->world);
+    const gait_support support = gait_meter_support(meter);
+    const double share = h / transition->seconds;
+    transition->slip += h * support.slip;
+    transition->stumbling += share * support.stumbling;
+    transition->flight += share * support.flying;
+    transition->trunk_down += share * gait_is_on_ground(now, robot->root);
+    for (int leg = 0; leg < robot->leg_count; leg++)
+        meter->footing[leg] += share * gait_is_on_ground(now, robot->legs[leg].foot);
+}
+
+static void tally_motors(const gait_meter *meter, gait_transition *transition, double h)
 {
     const gait_robot *robot = meter->robot;
     const gait_link_state *links = gait_world_now(meter->world)->links;
-    const double h = gait_world_timestep(meter->world);
+    const double share = h / transition->seconds / robot->actuator_count;
     for (int i = 0; i < robot->actuator_count; i++) {
         const gait_link_state *link = &links[robot->actuators[i].link];
-        stretch->energy += h * fmax(link->motor_torque * link->rotor_rate, 0);
-        gait_joint_swing *swing = &meter->swings[i];
-        const double moved = link->angle - swing->furthest;
-        if (moved * swing->direction <= 0 && fabs(moved) < REVERSAL)
-            continue;
-        if (moved * swing->direction < 0)
-            meter->journey.totals.reversals += 1.0 / robot->actuator_count;
-        swing->furthest = link->angle;
-        swing->direction = moved;
+        const double load = gait_motor_load(meter->world, i);
+        transition->energy += h * fmax(link->motor_torque * link->rotor_rate, 0);
+        transition->strain += share * load * load;
+        transition->saturation += share * (load > GAIT_SATURATED);
     }
 }
 
-void gait_meter_tally(gait_meter *meter, gait_stretch *stretch)
+void gait_meter_tally(const gait_meter *meter, gait_transition *transition)
 {
-    tally_contacts(meter, stretch);
-    tally_joints(meter, stretch);
+    tally_contacts(meter, transition, gait_world_timestep(meter->world));
+    tally_motors(meter, transition, gait_world_timestep(meter->world));
 }
 
-void gait_meter_measure(const gait_meter *meter, gait_stretch *stretch)
+static gait_vec3 moved_along(double heading, const gait_trunk *from, const gait_trunk *to)
 {
-    const gait_trunk *before = &meter->journey.trunk;
-    stretch->trunk = gait_trunk_now(meter->world);
-    stretch->turn = remainder(stretch->trunk.heading - before->heading, 2 * GAIT_PI);
-    stretch->off_course = remainder(meter->journey.totals.turn + stretch->turn, 2 * GAIT_PI);
-    const bool fixed =
-        meter->task->course == GAIT_COURSE_WORLD && meter->task->goal != GAIT_GOAL_FOLLOW;
-    const double course =
-        fixed ? meter->standing_trunk.heading : before->heading + stretch->turn / 2;
-    stretch->move = gait_unrotate(gait_quat_about(GAIT_Z_AXIS, course),
-                                  gait_sub(stretch->trunk.position, before->position));
-    const gait_pace *pace = &meter->journey.pace;
-    const double smoothing = meter->task->stride / 2;
-    const double span = smoothing + stretch->seconds;
-    stretch->pace = (gait_pace){(pace->ahead * smoothing + stretch->move.x) / span,
-                                (pace->aside * smoothing + stretch->move.y) / span,
-                                (pace->turn_rate * smoothing + stretch->turn) / span};
-    stretch->sag = meter->standing_trunk.height - stretch->trunk.height;
+    return gait_unrotate(gait_quat_about(GAIT_Z_AXIS, heading),
+                         gait_sub(to->position, from->position));
+}
+
+// As gait_totals has it.
+static gait_twist travel_of(const gait_trunk *before, const gait_transition *transition)
+{
+    const gait_vec3 move =
+        moved_along(before->heading + transition->turn / 2, before, &transition->trunk);
+    return (gait_twist){
+        {[GAIT_SPEED] = move.x, [GAIT_TURN] = transition->turn, [GAIT_SIDE] = move.y}};
+}
+
+void gait_meter_close(const gait_meter *meter, gait_transition *transition)
+{
+    const gait_task_def *task = meter->task;
+    const gait_episode_state *episode = &meter->episode;
+    const gait_trunk *before = &episode->trunk;
+    transition->trunk = gait_trunk_now(meter->world);
+    transition->sag = meter->standing_trunk.height - transition->trunk.height;
+    transition->turn = remainder(transition->trunk.heading - before->heading, 2 * GAIT_PI);
+    transition->off_course =
+        remainder(episode->totals.travel.axes[GAIT_TURN] + transition->turn, 2 * GAIT_PI);
+    const bool fixed = task->course == GAIT_COURSE_WORLD && !gait_task_goal(task)->follows;
+    transition->move =
+        moved_along(fixed ? meter->standing_trunk.heading : before->heading + transition->turn / 2,
+                    before, &transition->trunk);
+
+    const gait_twist travel = travel_of(before, transition);
+    const double memory = SMOOTHING_STRIDES * task->wiring.stride;
+    for (int axis = 0; axis < GAIT_TWIST_AXES; axis++)
+        transition->velocity.axes[axis] =
+            (episode->velocity.axes[axis] * memory + travel.axes[axis]) /
+            (memory + transition->seconds);
 }
 
 static double level_distance(gait_vec3 a, gait_vec3 b)
@@ -123,28 +175,36 @@ static double level_distance(gait_vec3 a, gait_vec3 b)
     return gait_length(gait_across(gait_sub(a, b), GAIT_Z_AXIS));
 }
 
-void gait_meter_add(gait_meter *meter, const gait_stretch *stretch, double progress)
+static void add_to_path(gait_episode_state *episode, gait_vec3 position, double seconds)
 {
-    gait_journey *journey = &meter->journey;
-    gait_walker_totals *totals = &journey->totals;
-    const gait_vec3 position = stretch->trunk.position;
-    const double seconds = stretch->seconds;
-    journey->trunk = stretch->trunk;
-    totals->seconds = (double)++journey->decisions * seconds;
-    totals->progress += progress;
-    totals->turn += stretch->turn;
-    totals->energy += stretch->energy;
-    totals->slip += stretch->slip;
-    totals->displacement = level_distance(position, journey->start);
-    totals->path = journey->marked_path + level_distance(position, journey->mark);
-    if (totals->seconds + seconds / 2 > journey->next_mark) {
-        journey->mark = position;
-        journey->marked_path = totals->path;
-        journey->next_mark += MARK_SECONDS;
+    gait_totals *totals = &episode->totals;
+    totals->displacement = level_distance(position, episode->start);
+    totals->path = episode->marked_path + level_distance(position, episode->mark);
+    if (fmod(totals->seconds + seconds / 2, MARK_SECONDS) < seconds) {
+        episode->mark = position;
+        episode->marked_path = totals->path;
     }
-    journey->pace = stretch->pace;
-    journey->drift += (stretch->turn - journey->drift * seconds) /
-                      (seconds + DRIFT_STRIDES * meter->task->stride);
-    totals->speed_error += seconds * fabs(stretch->pace.ahead - stretch->wanted.speed);
-    totals->turn_error += seconds * fabs(stretch->pace.turn_rate - stretch->wanted.turn_rate);
+}
+
+void gait_meter_add(gait_meter *meter, const gait_transition *transition, gait_twist command,
+                    double progress)
+{
+    gait_episode_state *episode = &meter->episode;
+    gait_totals *totals = &episode->totals;
+    const double seconds = transition->seconds;
+    const gait_twist travel = travel_of(&episode->trunk, transition);
+    for (int axis = 0; axis < GAIT_TWIST_AXES; axis++) {
+        totals->travel.axes[axis] += travel.axes[axis];
+        totals->error.axes[axis] +=
+            seconds * fabs(transition->velocity.axes[axis] - command.axes[axis]);
+    }
+    totals->seconds = (double)++episode->decisions * seconds;
+    totals->progress += progress;
+    totals->energy += transition->energy;
+    totals->slip += transition->slip;
+    add_to_path(episode, transition->trunk.position, seconds);
+    episode->trunk = transition->trunk;
+    episode->velocity = transition->velocity;
+    episode->drift += (transition->turn - episode->drift * seconds) /
+                      (seconds + DRIFT_STRIDES * meter->task->wiring.stride);
 }

@@ -1,97 +1,264 @@
 #include "sim/task/reward.h"
 
+#include "base/memory.h"
 #include "sim/task/timing.h"
 
-// Work per weight and distance. Heavy rotors can take ten times this for any gait at all.
-static const double MOST_TRANSPORT_COST = 2;
-// Commands are gentle, so following them must pay more by the metre to outweigh the costs.
-static const double FOLLOWING_PAY = 4;
-// Radians of drift in one unit of time that leave no doubt of its side.
-static const double PLAIN_DRIFT = 0.03;
+#include <string.h>
 
-gait_steering gait_steering_limits(const gait_robot *robot)
+// The units in which terms are measured: the robot's own, or SI.
+
+static double unit_length(const gait_decision *decision)
 {
-    const double rate = 1 / gait_time_scale(robot);
-    return (gait_steering){0.3 * robot->leg_length * rate, 0.12 * rate};
+    return decision->task->by_size ? decision->robot->leg_length : 1;
 }
 
-// Following pays the fastest command's distance, less the distance from what was asked. Missing
-// the whole of the fastest turn costs as much as missing the whole of the fastest speed.
-static double following(const gait_robot *robot, const gait_stretch *stretch)
+static double unit_time(const gait_decision *decision)
 {
-    const gait_steering most = gait_steering_limits(robot);
-    const double astray =
-        hypot(stretch->pace.ahead - stretch->wanted.speed, stretch->pace.aside / 2);
-    const double misturned = fabs(stretch->pace.turn_rate - stretch->wanted.turn_rate);
-    return (most.speed - astray - most.speed * misturned / most.turn_rate) * stretch->seconds;
+    return decision->task->by_size ? gait_time_scale(decision->robot) : 1;
 }
 
-double gait_progress(const gait_task_def *task, const gait_robot *robot,
-                     const gait_stretch *stretch)
+static double unit_force(const gait_decision *decision)
 {
-    switch (task->goal) {
-    case GAIT_GOAL_FORWARD:
-        return stretch->move.x;
-    case GAIT_GOAL_BACKWARD:
-        return -stretch->move.x;
-    case GAIT_GOAL_LEFT:
-        return stretch->move.y;
-    case GAIT_GOAL_RIGHT:
-        return -stretch->move.y;
-    case GAIT_GOAL_TURN_LEFT:
-        return robot->leg_length * stretch->turn;
-    case GAIT_GOAL_TURN_RIGHT:
-        return -robot->leg_length * stretch->turn;
-    case GAIT_GOAL_FOLLOW:
-        return following(robot, stretch);
+    return decision->task->by_size ? decision->robot->mass * GAIT_EARTH_GRAVITY : 1;
+}
+
+static double as_speed(const gait_decision *decision, double metres)
+{
+    return metres / decision->transition->seconds * unit_time(decision) / unit_length(decision);
+}
+
+static double square(double x)
+{
+    return x * x;
+}
+
+// How far one axis of the velocity is from the command, as a share of its top. Every robot can
+// stray, so an axis with a small command or none is held to a part of the top speed.
+static double miss(const gait_decision *decision, gait_twist_axis axis)
+{
+    const double *top = decision->task->wiring.top.axes;
+    const double least = axis == GAIT_TURN ? 0.25 * top[GAIT_SPEED] / decision->robot->leg_length
+                                           : 0.5 * top[GAIT_SPEED];
+    return fabs(decision->transition->velocity.axes[axis] - decision->command.axes[axis]) /
+           fmax(top[axis], least);
+}
+
+double gait_progress(const gait_decision *decision)
+{
+    const gait_transition *transition = decision->transition;
+    const gait_goal *goal = gait_task_goal(decision->task);
+    if (goal->follows) { // the top speed's distance, less the share of the command that it missed
+        const double missed = hypot(miss(decision, GAIT_SPEED), miss(decision, GAIT_SIDE) / 4) +
+                              miss(decision, GAIT_TURN);
+        return decision->task->wiring.top.axes[GAIT_SPEED] * transition->seconds * (1 - missed);
     }
-    return 0;
+    return goal->way.axes[GAIT_SPEED] * transition->move.x +
+           goal->way.axes[GAIT_SIDE] * transition->move.y +
+           goal->way.axes[GAIT_TURN] * transition->turn * decision->robot->leg_length;
 }
 
-bool gait_has_fallen(const gait_task_def *task, const gait_robot *robot,
-                     const gait_stretch *stretch)
+bool gait_has_fallen(const gait_decision *decision)
 {
-    const gait_trunk *trunk = &stretch->trunk;
-    return trunk->uprightness < cos(task->fall_tilt) ||
-           (task->fall_on_trunk && robot->trunk_stands_clear && stretch->trunk_down > 0) ||
+    const gait_task_def *task = decision->task;
+    const gait_trunk *trunk = &decision->transition->trunk;
+    const bool on_trunk =
+        decision->robot->trunk_stands_clear && decision->transition->trunk_down > 0;
+    return trunk->uprightness < cos(task->fall_tilt) || (task->fall_on_trunk && on_trunk) ||
            trunk->height < task->fall_heights.low || trunk->height > task->fall_heights.high;
 }
 
-// With a fixed course, what costs is facing away from it, and otherwise the turning itself. A slow
-// drift hides under the trunk's sway, so turning with it costs more and turning against it pays.
-static double turning_cost(const gait_task_def *task, const gait_stretch *stretch, double time)
+static double speed_to_goal(const gait_decision *decision)
 {
-    if (task->goal >= GAIT_GOAL_TURN_LEFT)
-        return 0;
-    const double rate = stretch->turn * time / stretch->seconds;
-    const double astray = task->course == GAIT_COURSE_WORLD ? stretch->off_course : rate;
-    return task->weights.turning * fabs(astray) +
-           task->weights.drift * rate * gait_clamp(stretch->drift * time / PLAIN_DRIFT, -1, 1);
+    return as_speed(decision, gait_progress(decision));
 }
 
-double gait_reward(const gait_task_def *task, const gait_robot *robot, const gait_stretch *stretch)
+static double progress(const gait_decision *decision)
 {
-    const gait_reward_weights *weights = &task->weights;
-    const double length = task->by_size ? robot->leg_length : 1;
-    const double time = task->by_size ? gait_time_scale(robot) : 1;
-    const double force = task->by_size ? robot->mass * GAIT_EARTH_GRAVITY : 1;
-    const double per_distance = time / (length * stretch->seconds); // from m to a speed
-    const double speed = gait_progress(task, robot, stretch) * per_distance;
+    // Commands are gentle, so following them must pay more by the metre to outweigh the costs.
+    const double following_pay = 4;
+    if (gait_task_goal(decision->task)->follows)
+        return following_pay * speed_to_goal(decision);
+    return fmin(speed_to_goal(decision), decision->task->speed_cap);
+}
 
-    // Shaking and effort cost at most in step with speed, or a slow robot would never start.
-    const double power = stretch->energy / force * per_distance;
-    const double effort = 1 / (1 / power + 1 / (MOST_TRANSPORT_COST * fabs(speed)));
-    double cost = turning_cost(task, stretch, time) +
-                  weights->shake * stretch->shake * fabs(speed) +
-                  weights->control * stretch->control + weights->effort * effort;
-    // A robot that lies on the ground has to drag, bend and touch it.
-    if (robot->trunk_stands_clear)
-        cost += weights->slip * stretch->slip * per_distance +
-                weights->tilt * 2 * (1 - stretch->trunk.uprightness) +
-                weights->bounce * (stretch->sag / length) * (stretch->sag / length) +
-                weights->stumble * stretch->stumbling / stretch->seconds;
-    const double survival = gait_has_fallen(task, robot, stretch) ? -weights->fall : weights->alive;
-    const double paid =
-        task->goal == GAIT_GOAL_FOLLOW ? FOLLOWING_PAY * speed : fmin(speed, task->pace);
-    return weights->progress * paid + survival - cost;
+// Its long tail still pulls a robot that is far off, and its sharp peak one that is nearly there.
+static double tracking(const gait_decision *decision)
+{
+    static const double weights[] = {[GAIT_SPEED] = 0.4, [GAIT_TURN] = 0.3, [GAIT_SIDE] = 0.3};
+    const double half_pay = 0.25; // the miss at which an axis earns half
+    double sum = 0;
+    for (int axis = 0; gait_task_goal(decision->task)->follows && axis < GAIT_TWIST_AXES; axis++)
+        sum += weights[axis] / (1 + miss(decision, (gait_twist_axis)axis) / half_pay);
+    return sum;
+}
+
+static double alive(const gait_decision *decision)
+{
+    return !gait_has_fallen(decision);
+}
+
+static double fall(const gait_decision *decision)
+{
+    return gait_has_fallen(decision);
+}
+
+// A fall ends the episode, and so would spare a robot the losses that it has been making.
+static double forfeit(const gait_decision *decision)
+{
+    return fall(decision) * fmax(-decision->recent_reward, 0);
+}
+
+static double turn_rate(const gait_decision *decision)
+{
+    return decision->transition->turn / decision->transition->seconds * unit_time(decision);
+}
+
+static double turning(const gait_decision *decision)
+{
+    if (!gait_goal_is_straight(gait_task_goal(decision->task)))
+        return 0;
+    return fabs(decision->task->course == GAIT_COURSE_WORLD ? decision->transition->off_course
+                                                            : turn_rate(decision));
+}
+
+// A slow drift hides under the trunk's sway. So while there is one, every decision costs, turning
+// with it costs more, and turning against it costs less.
+static double drift(const gait_decision *decision)
+{
+    const double plain_drift = 0.03; // rad per unit of time, which leaves no doubt of its side
+    const double sway = 0.1;         // likewise: a turn against it that cancels the cost
+    if (!gait_goal_is_straight(gait_task_goal(decision->task)))
+        return 0;
+    const double side =
+        gait_clamp(decision->transition->drift * unit_time(decision) / plain_drift, -1, 1);
+    return fmax(side * turn_rate(decision) + fabs(side) * sway, 0);
+}
+
+// Shaking and effort cost at most in step with speed, or a slow robot would never start.
+static double shake(const gait_decision *decision)
+{
+    return decision->action_jerk * fabs(speed_to_goal(decision));
+}
+
+static double effort(const gait_decision *decision)
+{
+    // Work per weight and distance. Heavy rotors can take ten times this for any gait at all.
+    const double most_transport_cost = 2;
+    const double power = as_speed(decision, decision->transition->energy / unit_force(decision));
+    return 1 / (1 / power + 1 / (most_transport_cost * fabs(speed_to_goal(decision))));
+}
+
+static double control(const gait_decision *decision)
+{
+    return decision->action_square;
+}
+
+static double strain(const gait_decision *decision)
+{
+    return decision->transition->strain;
+}
+
+static double saturation(const gait_decision *decision)
+{
+    return decision->transition->saturation;
+}
+
+static double slip(const gait_decision *decision)
+{
+    return as_speed(decision, decision->transition->slip);
+}
+
+static double tilt(const gait_decision *decision)
+{
+    return 2 * (1 - decision->transition->trunk.uprightness);
+}
+
+static double bounce(const gait_decision *decision)
+{
+    return square(decision->transition->sag / unit_length(decision));
+}
+
+static double stumble(const gait_decision *decision)
+{
+    return decision->transition->stumbling;
+}
+
+static double flight(const gait_decision *decision)
+{
+    return decision->transition->flight;
+}
+
+// Squared, so that one foot that drags costs more than all of them lifting a little less.
+static double scuff(const gait_decision *decision)
+{
+    const int legs = decision->robot->leg_count;
+    double sum = 0;
+    for (int leg = 0; decision->plans && leg < legs; leg++) {
+        const gait_foot_plan *plan = &decision->plans[leg];
+        const double lack = gait_clamp(plan->height - decision->sole_heights[leg], 0, plan->height);
+        sum += square(lack / (GAIT_FOOT_LIFT * decision->robot->leg_length)) / legs;
+    }
+    return sum;
+}
+
+static double misstep(const gait_decision *decision)
+{
+    const int legs = decision->robot->leg_count;
+    double sum = 0;
+    for (int leg = 0; decision->plans && leg < legs; leg++)
+        sum += decision->plans[leg].support * (1 - decision->transition->footing[leg]) / legs;
+    return sum;
+}
+
+// clang-format off
+const gait_reward_term gait_reward_terms[] = {
+    {"progress-reward", "1", "speed toward the goal, up to --pace", progress, false},
+    {"tracking-reward", "0", "1 for following a command exactly, and half when a quarter of the top command off", tracking, false},
+    {"alive-reward", "0", "1 for a decision without a fall", alive, false},
+    {"fall-cost", "0", "1 for a decision with a fall", fall, false},
+    {"forfeit-cost", "30", "on a fall, the recent loss per decision, so that falling never pays", forfeit, false},
+    {"turning-cost", "0", "radians off a world course, or the rate of turn on a body course", turning, false},
+    {"drift-cost", "0", "turning the way that it has turned over the last eight strides", drift, false},
+    {"shake-cost", "0", "mean square of the actions' second difference, times the speed", shake, false},
+    {"effort-cost", "0", "the motors' positive power, eased to stay under twice the speed", effort, false},
+    {"control-cost", "0", "sum of the squared actions", control, false},
+    {"strain-cost", "0", "mean square of the motors' torques, each over its limit", strain, false},
+    {"saturation-cost", "0", "share of the motors that are at their limit", saturation, false},
+    {"slip-cost", "0", "sliding speed of the contacts, weighted by the share of the weight on each", slip, true},
+    {"tilt-cost", "0", "2(1 - cos tilt), which is about the trunk's tilt squared", tilt, true},
+    {"bounce-cost", "0", "square of the trunk's distance from its standing height", bounce, true},
+    {"stumble-cost", "0", "share of the time with more than the feet on the ground", stumble, true},
+    {"flight-cost", "0", "share of the time with nothing on the ground", flight, true},
+    {"scuff-cost", "0", "mean square of how far swinging feet are below the reference's lift", scuff, true},
+    {"misstep-cost", "0", "share of the feet that are in the air when they should bear weight", misstep, true},
+    {0},
+};
+// clang-format on
+
+_Static_assert(GAIT_COUNT(gait_reward_terms) <= GAIT_MAX_REWARD_TERMS,
+               "raise GAIT_MAX_REWARD_TERMS");
+
+double gait_reward(const gait_decision *decision, float *terms)
+{
+    const double *weight = decision->task->weights;
+    double sum = 0;
+    for (const gait_reward_term *term = gait_reward_terms; term->flag; term++, weight++) {
+        if (*weight == 0)
+            continue;
+        const bool applies = !term->needs_legs || decision->robot->trunk_stands_clear;
+        const double sign = strcmp(strrchr(term->flag, '-'), "-cost") == 0 ? -1 : 1;
+        const double earned = applies ? sign * *weight * term->amount(decision) : 0;
+        *terms++ = (float)earned;
+        sum += earned;
+    }
+    return sum;
+}
+
+int gait_reward_names(const gait_task_def *task, const char *names[GAIT_MAX_REWARD_TERMS])
+{
+    int count = 0;
+    for (int i = 0; gait_reward_terms[i].flag; i++)
+        if (task->weights[i] != 0)
+            names[count++] = gait_reward_terms[i].flag;
+    return count;
 }

@@ -2,39 +2,39 @@
 #ifndef GAIT_SIM_TASK_REWARD_H
 #define GAIT_SIM_TASK_REWARD_H
 
-#include "sim/task/trunk.h"
-#include "sim/task/walker.h"
+#include "sim/stepping/footfall.h"
+#include "sim/task/meter.h"
 
-// The trunk's motion along and about its own heading, with the sway of a stride smoothed out.
+// All that a reward term may look at.
 typedef struct {
-    double ahead, aside; // m/s
-    double turn_rate;    // rad/s
-} gait_pace;
+    const gait_robot *robot;
+    const gait_task_def *task;
+    const gait_transition *transition;
+    gait_twist command;   // in force, as the controller has eased it in
+    double action_square; // sum of the squared actions
+    double action_jerk;   // mean square of their second difference
+    double recent_reward; // per decision, lately
+    // With a stepping reference, one of each per leg. Otherwise NULL.
+    const gait_foot_plan *plans;
+    const double *sole_heights; // m
+} gait_decision;
 
-// What happened between one decision and the next.
 typedef struct {
-    double seconds;
-    gait_vec3 move; // m along the course, to its left and up
-    double turn;    // rad anticlockwise
-    double off_course;
-    double drift; // rad/s of turn, averaged over several strides before this one
-    gait_steering wanted;
-    gait_pace pace;
-    double energy, slip; // as in gait_walker_totals
-    double stumbling;    // s with more than the feet on the ground
-    double trunk_down;   // s with the trunk on it
-    double shake;        // mean square of the actions' second difference
-    double control;      // sum of the squared actions
-    double sag;          // m below the standing height
-    gait_trunk trunk;    // at its end
-} gait_stretch;
+    const char *flag; // NAME-reward or NAME-cost; NULL ends the table
+    const char *initial, *help;
+    // How much of it there was. A cost's is never negative, so that no cost can pay.
+    double (*amount)(const gait_decision *decision);
+    bool needs_legs; // a robot that lies on the ground has to drag, bend and touch it
+} gait_reward_term;
+
+extern const gait_reward_term gait_reward_terms[];
 
 // Metres toward the goal. A turn counts as the arc that it sweeps at one leg length.
-double gait_progress(const gait_task_def *task, const gait_robot *robot,
-                     const gait_stretch *stretch);
-bool gait_has_fallen(const gait_task_def *task, const gait_robot *robot,
-                     const gait_stretch *stretch);
-double gait_reward(const gait_task_def *task, const gait_robot *robot, const gait_stretch *stretch);
-gait_steering gait_steering_limits(const gait_robot *robot);
+double gait_progress(const gait_decision *decision);
+bool gait_has_fallen(const gait_decision *decision);
+// The sum of the terms that the task gives a weight. `terms` gets each of those, signed, in order.
+double gait_reward(const gait_decision *decision, float *terms);
+// Lists the flags of those terms, and returns how many they are.
+int gait_reward_names(const gait_task_def *task, const char *names[GAIT_MAX_REWARD_TERMS]);
 
 #endif

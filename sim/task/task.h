@@ -2,18 +2,10 @@
 #ifndef GAIT_SIM_TASK_TASK_H
 #define GAIT_SIM_TASK_TASK_H
 
+#include "base/env.h"
 #include "base/file.h"
 #include "base/param.h"
-
-typedef enum {
-    GAIT_GOAL_FORWARD,
-    GAIT_GOAL_BACKWARD,
-    GAIT_GOAL_LEFT,
-    GAIT_GOAL_RIGHT,
-    GAIT_GOAL_TURN_LEFT,
-    GAIT_GOAL_TURN_RIGHT,
-    GAIT_GOAL_FOLLOW, // a commanded speed and turn rate
-} gait_goal;
+#include "sim/task/goals.h"
 
 typedef enum {
     GAIT_ACTION_RANGE,    // target angles, with 0 in the middle of the joint's band
@@ -26,39 +18,51 @@ typedef enum {
     GAIT_COURSE_WORLD, // it stays where the standing robot faces
 } gait_course;
 
-// The weight of each reward term. docs/tasks.md defines them.
+// The part of a task from which a policy's wiring is designed. That fills in each `auto` and NAN.
 typedef struct {
-    double progress, alive;
-    double turning, drift, slip, shake, effort, control, tilt, bounce, stumble, fall;
-} gait_reward_weights;
-
-typedef struct {
-    char sensors[GAIT_TEXT_SIZE];
-    char usual_sensors[GAIT_TEXT_SIZE];
+    bool priors; // it may use what is known of legs, swinging and symmetry
+    char sensors[GAIT_TEXT_SIZE], usual_sensors[GAIT_TEXT_SIZE];
+    char critic_sensors[GAIT_TEXT_SIZE];
     int history;
-    double noise;
     gait_action_type action;
     double reach;        // rad either side of the standing pose
     double gain;         // an action of 1 / gain reaches the end of the band
-    double period;       // s between decisions; NAN takes the usual one
+    double correction;   // the gain, where actions correct a stepping reference
+    double period;       // s between decisions
     double usual_period; // s before any --scale; NAN chooses one for the robot's size
+    double stride;       // s that the clock takes to go round
+    char footfall[GAIT_TEXT_SIZE];
+    gait_twist top; // of the commands; 0 where the body has no such command
+    double ramp;    // s in which a command may go from 0 to its top
+} gait_wiring_def;
+
+typedef struct {
+    gait_wiring_def wiring;
+    int goal_index;
+    gait_course course;
+    bool randomise;      // it trains in a world that is drawn anew for each episode
+    double noise;        // share of each reading's full scale; NAN leaves it to the world's wear
     double longest_step; // s before any --scale that an automatic time step may be; NAN for any
-    double stride;       // s that the clock sensor takes to go round; NAN likewise
     double episode;      // s; 0 never ends
     double jitter;       // rad by which each joint starts out of the standing pose, at most
-    bool priors;         // it may use what is known of legs, swinging and symmetry
-    gait_goal goal;
-    gait_course course;
-    bool by_size; // reward terms are in the robot's own units, not SI
-    double pace;  // the speed beyond which more does not pay; NAN for none
-    gait_reward_weights weights;
+    bool by_size;        // reward terms are in the robot's own units, not SI
+    double speed_cap;    // beyond which more does not pay; NAN for none
+    double weights[GAIT_MAX_REWARD_TERMS]; // of each of gait_reward_terms
     double fall_tilt;
     bool fall_on_trunk;
     gait_range fall_heights; // NAN for any height
 } gait_task_def;
 
+static inline const gait_goal *gait_task_goal(const gait_task_def *task)
+{
+    return &gait_goals[task->goal_index];
+}
+
 // Each is both a key in a task file and a flag that overrides the file.
-extern const gait_param gait_task_params[];
+const gait_param *gait_task_params(void);
+// The first parameter of the wiring in which two tasks differ, or NULL.
+const gait_param *gait_task_rewires(const gait_task_def *task, const gait_task_def *other);
+
 extern const gait_asset_kind gait_task_assets;
 
 // Takes a bundled name or a path. Keys that the file leaves out keep their defaults.

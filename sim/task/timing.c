@@ -54,11 +54,11 @@ static double default_period(const gait_robot *robot)
     return periods[index];
 }
 
-void gait_choose_timing(gait_task_def *task, const gait_robot *robot)
+void gait_choose_timing(gait_wiring_def *def, const gait_robot *robot)
 {
-    if (isnan(task->period))
-        task->period = isnan(task->usual_period) ? default_period(robot)
-                                                 : task->usual_period * sqrt(robot->scale);
-    if (isnan(task->stride))
-        task->stride = fmax(2.5 * gait_time_scale(robot), 3 * swing_time(robot));
+    if (isnan(def->period))
+        def->period = isnan(def->usual_period) ? default_period(robot)
+                                               : def->usual_period * sqrt(robot->scale);
+    if (isnan(def->stride))
+        def->stride = fmax(2.5 * gait_time_scale(robot), 3 * swing_time(robot));
 }

@@ -1,5 +1,5 @@
-// The step, period and stride that `auto` chooses for a robot. A run stores `auto`, so these rules
-// are part of the run format.
+// The step, period and stride that `auto` chooses for a robot. Runs of format 1 stored `auto`, so
+// they rely on these rules.
 #ifndef GAIT_SIM_TASK_TIMING_H
 #define GAIT_SIM_TASK_TIMING_H
 
@@ -10,6 +10,6 @@
 double gait_time_scale(const gait_robot *robot);
 double gait_default_timestep(const gait_robot *robot);
 // Chooses the period and the stride where the task leaves them open.
-void gait_choose_timing(gait_task_def *task, const gait_robot *robot);
+void gait_choose_timing(gait_wiring_def *def, const gait_robot *robot);
 
 #endif

@@ -1,253 +1,375 @@
 #include "sim/task/walker.h"
 
 #include "base/memory.h"
-#include "sim/task/actions.h"
-#include "sim/task/meter.h"
-#include "sim/task/posture_reflex.h"
-#include "sim/task/sensors.h"
+#include "sim/task/reward.h"
 #include "sim/task/timing.h"
+#include "sim/wiring/binding.h"
+#include "sim/wiring/posture_reflex.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const gait_range SECONDS_PER_COMMAND = {2, 5};
+static const gait_range SECONDS_PER_COMMAND = {2, 4};
+static const double REWARD_MEMORY = 25; // decisions
+
+// What the walker itself remembers of an episode. It has no padding, so it is saved whole.
+typedef struct {
+    gait_twist command;
+    double next_command; // s
+    double recent_reward;
+} memory;
 
 typedef struct {
     gait_env env;
     const gait_robot *robot;
+    const gait_wiring *wiring;
     gait_task_def task;
     gait_world *world;
     int steps_per_decision;
-    gait_inputs inputs;
-    float *springs;
-    gait_output *outputs;
-    gait_reflection *action_mirror;
-    gait_joint_position *start; // scratch for a reset
+    gait_binding binding;
     gait_meter meter;
-    gait_steering held; // NAN until someone steers
-    float *past_actions;
-    int past_count;
+    float *posture_reflex;
+    const char *term_names[GAIT_MAX_REWARD_TERMS];
+
+    memory memory;
+    gait_twist held; // NAN until someone steers
+    controller_state controller;
+    float *past;     // the controller's
+    float *last_two; // actions, for the cost of shaking
+    double *biases;  // of each reading, in this episode
+    float *inputs, *outputs, *critic_view;
+    float terms[GAIT_MAX_REWARD_TERMS];
+    gait_joint_position *start; // scratch for a reset
 } walker;
 
-static void observe(const walker *self, gait_rng *rng, float *observation)
+// A cheap sensor's noise and bias apply in a worn world, unless the task gives a noise of its own.
+static bool has_cheap_sensors(const walker *self)
 {
-    const gait_journey *journey = &self->meter.journey;
-    const gait_sensor_view view = {self->world,        &journey->trunk,      self->past_actions,
-                                   journey->decisions, journey->totals.turn, journey->steering};
-    gait_sensors_read(&self->inputs, self->task.noise, &view, rng, observation);
+    return isnan(self->task.noise) && gait_world_conditions(self->world)->wear != GAIT_AS_WRITTEN;
 }
 
-static void steer_when_due(walker *self, gait_rng *rng)
+static float read_sensor(const walker *self, int index, gait_rng *rng)
 {
-    gait_journey *journey = &self->meter.journey;
-    if (!isnan(self->held.speed)) {
-        journey->steering = self->held;
-    } else if (self->task.goal == GAIT_GOAL_FOLLOW &&
-               journey->totals.seconds >= journey->next_steering) {
-        // Some commands are exactly 0, since those are the ones that people give most.
-        const gait_steering most = gait_steering_limits(self->robot);
-        const double speed = most.speed * gait_rng_uniform(rng, -GAIT_REVERSE_SHARE, 1);
-        const double turn_rate = most.turn_rate * gait_rng_uniform(rng, -1, 1);
-        journey->steering.speed = gait_rng_below(rng, 6) == 0 ? 0 : speed;
-        journey->steering.turn_rate = gait_rng_below(rng, 3) == 0 ? 0 : turn_rate;
-        journey->next_steering +=
+    const gait_quantity *quantity = self->wiring->readings[index].quantity;
+    const double value = quantity->read(&self->meter, self->binding.subjects[index]);
+    const double noise = has_cheap_sensors(self)
+                             ? quantity->noise
+                             : self->task.noise / self->wiring->scales[index].scale;
+    return (float)(value + self->biases[index] + (noise > 0 ? noise * gait_rng_normal(rng) : 0));
+}
+
+static void read_for_critic(walker *self)
+{
+    for (int i = 0; i < self->wiring->critic_count; i++)
+        self->critic_view[i] = (float)self->wiring->critic_readings[i].quantity->read(
+            &self->meter, self->binding.critic_subjects[i]);
+}
+
+static void update_command(walker *self, gait_rng *rng)
+{
+    const gait_goal *goal = gait_task_goal(&self->task);
+    memory *memory = &self->memory;
+    if (!isnan(self->held.axes[0])) {
+        memory->command = self->held;
+    } else if (!goal->follows) {
+        memory->command = gait_twist_of_top(goal->way, gait_walker_top_command(&self->env));
+    } else if (self->meter.episode.totals.seconds >= memory->next_command) {
+        memory->command = gait_draw_command(self->task.wiring.top, rng);
+        memory->next_command =
+            self->meter.episode.totals.seconds +
             gait_rng_uniform(rng, SECONDS_PER_COMMAND.low, SECONDS_PER_COMMAND.high);
     }
+}
+
+static void observe(walker *self, gait_rng *rng, float *observation)
+{
+    const controller_wiring *control = &self->wiring->control;
+    update_command(self, rng);
+    for (int i = 0; i < control->readings; i++)
+        self->inputs[i] = read_sensor(self, i, rng);
+    for (int axis = 0; axis < control->commands; axis++)
+        self->inputs[control->readings + axis] = (float)self->memory.command.axes[axis];
+    controller_observe(control, &self->controller, self->past, self->inputs, observation);
+    read_for_critic(self);
+}
+
+static void place_robot(walker *self, gait_rng *rng)
+{
+    const gait_robot *robot = self->robot;
+    memcpy(self->start, robot->standing, (size_t)robot->link_count * sizeof *self->start);
+    for (int i = 0; i < robot->actuator_count; i++) {
+        const gait_joint *joint = &robot->links[robot->actuators[i].link].joint;
+        const double most =
+            self->task.jitter * (joint->type == GAIT_JOINT_SLIDE ? robot->leg_length : 1);
+        double *value = &self->start[robot->actuators[i].link].value;
+        *value = gait_clamp(*value + most * gait_rng_uniform(rng, -1, 1), joint->low, joint->high);
+    }
+    const bool closed = gait_robot_follow(robot, self->start);
+    gait_world_reset(self->world, closed ? self->start : robot->standing, rng);
+}
+
+static void forget_episode(walker *self)
+{
+    gait_meter_reset(&self->meter);
+    self->memory = (memory){0};
+    controller_reset(&self->wiring->control, &self->controller, self->past);
+    memset(self->last_two, 0, 2 * (size_t)self->env.spec.actions * sizeof *self->last_two);
 }
 
 static void reset(gait_env *env, gait_rng *rng, float *observation)
 {
     walker *self = (walker *)env;
-    const gait_robot *robot = self->robot;
-    memcpy(self->start, robot->standing, (size_t)robot->link_count * sizeof *self->start);
-    // Jitter would tear a closed loop open.
-    const double jitter = robot->loop_count > 0 ? 0 : self->task.jitter;
-    for (int i = 0; i < robot->actuator_count; i++) {
-        const gait_joint *joint = &robot->links[robot->actuators[i].link].joint;
-        const double most = jitter * (joint->type == GAIT_JOINT_SLIDE ? robot->leg_length : 1);
-        double *value = &self->start[robot->actuators[i].link].value;
-        *value = gait_clamp(*value + most * gait_rng_uniform(rng, -1, 1), joint->low, joint->high);
-    }
-    gait_world_reset(self->world, self->start, rng);
-    if (robot->loop_count > 0) {
-        const double nudge =
-            robot->mass * self->task.jitter * robot->leg_length / gait_time_scale(robot);
-        const gait_vec3 way = {gait_rng_uniform(rng, -1, 1), gait_rng_uniform(rng, -1, 1), 0};
-        gait_world_change(self->world, &(gait_change){.type = GAIT_PUSH_LINK,
-                                                      .link = robot->root,
-                                                      .impulse = gait_scale(way, nudge)});
-    }
-    memset(self->past_actions, 0, (size_t)self->past_count * sizeof *self->past_actions);
-    gait_meter_reset(&self->meter);
-    steer_when_due(self, rng);
+    place_robot(self, rng);
+    forget_episode(self);
+    for (int i = 0; has_cheap_sensors(self) && i < self->wiring->control.readings; i++)
+        self->biases[i] = self->wiring->readings[i].quantity->bias * gait_rng_normal(rng);
     observe(self, rng, observation);
 }
 
-static void command(walker *self, const float *action, gait_stretch *stretch)
+// False if an action is not a number.
+static bool act(walker *self, const float *action, gait_decision *decision)
 {
-    const int count = self->env.spec.actions;
-    float *past = self->past_actions;
-    memmove(past + count, past, (size_t)(self->past_count - count) * sizeof *past);
-    for (int i = 0; i < count; i++) {
-        const gait_output *output = &self->outputs[i];
-        past[i] = (float)gait_clamp(action[i], -1, 1);
-        const double jerk = past[i] - 2.0 * past[count + i] + past[2 * count + i];
-        stretch->shake += jerk * jerk / count;
-        stretch->control += past[i] * past[i];
-        const double value =
-            gait_clamp(output->centre + output->span * past[i], output->low, output->high);
-        (output->is_angle ? gait_world_aim : gait_world_control)(self->world, i,
-                                                                 isnan(action[i]) ? NAN : value);
+    const controller_wiring *control = &self->wiring->control;
+    float *last = self->last_two, *before_last = last + control->actions;
+    for (int i = 0; i < control->actions; i++) {
+        if (isnan(action[i]))
+            return false;
+        const float clipped = controller_clamp(action[i], -1, 1);
+        decision->action_jerk +=
+            pow(clipped - 2.0 * last[i] + before_last[i], 2) / control->actions;
+        decision->action_square += clipped * clipped;
+        before_last[i] = last[i];
+        last[i] = clipped;
     }
+    controller_actuate(control, &self->controller, self->past, action, self->outputs);
+    for (int o = 0; o < control->outputs; o++)
+        (self->wiring->gives_angles ? gait_world_aim : gait_world_control)(
+            self->world, self->binding.actuators[o], self->outputs[o]);
+    return true;
+}
+
+static bool simulate(walker *self, gait_transition *transition)
+{
+    *transition = gait_meter_open(&self->meter);
+    for (int i = 0; i < self->steps_per_decision; i++) {
+        if (!gait_world_step(self->world))
+            return false;
+        gait_meter_tally(&self->meter, transition);
+    }
+    gait_meter_close(&self->meter, transition);
+    return true;
+}
+
+// Where the reference has each foot at the end of this decision, and how high it really is.
+static void compare_feet(const walker *self, gait_foot_plan *plans, double *heights)
+{
+    const double time = (double)self->controller.tick / self->wiring->control.ticks;
+    for (int leg = 0; leg < self->robot->leg_count; leg++) {
+        plans[leg] = gait_plan_foot(&self->wiring->footfall, self->robot, leg, time);
+        plans[leg].height *= self->controller.effort;
+        heights[leg] = gait_sole_height(self->world, &self->robot->legs[leg]);
+    }
+}
+
+static gait_outcome judge(walker *self, gait_decision decision)
+{
+    gait_foot_plan plans[GAIT_MAX_STEPPING_LEGS];
+    double heights[GAIT_MAX_STEPPING_LEGS];
+    if (self->wiring->reference && self->wiring->footfall.leg_count == self->robot->leg_count) {
+        compare_feet(self, plans, heights);
+        decision.plans = plans;
+        decision.sole_heights = heights;
+    }
+    for (int axis = 0; axis < GAIT_TWIST_AXES; axis++)
+        decision.command.axes[axis] = axis < self->wiring->control.commands
+                                          ? self->controller.command[axis]
+                                          : self->memory.command.axes[axis];
+    gait_outcome outcome = {.reward = (float)gait_reward(&decision, self->terms),
+                            .progress = gait_progress(&decision)};
+    gait_meter_add(&self->meter, decision.transition, decision.command, outcome.progress);
+    const gait_episode_state *episode = &self->meter.episode;
+    self->memory.recent_reward +=
+        (outcome.reward - decision.recent_reward) / fmin((double)episode->decisions, REWARD_MEMORY);
+    if (gait_has_fallen(&decision))
+        outcome.ending = GAIT_FALLEN;
+    else if (self->task.episode > 0 &&
+             episode->totals.seconds + self->wiring->period / 2 > self->task.episode)
+        outcome.ending = GAIT_OUT_OF_TIME;
+    return outcome;
 }
 
 static gait_outcome step(gait_env *env, const float *action, gait_rng *rng, float *observation)
 {
     walker *self = (walker *)env;
-    const gait_task_def *task = &self->task;
-    gait_stretch stretch = {.seconds = task->period,
-                            .wanted = self->meter.journey.steering,
-                            .drift = self->meter.journey.drift};
-    command(self, action, &stretch);
-    for (int i = 0; i < self->steps_per_decision; i++) {
-        if (!gait_world_step(self->world)) {
-            observe(self, rng, observation);
-            return (gait_outcome){.ending = GAIT_DIVERGED};
-        }
-        gait_meter_tally(&self->meter, &stretch);
-    }
-    gait_meter_measure(&self->meter, &stretch);
-    gait_outcome outcome = {.reward = (float)gait_reward(task, self->robot, &stretch),
-                            .progress = gait_progress(task, self->robot, &stretch)};
-    gait_meter_add(&self->meter, &stretch, outcome.progress);
-    if (gait_has_fallen(task, self->robot, &stretch))
-        outcome.ending = GAIT_FALLEN;
-    else if (task->episode > 0 &&
-             self->meter.journey.totals.seconds + task->period / 2 > task->episode)
-        outcome.ending = GAIT_OUT_OF_TIME;
-    steer_when_due(self, rng);
+    gait_transition transition;
+    gait_decision decision = {.robot = self->robot,
+                              .task = &self->task,
+                              .transition = &transition,
+                              .recent_reward = self->memory.recent_reward};
+    gait_outcome outcome = {.ending = GAIT_DIVERGED};
+    if (act(self, action, &decision) && simulate(self, &transition))
+        outcome = judge(self, decision);
+    else
+        memset(self->terms, 0, sizeof self->terms);
     observe(self, rng, observation);
     return outcome;
+}
+
+// Format 1 measured an episode in other terms, so the measuring starts anew where the robot is.
+static void skip_format_1(walker *self, gait_archive *archive)
+{
+    static const char *const fields[] = {"walk", "held steering", "past actions", "swings"};
+    gait_archive unread = {0};
+    for (int i = 0; i < GAIT_COUNT(fields); i++)
+        gait_archive_nested(archive, fields[i], &unread);
+    gait_archive_free(&unread);
+    forget_episode(self);
 }
 
 static void persist(gait_env *env, gait_archive *archive)
 {
     walker *self = (walker *)env;
+    const controller_wiring *control = &self->wiring->control;
     gait_world_persist(self->world, archive);
-    GAIT_PERSIST(archive, "walk", self->meter.journey);
-    GAIT_PERSIST(archive, "held steering", self->held);
-    GAIT_PERSIST_ARRAY(archive, "past actions", self->past_actions, self->past_count);
-    GAIT_PERSIST_ARRAY(archive, "swings", self->meter.swings, env->spec.actions);
+    if (gait_archive_is_format_1(archive)) {
+        skip_format_1(self, archive);
+        return;
+    }
+    GAIT_PERSIST(archive, "episode", self->meter.episode);
+    GAIT_PERSIST(archive, "memory", self->memory);
+    gait_archive_int(archive, "tick", &self->controller.tick, 0, control->ticks - 1);
+    GAIT_PERSIST(archive, "command", self->controller.command);
+    GAIT_PERSIST(archive, "effort", self->controller.effort);
+    GAIT_PERSIST_ARRAY(archive, "past", self->past, control->history * control->actions);
+    GAIT_PERSIST_ARRAY(archive, "last two", self->last_two, 2 * control->actions);
+    GAIT_PERSIST_ARRAY(archive, "biases", self->biases, control->readings);
+    GAIT_PERSIST_ARRAY(archive, "critic view", self->critic_view, self->wiring->critic_count);
 }
 
 static void destroy(gait_env *env)
 {
     walker *self = (walker *)env;
     gait_world_destroy(self->world);
-    gait_inputs_free(&self->inputs);
-    free(self->springs);
-    free(self->outputs);
-    free(self->action_mirror);
+    gait_binding_free(&self->binding);
     gait_meter_free(&self->meter);
-    free(self->start);
-    free(self->past_actions);
+    void *arrays[] = {self->posture_reflex, self->past,    self->last_two,    self->biases,
+                      self->inputs,         self->outputs, self->critic_view, self->start};
+    for (int i = 0; i < GAIT_COUNT(arrays); i++)
+        free(arrays[i]);
     free(self);
 }
 
-static void fill_spec(walker *self)
+static bool same_range(gait_range a, gait_range b)
 {
-    const gait_quantity first = self->inputs.readings[0].quantity;
+    return a.low == b.low && a.high == b.high;
+}
+
+// Left and right are alike unless the goal or a joint's own flags tell them apart.
+static bool is_symmetric(const walker *self)
+{
+    const gait_servo_conditions *servos = gait_world_conditions(self->world)->servos;
+    const gait_binding *binding = &self->binding;
+    bool even = binding->action_mirror && self->task.wiring.priors &&
+                gait_goal_is_even(gait_task_goal(&self->task));
+    for (int o = 0; even && o < self->wiring->control.actions; o++) {
+        const gait_servo_conditions *own = &servos[binding->actuators[o]];
+        const gait_servo_conditions *twin =
+            &servos[binding->actuators[binding->action_mirror[o].source]];
+        even = same_range(own->backlash, twin->backlash) && same_range(own->delay, twin->delay);
+    }
+    return even;
+}
+
+static void describe(walker *self)
+{
+    const gait_wiring *wiring = self->wiring;
+    const bool symmetric = is_symmetric(self), priors = self->task.wiring.priors;
+    const bool starts_with_actions = wiring->control.readings > 0
+                                         ? wiring->readings[0].quantity->scale == GAIT_SCALE_BAND
+                                         : wiring->control.history > 0;
+    if (priors)
+        self->posture_reflex =
+            gait_design_posture_reflex(wiring, self->robot, self->meter.standing);
+    self->env.critic_view = self->critic_view;
+    self->env.terms = self->terms;
     self->env.spec = (gait_env_spec){
-        .observations = self->inputs.count,
-        .actions = self->robot->actuator_count,
-        .episode_steps = (int)ceil(GAIT_EPISODE_SECONDS / self->task.period - 1e-9),
-        .period = self->task.period,
-        .priors = self->task.priors,
-        .observes_actions = self->outputs[0].is_angle &&
-                            (first == GAIT_READ_SERVO_ANGLE || first == GAIT_READ_PAST_ACTION),
-        .observation_mirror = self->action_mirror ? self->inputs.mirror : NULL,
-        .action_mirror = self->action_mirror,
-        .springs = self->springs,
+        .observations = gait_wiring_observations(wiring),
+        .actions = wiring->control.actions,
+        .critic_readings = wiring->critic_count,
+        .episode_steps = (int)ceil(GAIT_EPISODE_SECONDS / wiring->period - 1e-9),
+        .period = wiring->period,
+        .term_count = gait_reward_names(&self->task, self->term_names),
+        .term_names = self->term_names,
+        .priors = priors,
+        .observes_actions = wiring->gives_angles && starts_with_actions && !wiring->reference,
+        .observation_mirror = symmetric ? self->binding.observation_mirror : NULL,
+        .critic_mirror = symmetric ? self->binding.critic_mirror : NULL,
+        .action_mirror = symmetric ? self->binding.action_mirror : NULL,
+        .posture_reflex = self->posture_reflex,
     };
 }
 
-static bool make_interface(walker *self, gait_error *error)
+double gait_walker_timestep(const gait_robot *robot, const gait_task_def *task)
 {
-    const gait_robot *robot = self->robot;
-    for (int i = 0; i < robot->actuator_count; i++)
-        self->outputs[i] = gait_output_for(robot, &self->task, i);
-    const gait_reflection *twins = self->task.priors ? robot->twins : NULL;
-    self->action_mirror = gait_mirror_actions(self->world, self->task.goal, twins);
-    const gait_input_plan plan = {
-        .robot = robot,
-        .task = &self->task,
-        .standing = self->meter.standing,
-        .outputs = self->outputs,
-        .twins = self->action_mirror ? twins : NULL,
-        .action_mirror = self->action_mirror,
-        .steering_limits = gait_steering_limits(robot),
-    };
-    const bool made = gait_inputs_lay_out(&self->inputs, &plan, error);
-    if (made) {
-        self->springs = self->task.priors ? gait_design_springs(&self->inputs, &plan) : NULL;
-        fill_spec(self);
-    }
-    return made;
+    return fmin(gait_default_timestep(robot), task->longest_step * sqrt(robot->scale));
 }
 
 static bool make_world(walker *self, gait_world_def def, gait_error *error)
 {
     const gait_robot *robot = self->robot;
     if (isnan(def.timestep))
-        def.timestep =
-            fmin(gait_default_timestep(robot), self->task.longest_step * sqrt(robot->scale));
-    self->world = gait_world_create(robot, &def, self->task.period, error);
+        def.timestep = gait_walker_timestep(robot, &self->task);
+    self->world = gait_world_create(robot, &def, self->wiring->period, error);
     if (!self->world)
         return false;
-    self->steps_per_decision = (int)lround(self->task.period / gait_world_timestep(self->world));
+    self->steps_per_decision = (int)lround(self->wiring->period / gait_world_timestep(self->world));
+    for (int o = self->wiring->control.actions; o < self->wiring->control.outputs; o++)
+        gait_world_hold(self->world, self->binding.actuators[o], self->wiring->outputs[o].start);
     gait_world_reset(self->world, robot->standing, NULL);
     self->meter = gait_meter_make(self->world, &self->task);
     return true;
 }
 
-static bool can_walk(const gait_robot *robot, gait_goal goal, gait_error *error)
+static bool suits_goal(const gait_robot *robot, const gait_task_def *task, gait_error *error)
 {
-    if (robot->mobile && goal > GAIT_GOAL_BACKWARD && goal != GAIT_GOAL_FOLLOW &&
-        robot->links[robot->root].joint.type != GAIT_JOINT_FREE)
-        return gait_reject(error, "'%s' moves only in a plane; use --goal forward or backward",
-                           robot->name);
-    if (robot->actuator_count == 0)
-        return gait_reject(error, "'%s' has no actuator to learn with; add a <position> or <motor>",
-                           robot->name);
-    return robot->mobile ||
-           gait_reject(error, "'%s' is fixed to the world; give its trunk a <freejoint/>",
+    const gait_goal *goal = gait_task_goal(task);
+    if (goal->follows && isnan(task->wiring.top.axes[GAIT_SPEED]))
+        return gait_reject(error,
+                           "the policy reads no commands to follow; train one with --goal follow");
+    return gait_goal_is_even(goal) || robot->links[robot->root].joint.type == GAIT_JOINT_FREE ||
+           gait_reject(error, "'%s' moves only in a plane; use --goal forward or backward",
                        robot->name);
 }
 
-gait_env *gait_walker_create(const gait_robot *robot, const gait_world_def *world,
-                             const gait_task_def *task, gait_error *error)
+gait_env *gait_walker_create(const gait_robot *robot, const gait_wiring *wiring,
+                             const gait_world_def *world, const gait_task_def *task,
+                             gait_error *error)
 {
     static const gait_env_type type = {reset, step, persist, destroy};
-    if (!can_walk(robot, task->goal, error))
-        return NULL;
+    const controller_wiring *control = &wiring->control;
     walker *self = GAIT_NEW(walker, 1);
-    // The cost of shaking looks two decisions back from the newest.
-    const int past_count = robot->actuator_count * (task->history > 3 ? task->history : 3);
     *self = (walker){
         .env.type = &type,
+        .env.walker = &self->env,
         .robot = robot,
+        .wiring = wiring,
         .task = *task,
-        .outputs = GAIT_NEW(gait_output, robot->actuator_count),
+        .held = {{NAN}},
+        .past = GAIT_NEW(float, control->history * control->actions),
+        .last_two = GAIT_NEW(float, 2 * control->actions),
+        .biases = GAIT_NEW(double, control->readings),
+        .inputs = GAIT_NEW(float, control->readings + control->commands),
+        .outputs = GAIT_NEW(float, control->outputs),
+        .critic_view = GAIT_NEW(float, wiring->critic_count),
         .start = GAIT_NEW(gait_joint_position, robot->link_count),
-        .held = {NAN, NAN},
-        .past_actions = GAIT_NEW(float, past_count),
-        .past_count = past_count,
     };
-    gait_choose_timing(&self->task, robot);
-    if (make_world(self, *world, error) && make_interface(self, error))
-        return &self->env;
-    destroy(&self->env);
-    return NULL;
+    if (!suits_goal(robot, task, error) || !gait_bind(&self->binding, wiring, robot, error) ||
+        !make_world(self, *world, error)) {
+        destroy(&self->env);
+        return NULL;
+    }
+    describe(self);
+    return &self->env;
 }
 
 gait_world *gait_walker_world(const gait_env *env)
@@ -255,27 +377,43 @@ gait_world *gait_walker_world(const gait_env *env)
     return ((const walker *)env)->world;
 }
 
-gait_walker_totals gait_walker_totals_now(const gait_env *env)
+const gait_wiring *gait_walker_wiring(const gait_env *env)
 {
-    return ((const walker *)env)->meter.journey.totals;
+    return ((const walker *)env)->wiring;
 }
 
-gait_steering gait_walker_steering_limits(const gait_env *env)
+const gait_meter *gait_walker_meter(const gait_env *env)
 {
-    return gait_steering_limits(((const walker *)env)->robot);
+    return &((const walker *)env)->meter;
 }
 
-void gait_walker_steer(gait_env *env, gait_steering steering)
+gait_twist gait_walker_top_command(const gait_env *env)
 {
-    ((walker *)env)->held = steering;
+    const walker *self = (const walker *)env;
+    return self->wiring->control.commands > 0 ? self->task.wiring.top : (gait_twist){0};
 }
 
-const gait_input *gait_walker_inputs(const gait_env *env)
+void gait_walker_steer(gait_env *env, gait_twist command)
 {
-    return ((const walker *)env)->inputs.items;
+    ((walker *)env)->held = command;
 }
 
-const gait_output *gait_walker_outputs(const gait_env *env)
+void gait_walker_release(gait_env *env)
+{
+    gait_walker_steer(env, (gait_twist){{NAN}});
+}
+
+gait_twist gait_walker_command(const gait_env *env)
+{
+    return ((const walker *)env)->memory.command;
+}
+
+const float *gait_walker_inputs(const gait_env *env)
+{
+    return ((const walker *)env)->inputs;
+}
+
+const float *gait_walker_outputs(const gait_env *env)
 {
     return ((const walker *)env)->outputs;
 }

@@ -94,7 +94,9 @@ static void eval_agrees_with_its_trace(void **state)
     assert_int_equal(run_gaitlab("train crawler-a --learner ac --steps 1500 -o crawl").status, 0);
     const command_result once = run_gaitlab("eval crawl --episodes 1 --trace t.csv --json");
     const double speed = number_in(once, "speed");
-    assert_contains(file_text(scratch_path("t.csv")), "time,x,y,z,qw,qx,qy,qz,shoulder,elbow\n0,");
+    assert_contains(file_text(scratch_path("t.csv")),
+                    "time,x,y,z,qw,qx,qy,qz,shoulder,elbow,shoulder_target,shoulder_torque,elbow_"
+                    "target,elbow_torque,tip_contact,sled_contact\n0,");
     const command_result travel =
         run_shell("awk -F, 'NR == 2 { x = $2 } END { print ($2 - x) / $1, NR - 2 }' t.csv");
     char *rest = NULL;

@@ -22,12 +22,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     gait_error error;
     gait_task_def task;
     gait_world_def world;
-    gait_params_reset(gait_task_params, &task);
     gait_params_reset(gait_world_params, &world);
-    gait_env *env = gait_task_read(input_file(data, size), &task, &error)
-                        ? gait_walker_create(crawler(), &world, &task, &error)
-                        : NULL;
+    gait_wiring *wiring = gait_task_read(input_file(data, size), &task, &error)
+                              ? gait_wiring_design(crawler(), &task, &error)
+                              : NULL;
+    gait_env *env = wiring ? gait_walker_create(crawler(), wiring, &world, &task, &error) : NULL;
     if (env)
         decide_once(env);
+    gait_wiring_destroy(wiring);
     return 0;
 }

@@ -39,7 +39,7 @@ static void teach(void *learner, const float *seen, float noise, gait_outcome ou
     float action[JOINTS];
     ac->act(learner, seen, GAIT_PERFORM, NULL, action);
     action[0] += noise;
-    ac->learn(learner, &(gait_batch){{1, 1}, seen, action, seen, &outcome}, NULL);
+    ac->learn(learner, &(gait_batch){.round = {1, 1}, seen, action, seen, &outcome}, NULL);
 }
 
 // Its biases follow its weights.
@@ -73,7 +73,8 @@ static void a_good_surprise_moves_the_actor_up_the_likelihoods_slope(void **stat
         slopes[w] = (above - log_likelihood(learner, action)) / (2 * nudge);
         actor[w] = before[w];
     }
-    ac->learn(learner, &(gait_batch){{1, 1}, pose, action, pose, &(gait_outcome){.reward = 1}},
+    ac->learn(learner,
+              &(gait_batch){.round = {1, 1}, pose, action, pose, &(gait_outcome){.reward = 1}},
               NULL);
     const double step = (actor[WEIGHTS - 1] - before[WEIGHTS - 1]) / slopes[WEIGHTS - 1];
     assert_true(step > 0);
@@ -94,7 +95,8 @@ static void the_explanation_holds_the_numbers_of_the_update(void **state)
     float mean[JOINTS], moved[JOINTS];
     ac->act(learner, pose, GAIT_PERFORM, NULL, mean);
     const float action[JOINTS] = {mean[0] - 0.5F, mean[1] + 0.5F};
-    ac->learn(learner, &(gait_batch){{1, 1}, pose, action, next, &(gait_outcome){.reward = 9}},
+    ac->learn(learner,
+              &(gait_batch){.round = {1, 1}, pose, action, next, &(gait_outcome){.reward = 9}},
               NULL);
     ac->act(learner, pose, GAIT_PERFORM, NULL, moved);
 

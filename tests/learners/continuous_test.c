@@ -70,7 +70,8 @@ static void train(trial *self, int decisions)
     static float done[MAX_ROWS * MAX_JOINTS];
     static float next[MAX_ROWS * MAX_JOINTS];
     static gait_outcome outcomes[MAX_ROWS];
-    const gait_batch batch = {self->type->round(self->learner), seen, done, next, outcomes};
+    const gait_batch batch = {
+        .round = self->type->round(self->learner), seen, done, next, outcomes};
     const int rows = batch.round.lanes * batch.round.horizon;
     const size_t size = (size_t)self->joints * sizeof(float);
     assert_true(rows <= MAX_ROWS);

@@ -23,7 +23,7 @@ static void *create(const char *flag, const char *value)
 static void teach(void *learner, float seen, float action, float reward, gait_ending ending)
 {
     const gait_outcome outcome = {.reward = reward, .ending = ending};
-    ps->learn(learner, &(gait_batch){{1, 1}, &seen, &action, &seen, &outcome}, NULL);
+    ps->learn(learner, &(gait_batch){.round = {1, 1}, &seen, &action, &seen, &outcome}, NULL);
 }
 
 static float choice(const void *learner, float seen)

@@ -43,7 +43,7 @@ void pupil_destroy(pupil *self)
 
 void pupil_show(pupil *self, float observation, float action, gait_outcome outcome, float next)
 {
-    const gait_batch batch = {{1, 1}, &observation, &action, &next, &outcome};
+    const gait_batch batch = {.round = {1, 1}, &observation, &action, &next, &outcome};
     self->type->learn(self->learner, &batch, NULL);
 }
 

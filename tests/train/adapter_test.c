@@ -40,8 +40,8 @@ static gait_env *adapted_leg(int levels)
 {
     static const gait_env_type type = {leg_reset, leg_step, NULL, leg_destroy};
     leg *self = GAIT_NEW(leg, 1);
-    self->env =
-        (gait_env){&type, {.observations = 2, .actions = 2, .episode_steps = 100, .period = 0.2}};
+    self->env = (gait_env){
+        &type, .spec = {.observations = 2, .actions = 2, .episode_steps = 100, .period = 0.2}};
     gait_adapter_def def;
     gait_params_reset(gait_adapter_params, &def);
     def.levels = levels;
@@ -79,8 +79,7 @@ static void poses_span_the_range_and_a_fall_is_a_penalty(void **state)
 {
     (void)state;
     gait_env *env = adapted_leg(3);
-    leg *inner = (leg *)gait_adapter_unwrap(env);
-    assert_ptr_equal(gait_adapter_unwrap(&inner->env), inner);
+    leg *inner = (leg *)env->walker;
     assert_int_equal(env->spec.choices, 9);
     assert_int_equal(env->spec.states, 81);
     choose(env, 7);
@@ -106,7 +105,8 @@ static double walk(gait_env *env, const gait_learner_type *type, void *learner, 
         const gait_outcome outcome = env->type->step(env, &action, &rng, &next);
         progress += outcome.progress;
         if (manner == GAIT_EXPLORE)
-            type->learn(learner, &(gait_batch){{1, 1}, &now, &action, &next, &outcome}, NULL);
+            type->learn(learner, &(gait_batch){.round = {1, 1}, &now, &action, &next, &outcome},
+                        NULL);
         if (outcome.ending != GAIT_RUNNING || type->wants_reset(learner))
             env->type->reset(env, &rng, &next);
     }

@@ -23,16 +23,78 @@ static void each_fault_has_its_verdict(void **state)
     for (int factor = 1; factor <= 10; factor *= 10) {
         const gait_robot robot = {.leg_length = 0.2 * factor * factor, .trunk_stands_clear = true};
         for (int i = 0; i < GAIT_COUNT(cases); i++) {
-            const gait_assessment seen = {.episodes = 10,
-                                          .falls = cases[i].falls,
-                                          .speed = cases[i].speed * factor,
-                                          .ground_speed = cases[i].ground_speed * factor,
-                                          .straightness = cases[i].straightness,
-                                          .reversals = cases[i].reversals / factor,
-                                          .slip = cases[i].slip};
-            assert_int_equal(gait_judge(&seen, &robot, GAIT_GOAL_FORWARD), cases[i].verdict);
+            const gait_assessment seen = {
+                .episodes = 10,
+                .falls = cases[i].falls,
+                .speed = cases[i].speed * factor,
+                .ground_speed = cases[i].ground_speed * factor,
+                .straightness = cases[i].straightness,
+                .style = {.reversals = cases[i].reversals / factor, .uprightness = 1},
+                .slip = cases[i].slip};
+            assert_int_equal(gait_judge(&seen, &robot, &(gait_task_def){0}), cases[i].verdict);
         }
     }
+}
+
+static gait_task_def task_for(const char *goal)
+{
+    gait_task_def task = {.wiring.top = {{1, 1, 0}}};
+    gait_error error;
+    assert_ok(gait_param_set(gait_params_find(gait_task_params(), "goal"), &task, goal, &error),
+              error);
+    return task;
+}
+
+static void no_verdict_flatters(void **state)
+{
+    (void)state;
+    const gait_robot robot = {.leg_length = 0.2, .trunk_stands_clear = true};
+    const gait_assessment fine = {.episodes = 10,
+                                  .speed = 0.5,
+                                  .ground_speed = 0.5,
+                                  .straightness = 1,
+                                  .style.uprightness = 1};
+    const gait_task_def forward = task_for("forward"), turning = task_for("turn-left");
+    gait_assessment seen = fine;
+    seen.speed = 0.02; // of the arc, while it goes nearly straight
+    assert_int_equal(gait_judge(&seen, &robot, &turning), GAIT_VERDICT_STRAYS);
+    seen.speed = 0.3;
+    assert_int_equal(gait_judge(&seen, &robot, &turning), GAIT_VERDICT_WALKS);
+    seen.style.uprightness = -1;
+    assert_int_equal(gait_judge(&seen, &robot, &forward), GAIT_VERDICT_OVERTURNED);
+    seen.divergences = 1;
+    assert_int_equal(gait_judge(&seen, &robot, &forward), GAIT_VERDICT_DIVERGES);
+}
+
+static void a_controllers_verdict_is_its_worst_line(void **state)
+{
+    (void)state;
+    const gait_robot robot = {.leg_length = 0.2, .leg_count = 4, .trunk_stands_clear = true};
+    const gait_task_def task = task_for("follow");
+    gait_assessment seen = {
+        .episodes = 10,
+        .speed = 1,
+        .ground_speed = 1,
+        .style = {.uprightness = 1, .foot_lift = 0.02},
+        .tour = {.stages = {{.asked = {{1}}, .made = {{1}}}}, .stage_count = 2}};
+    assert_int_equal(gait_judge(&seen, &robot, &task), GAIT_VERDICT_WALKS);
+    const struct {
+        double *figure, value;
+        gait_verdict verdict;
+    } worsening[] = {
+        {&seen.tour.stages[1].made.axes[GAIT_SIDE], 0.03, GAIT_VERDICT_CREEPS},
+        {&seen.style.saturation, 0.11, GAIT_VERDICT_STRAINS},
+        {&seen.style.foot_lift, 0.009, GAIT_VERDICT_SHUFFLES},
+        {&seen.style.flight, 0.06, GAIT_VERDICT_HOPS},
+        {&seen.style.stumbling, 0.06, GAIT_VERDICT_KNEELS},
+        {&seen.miss, 0.16, GAIT_VERDICT_MISSES},
+    };
+    for (int i = 0; i < GAIT_COUNT(worsening); i++) {
+        *worsening[i].figure = worsening[i].value;
+        assert_int_equal(gait_judge(&seen, &robot, &task), worsening[i].verdict);
+    }
+    seen.falls = 1;
+    assert_int_equal(gait_judge(&seen, &robot, &task), GAIT_VERDICT_FALLS);
 }
 
 static void a_gait_that_slows_at_a_finer_step_is_flagged(void **state)
@@ -85,6 +147,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_has_its_verdict),
+        cmocka_unit_test(no_verdict_flatters),
+        cmocka_unit_test(a_controllers_verdict_is_its_worst_line),
         cmocka_unit_test(a_gait_that_slows_at_a_finer_step_is_flagged),
         cmocka_unit_test(speed_is_progress_over_a_whole_episode),
     };

@@ -56,7 +56,8 @@ static void check_on_cortex(const char *folder, double stated_flash)
         folder));
     assert_near(strtod(sizes, NULL) - stated_flash, 750, 750);
     assert_string_equal(
-        run_shell("arm-none-eabi-nm -u %s/policy.o | grep -v 'sqrtf\\|memset\\|memmove'", folder)
+        run_shell("arm-none-eabi-nm -u %s/policy.o | grep -v 'sqrtf\\|memset\\|memmove\\|memcpy'",
+                  folder)
             .out,
         "");
 }
@@ -71,7 +72,7 @@ static void ac_matches_the_simulator(void **state)
     check_on_cortex("ac-c", json_number(exported.out, "\"flash\""));
 
     succeed(
-        run_shell("cp -r ac-c bent && sed -i 's/x\\[0\\] = /&0.001f + /' bent/policy_numbers.h"));
+        run_shell("cp -r ac-c bent && sed -i 's/(inputs\\[i\\] -/& 0.001f -/' bent/controller.h"));
     assert_int_equal(self_test("bent").status, 1);
 }
 

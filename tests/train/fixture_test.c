@@ -29,7 +29,7 @@ static void every_learners_run_opens_plays_and_resumes(void **state)
     }
 }
 
-// A run stores `auto`, so its policy means what it did only while the rules give these again.
+// They store `auto`, so a policy means what it did only while the rules give these again.
 static void automatic_timing_is_what_the_runs_were_made_with(void **state)
 {
     (void)state;
@@ -43,10 +43,10 @@ static void automatic_timing_is_what_the_runs_were_made_with(void **state)
         gait_run *run = open_run(runs[i].folder);
         gait_env *env = gait_setup_env(run->setup, &error);
         assert_ok(env, error);
-        const gait_input *last = &gait_walker_inputs(env)[env->spec.observations - 1];
+        const gait_wiring *wiring = run->setup->wiring;
         assert_near(env->spec.period, runs[i].period, 1e-12);
         assert_near(gait_world_timestep(gait_walker_world(env)), runs[i].timestep, 1e-12);
-        assert_int_equal(last->age, runs[i].stride);
+        assert_int_equal(wiring->has_clock ? wiring->control.ticks : 0, runs[i].stride);
         env->type->destroy(env);
         gait_run_close(run);
     }

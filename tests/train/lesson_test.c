@@ -102,7 +102,7 @@ static void mistakes_are_explained(void **state)
                   "numbered choices. Learners that fit: td, dp, ac-table");
     check_refused("train lqr --learner q", "continuous. Learners that fit: ");
     check_refused("train quad --learner q", "256 poses");
-    check_refused("train quad --learner ac-linear", "Learners that fit: ppo, ac, ps\n");
+    check_refused("train quad --learner ac-linear", "Learners that fit: ppo, ac, ps, ps-classic\n");
     check_refused("train crawler-a --learner td",
                   "Learners that fit: ppo, ac, ps, dp, ac-table, q");
 }

@@ -24,8 +24,8 @@ static void flags_override_the_task_file_in_any_order(void **state)
     gait_setup *setup =
         gait_setup_create("crawler-a", options_of("period=0.25 task=%s learner=ac", task), &error);
     assert_ok(setup, error);
-    assert_near(setup->settings.task.period, 0.25, 0);
-    assert_int_equal(setup->settings.task.goal, GAIT_GOAL_BACKWARD);
+    assert_near(setup->settings.task.wiring.period, 0.25, 0);
+    assert_string_equal(gait_task_goal(&setup->settings.task)->name, "backward");
     gait_setup_destroy(setup);
 }
 

@@ -178,18 +178,13 @@ static void the_arrows_steer_the_display_and_not_the_learner(void **state)
     for (int frame = 0; frame < 10; frame++)
         gait_session_advance(&session, FRAME);
     assert_false(feed->on_trial);
-    const gait_steering steering = gait_session_steering(&session, gait_session_racer(&session));
-    assert_true(steering.speed > 0 && steering.turn_rate < 0);
+    const gait_twist asked = gait_session_steering(&session, gait_session_racer(&session));
+    assert_true(asked.axes[GAIT_SPEED] > 0 && asked.axes[GAIT_TURN] < 0);
 
-    const gait_player *player = feed->replay->player;
-    const gait_input *inputs = gait_walker_inputs(player->walker);
-    const double asked[] = {steering.speed, steering.turn_rate};
-    int commands = 0;
-    for (int i = 0; i < player->env->spec.observations && commands < 2; i++)
-        if (inputs[i].source == GAIT_INPUT_COMMAND)
-            assert_near(player->observation[i] / inputs[i].scale + inputs[i].offset,
-                        asked[commands++], 1e-5);
-    assert_int_equal(commands, 2);
+    const float *commands = gait_walker_inputs(feed->replay->player->env->walker) +
+                            feed->setup->wiring->control.readings;
+    assert_near(commands[GAIT_SPEED], asked.axes[GAIT_SPEED], 1e-6);
+    assert_near(commands[GAIT_TURN], asked.axes[GAIT_TURN], 1e-6);
     assert_int_equal(gait_feed_history(feed)->event_count, 0);
 }
 
@@ -204,15 +199,15 @@ static void steering_keeps_to_what_was_trained_and_outlasts_an_episode(void **st
     (void)state;
     begin(make_run("steered", "quad", options_of("goal=follow episode=1s steps=0")), "", "");
     const gait_racer *racer = gait_session_racer(&session);
-    const gait_env *walker = racer->feed->replay->player->walker;
+    const gait_env *walker = racer->feed->replay->player->env->walker;
     press(GAIT_KEY_DOWN, 9);
-    assert_near(gait_session_steering(&session, racer).speed,
-                -0.6 * gait_walker_steering_limits(walker).speed, 1e-12);
+    assert_near(gait_session_steering(&session, racer).axes[GAIT_SPEED],
+                -0.6 * gait_walker_top_command(walker).axes[GAIT_SPEED], 1e-12);
     press(GAIT_KEY_UP, 3);
-    assert_near(gait_session_steering(&session, racer).speed, 0, 0);
+    assert_near(gait_session_steering(&session, racer).axes[GAIT_SPEED], 0, 0);
     for (int frame = 0; frame < 50; frame++)
         gait_session_advance(&session, FRAME);
-    assert_near(gait_walker_totals_now(walker).seconds, 2, 0.1);
+    assert_near(gait_walker_meter(walker)->episode.totals.seconds, 2, 0.1);
 }
 
 // Makes a run whose later policies learned on ice, with one joint jammed. Returns that joint's

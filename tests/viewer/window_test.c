@@ -169,8 +169,8 @@ static void a_slider_a_push_and_a_jam_are_recorded_and_a_swap_saves_them(void **
     drag(friction, (gait_point){card.x + card.width + 5, friction.y});
     drag(robot, (gait_point){robot.x + 100, robot.y});
     xdotool("key j k n");
-    await_title("caterpillar");
-    await("test -d runs/caterpillar-ac-1 && echo there", "there");
+    await_title("biped");
+    await("test -d runs/biped-ac-1 && echo there", "there");
     quit();
 
     gait_error error;

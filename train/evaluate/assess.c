@@ -1,23 +1,21 @@
 #include "train/evaluate/assess.h"
 
 #include "base/memory.h"
-#include "sim/task/timing.h"
 #include "sim/task/walker.h"
-#include "train/evaluate/player.h"
 
 #include <stdlib.h>
 
-// Speeds are measured in sqrt(g leg) and times in sqrt(leg / g), so that these suit every size.
-static const double FALLING_SHARE = 0.25; // of the episodes
-static const double STILL_SPEED = 0.015;
-static const double LEAST_STRAIGHTNESS = 0.7; // an arc of 160 degrees
-static const double SHAKING_REVERSALS = 3.5;
-static const double SKATING_SLIP = 0.8;
-static const double STEP_TOLERANCE = 0.2; // share of the speed
+enum {
+    MOST_TOURS = 2
+};
+
+static const double SETTLING_SECONDS = 1.5; // before a held command is measured
 
 typedef struct {
-    gait_episode episode;
-    gait_walker_totals totals;
+    gait_tour
+        tour; // a plain episode is a tour of no stage, and a held command one of a single stage
+    gait_totals totals;
+    gait_style style;
     double timestep;
     gait_error error;
 } episode_result;
@@ -26,8 +24,67 @@ typedef struct {
     const gait_setup *setup;
     const gait_policy *policy;
     const gait_assess_def *def;
-    episode_result *results;
+    episode_result *results; // the episodes, and then the tours
 } episode_job;
+
+// What watches one episode.
+typedef struct {
+    gait_gauge *gauge;
+    const gait_assess_def *def; // NULL unless its observer is to see this one
+    const gait_totals *totals;
+    gait_totals settled;
+} watcher;
+
+static void watch_step(void *context, const gait_world *world)
+{
+    watcher *self = context;
+    gait_gauge_step(self->gauge, world);
+    if (self->totals->seconds <= SETTLING_SECONDS)
+        self->settled = *self->totals;
+    if (self->def)
+        self->def->observer(self->def->context, world);
+}
+
+// Time lost to a fall counts as standing still.
+static void measure_held(const watcher *seen, gait_twist asked, gait_tour *tour)
+{
+    gait_stage *stage = &tour->stages[tour->stage_count++];
+    *stage = (gait_stage){"held", .asked = asked};
+    const double seconds =
+        fmax(seen->totals->seconds, GAIT_EPISODE_SECONDS) - seen->settled.seconds;
+    for (int axis = 0; axis < GAIT_TWIST_AXES; axis++)
+        stage->made.axes[axis] =
+            (seen->totals->travel.axes[axis] - seen->settled.travel.axes[axis]) / seconds;
+    tour->episode.speed = stage->made.axes[GAIT_SPEED];
+}
+
+static void watch_robot(const episode_job *job, gait_player *player, int index)
+{
+    const gait_assess_def *def = job->def;
+    episode_result *result = &job->results[index];
+    gait_env *walker = player->env->walker;
+    gait_world *world = gait_walker_world(walker);
+    const bool steered = gait_setup_is_steered(job->setup);
+    const gait_twist command =
+        def->command ? *def->command
+                     : gait_plan_tour(gait_walker_top_command(walker)).stages[0].asked;
+    if (steered)
+        gait_walker_steer(walker, command);
+    gait_player_reset(player, def->seed, (uint64_t)index);
+
+    watcher seen = {.gauge = gait_gauge_create(gait_walker_meter(walker)),
+                    .def = index == 0 && def->observer ? def : NULL,
+                    .totals = &gait_walker_meter(walker)->episode.totals};
+    if (seen.def)
+        def->observer(def->context, world);
+    gait_world_observe(world, watch_step, &seen);
+    result->tour.episode = gait_player_run(player, player->env->spec.episode_steps);
+    if (steered)
+        measure_held(&seen, command, &result->tour);
+    result->style = gait_gauge_finish(seen.gauge);
+    result->totals = *seen.totals;
+    result->timestep = gait_world_timestep(world);
+}
 
 static void run_episode(void *context, int index)
 {
@@ -36,16 +93,13 @@ static void run_episode(void *context, int index)
     gait_player *player = gait_player_create(job->setup, job->policy, &result->error);
     if (!player)
         return;
-    gait_player_reset(player, job->def->seed, (uint64_t)index);
-    gait_world *world = player->walker ? gait_walker_world(player->walker) : NULL;
-    if (world && index == 0 && job->def->observer) {
-        job->def->observer(job->def->context, world);
-        gait_world_observe(world, job->def->observer, job->def->context);
-    }
-    result->episode = gait_player_run(player, player->env->spec.episode_steps);
-    if (world) {
-        result->totals = gait_walker_totals_now(player->walker);
-        result->timestep = gait_world_timestep(world);
+    if (index >= job->def->episodes) {
+        result->tour = gait_drive_tour(player, job->def->seed, (uint64_t)index);
+    } else if (player->env->walker) {
+        watch_robot(job, player, index);
+    } else {
+        gait_player_reset(player, job->def->seed, (uint64_t)index);
+        result->tour.episode = gait_player_run(player, player->env->spec.episode_steps);
     }
     gait_player_destroy(player);
 }
@@ -55,122 +109,110 @@ static double ratio(double amount, double divisor)
     return divisor > 0 ? amount / divisor : NAN;
 }
 
-static void add_totals(gait_walker_totals *sum, const gait_walker_totals *totals)
+static void add_endings(gait_assessment *seen, const episode_result *results)
 {
-    sum->seconds += totals->seconds;
-    sum->path += totals->path;
-    sum->displacement += totals->displacement;
-    sum->turn += fabs(totals->turn);
-    sum->energy += totals->energy;
-    sum->slip += totals->slip;
-    sum->reversals += totals->reversals;
-    sum->speed_error += totals->speed_error;
-    sum->turn_error += totals->turn_error;
-}
-
-gait_verdict gait_judge(const gait_assessment *seen, const gait_robot *robot, gait_goal goal)
-{
-    const double unit_time = gait_time_scale(robot);
-    const double unit_speed = robot->leg_length / unit_time;
-    const bool goes_straight = goal < GAIT_GOAL_TURN_LEFT;
-    if (seen->falls + seen->divergences > FALLING_SHARE * seen->episodes)
-        return GAIT_VERDICT_FALLS;
-    const bool moves = fmax(seen->speed, seen->ground_speed) >= STILL_SPEED * unit_speed;
-    if (moves && goes_straight && seen->straightness < LEAST_STRAIGHTNESS)
-        return GAIT_VERDICT_CIRCLES;
-    if (seen->reversals * unit_time > SHAKING_REVERSALS)
-        return GAIT_VERDICT_SHAKES;
-    if (!moves)
-        return GAIT_VERDICT_STANDS_STILL;
-    if (goes_straight && seen->speed < seen->ground_speed / 2)
-        return GAIT_VERDICT_STRAYS;
-    // A robot that lies on its trunk has to drag it.
-    if (goes_straight && robot->trunk_stands_clear && seen->slip > SKATING_SLIP)
-        return GAIT_VERDICT_SKATES;
-    return GAIT_VERDICT_WALKS;
-}
-
-static gait_assessment summarise(const gait_setup *setup, const episode_result *results, int count)
-{
-    gait_assessment seen = {.episodes = count, .slowest = INFINITY, .fastest = -INFINITY};
-    gait_walker_totals sum = {0};
     double weighted = 0, weights = 0;
-    for (const episode_result *result = results; result < results + count; result++) {
-        const gait_episode *episode = &result->episode;
-        const int weight = setup->problem ? episode->steps : 1;
-        weighted += weight * episode->speed;
-        weights += weight;
-        seen.falls += episode->ending == GAIT_FALLEN;
-        seen.divergences += episode->ending == GAIT_DIVERGED;
-        seen.slowest = fmin(seen.slowest, episode->speed);
-        seen.fastest = fmax(seen.fastest, episode->speed);
-        add_totals(&sum, &result->totals);
+    for (int i = 0; i < seen->episodes + seen->tours; i++) {
+        const gait_episode *episode = &results[i].tour.episode;
+        seen->falls += episode->ending == GAIT_FALLEN;
+        seen->divergences += episode->ending == GAIT_DIVERGED;
+        if (i >= seen->episodes)
+            continue;
+        weighted += episode->weight * episode->speed;
+        weights += episode->weight;
+        seen->slowest = fmin(seen->slowest, episode->speed);
+        seen->fastest = fmax(seen->fastest, episode->speed);
     }
-    seen.speed = ratio(weighted, weights);
-    if (!setup->robot)
-        return seen;
-    const double weight = setup->robot->mass * gait_length(setup->robot->gravity);
-    seen.ground_speed = ratio(sum.path, sum.seconds);
-    seen.straightness = ratio(sum.displacement, sum.path);
-    seen.turn_rate = ratio(sum.turn, sum.seconds);
-    seen.cost_of_transport = ratio(sum.energy, weight * sum.path);
-    seen.slip = ratio(sum.slip, sum.path);
-    seen.reversals = ratio(sum.reversals, sum.seconds);
-    seen.speed_error = ratio(sum.speed_error, sum.seconds);
-    seen.turn_error = ratio(sum.turn_error, sum.seconds);
-    seen.timestep = results[0].timestep;
-    seen.verdict = gait_judge(&seen, setup->robot, setup->settings.task.goal);
-    return seen;
+    seen->speed = ratio(weighted, weights);
+}
+
+static void add_style(gait_style *mean, const gait_style *style, double share)
+{
+    mean->reversals += share * style->reversals;
+    mean->foot_lift += share * style->foot_lift;
+    mean->flight += share * style->flight;
+    mean->stumbling += share * style->stumbling;
+    mean->saturation += share * style->saturation;
+    mean->motor_load += share * style->motor_load;
+    mean->uprightness += share * style->uprightness;
+}
+
+static void add_gait(gait_assessment *seen, const gait_robot *robot, const episode_result *results)
+{
+    gait_totals sum = {0};
+    for (const episode_result *result = results; result < results + seen->episodes; result++) {
+        const gait_totals *totals = &result->totals;
+        sum.seconds += totals->seconds;
+        sum.path += totals->path;
+        sum.displacement += totals->displacement;
+        sum.energy += totals->energy;
+        sum.slip += totals->slip;
+        for (int axis = 0; axis < GAIT_TWIST_AXES; axis++) {
+            sum.travel.axes[axis] += fabs(totals->travel.axes[axis]);
+            sum.error.axes[axis] += totals->error.axes[axis];
+        }
+        add_style(&seen->style, &result->style, 1.0 / seen->episodes);
+    }
+    seen->ground_speed = ratio(sum.path, sum.seconds);
+    seen->straightness = ratio(sum.displacement, sum.path);
+    seen->turn_rate = ratio(sum.travel.axes[GAIT_TURN], sum.seconds);
+    seen->cost_of_transport =
+        ratio(sum.energy, robot->mass * gait_length(robot->gravity) * sum.path);
+    seen->slip = ratio(sum.slip, sum.path);
+    for (int axis = 0; axis < GAIT_TWIST_AXES; axis++)
+        seen->error.axes[axis] = ratio(sum.error.axes[axis], sum.seconds);
+    seen->timestep = results[0].timestep;
+}
+
+static gait_stage mean_stage(const episode_result *results, int count, int index)
+{
+    gait_stage mean = results[0].tour.stages[index];
+    mean.made = (gait_twist){0};
+    for (int i = 0; i < count; i++)
+        for (int axis = 0; axis < GAIT_TWIST_AXES; axis++)
+            mean.made.axes[axis] += results[i].tour.stages[index].made.axes[axis] / count;
+    return mean;
+}
+
+static void add_stages(gait_assessment *seen, gait_twist top, const episode_result *results)
+{
+    const episode_result *tours = results + seen->episodes;
+    seen->tour.stage_count = seen->tours > 0 ? tours->tour.stage_count : 1;
+    seen->tour.stages[0] = mean_stage(results, seen->episodes, 0);
+    if (seen->tours > 0)
+        seen->tour.stages[0].name = tours->tour.stages[0].name;
+    for (int i = 1; i < seen->tour.stage_count; i++)
+        seen->tour.stages[i] = mean_stage(tours, seen->tours, i);
+    seen->miss = gait_tour_miss(&seen->tour, top);
 }
 
 bool gait_assess(const gait_setup *setup, const gait_policy *policy, const gait_assess_def *def,
                  gait_assessment *assessment, gait_error *error)
 {
-    episode_result *results = GAIT_NEW(episode_result, def->episodes);
+    const bool steered = gait_setup_is_steered(setup);
+    gait_assessment seen = {.episodes = def->episodes,
+                            .slowest = INFINITY,
+                            .fastest = -INFINITY,
+                            .worn = setup->settings.world.wear != GAIT_AS_WRITTEN,
+                            .miss = NAN};
+    if (steered && !def->command)
+        seen.tours = def->episodes < MOST_TOURS ? def->episodes : MOST_TOURS;
+    episode_result *results = GAIT_NEW(episode_result, seen.episodes + seen.tours);
     gait_pool_run(def->pool, run_episode, &(episode_job){setup, policy, def, results},
-                  def->episodes);
+                  seen.episodes + seen.tours);
     // Every episode has the same setup, so all of them fail or none.
     const bool ran = results[0].error.status == GAIT_OK;
-    if (ran)
-        *assessment = summarise(setup, results, def->episodes);
-    else
+    if (!ran)
         *error = results[0].error;
+    if (ran)
+        add_endings(&seen, results);
+    if (ran && steered)
+        add_stages(&seen, setup->settings.task.wiring.top, results);
+    if (ran && setup->robot) {
+        add_gait(&seen, setup->robot, results);
+        seen.verdict = gait_judge(&seen, setup->robot, &setup->settings.task);
+    }
+    *assessment = seen;
     free(results);
     return ran;
-}
-
-static const struct {
-    const char *name, *advice;
-} verdicts[] = {
-    [GAIT_VERDICT_WALKS] = {"walks", ""},
-    [GAIT_VERDICT_STANDS_STILL] = {"stands still",
-                                   "Train longer or with another --seed, and see in `gaitlab "
-                                   "check` whether its motors can carry it."},
-    [GAIT_VERDICT_CIRCLES] = {"circles", "Train longer or with another --seed, or with --learner "
-                                         "ppo, which senses its own turning."},
-    [GAIT_VERDICT_FALLS] = {"falls", "Train longer, with --learner ppo if it has to balance, and "
-                                     "see in `gaitlab check` whether it stands."},
-    [GAIT_VERDICT_SHAKES] = {"shakes", "Train with a longer --period, or with a real --servo or "
-                                       "--delay, so that buzzing does not pay."},
-    [GAIT_VERDICT_SKATES] = {"skates", "Train with more --friction, or a range such as --friction "
-                                       "0.6..1.2, so that sliding does not pay."},
-    [GAIT_VERDICT_STRAYS] = {"goes the wrong way", "Train longer, or on this body and goal with "
-                                                   "`gaitlab train --from`."},
-};
-
-const char *gait_verdict_name(gait_verdict verdict)
-{
-    return verdicts[verdict].name;
-}
-
-const char *gait_verdict_advice(gait_verdict verdict)
-{
-    return verdicts[verdict].advice;
-}
-
-bool gait_depends_on_step(const gait_assessment *seen, const gait_assessment *fine)
-{
-    if (seen->verdict == GAIT_VERDICT_STANDS_STILL && fine->verdict == GAIT_VERDICT_STANDS_STILL)
-        return false;
-    return fabs(fine->speed - seen->speed) > STEP_TOLERANCE * fabs(seen->speed);
 }

@@ -36,8 +36,8 @@ bool gait_policy_load(const gait_policy *policy, const gait_learner_type *type, 
 
 static bool apply_changes(const gait_player *player, const gait_changes *changes, gait_error *error)
 {
-    for (int i = 0; player->walker && i < changes->count; i++) {
-        gait_world *world = gait_walker_world(player->walker);
+    for (int i = 0; player->env->walker && i < changes->count; i++) {
+        gait_world *world = gait_walker_world(player->env->walker);
         if (!gait_change_fits(&changes->items[i], gait_world_robot(world)))
             return gait_reject(error, "the policy records a change that this robot cannot have");
         gait_world_change(world, &changes->items[i]);
@@ -55,7 +55,6 @@ gait_player *gait_player_create(const gait_setup *setup, const gait_policy *poli
     gait_player *player = GAIT_NEW(gait_player, 1);
     *player = (gait_player){
         .env = env,
-        .walker = gait_setup_walker(setup, env),
         .type = settings->learner,
         .learner = settings->learner->create(settings->learner_def, &env->spec, 0, error),
         .observation = GAIT_NEW(float, env->spec.observations),
@@ -98,7 +97,13 @@ gait_outcome gait_player_step(gait_player *player)
                       player->action);
     if (!gait_action_is_sound(player->action, env->spec.actions))
         return (gait_outcome){.ending = GAIT_DIVERGED};
-    return env->type->step(env, player->action, &player->rng, player->observation);
+    gait_outcome outcome = env->type->step(env, player->action, &player->rng, player->observation);
+    if (env->walker && env->walker != env) { // a table is taught by events, but judged by the task
+        outcome.reward = 0;
+        for (int i = 0; i < env->walker->spec.term_count; i++)
+            outcome.reward += env->walker->terms[i];
+    }
+    return outcome;
 }
 
 // A running total, and its least-squares slope. That is a mean of the gains with parabolic weights,
@@ -119,10 +124,15 @@ static double forecast(const trend *line, int further_steps)
     return line->total + (further_steps > 0 ? line->weighted / line->weights * further_steps : 0);
 }
 
+double gait_mean_reward(double total, int steps, int length)
+{
+    return total < 0 ? total / steps : total / length;
+}
+
 gait_episode gait_player_run(gait_player *player, int steps)
 {
     const int warm_up = steps / 4; // while it gets under way
-    trend progress = {0}, turn = {0}, reward = {0};
+    trend progress = {0}, reward = {0};
     gait_episode episode = {0};
     while (episode.steps < steps && episode.ending == GAIT_RUNNING) {
         const gait_outcome outcome = gait_player_step(player);
@@ -132,15 +142,14 @@ gait_episode gait_player_run(gait_player *player, int steps)
         const double weight = fmax(episode.steps - warm_up, 0) * (steps + 1 - episode.steps);
         add_gain(&progress, outcome.progress, weight);
         add_gain(&reward, outcome.reward, weight);
-        if (player->walker)
-            add_gain(&turn, gait_walker_totals_now(player->walker).turn - turn.total, weight);
     }
     const gait_env_spec *spec = &player->env->spec;
-    const int remaining = episode.ending == GAIT_RUNNING ? spec->episode_steps - steps : 0;
-    episode.turn = forecast(&turn, remaining);
-    episode.reward = forecast(&reward, remaining) / spec->episode_steps;
-    episode.speed = player->walker
-                        ? forecast(&progress, remaining) / (spec->episode_steps * spec->period)
-                        : progress.total / episode.steps;
+    const bool timed = spec->period > 0; // a problem's episodes end when they will
+    const int remaining = timed && episode.ending == GAIT_RUNNING ? spec->episode_steps - steps : 0;
+    const int length = timed ? spec->episode_steps : episode.steps;
+    episode.weight = timed ? steps : episode.steps;
+    episode.reward =
+        gait_mean_reward(forecast(&reward, remaining), episode.steps + remaining, length);
+    episode.speed = forecast(&progress, remaining) / length * gait_decisions_per_unit_time(spec);
     return episode;
 }

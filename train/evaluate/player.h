@@ -14,7 +14,6 @@ bool gait_policy_load(const gait_policy *policy, const gait_learner_type *type, 
 // Serves one thread at a time. To see every physics step, observe the walker's world.
 typedef struct {
     gait_env *env;
-    gait_env *walker; // within `env`; NULL for a textbook problem
     const gait_learner_type *type;
     void *learner;
     gait_rng rng;
@@ -22,8 +21,8 @@ typedef struct {
     float *action;      // of the last step
 } gait_player;
 
-// Borrows the setup and applies the policy's changes to the world. Refuses a policy that does not
-// fit the setup's sensors and actuators. Reset it before the first step.
+// Borrows the setup's robot and wiring, and applies the policy's changes to the world. Refuses a
+// policy that does not fit the setup's sensors and actuators. Reset it before the first step.
 gait_player *gait_player_create(const gait_setup *setup, const gait_policy *policy,
                                 gait_error *error);
 void gait_player_destroy(gait_player *player); // accepts NULL
@@ -39,9 +38,13 @@ typedef struct {
     int steps;
     gait_ending ending; // GAIT_RUNNING if it lasted
     double speed;       // as a gait_policy's; after part of an episode, a forecast for the whole
-    double turn;        // rad of heading, likewise
     double reward;      // per decision of a whole episode, likewise
+    int weight;         // in a mean over episodes: a fall does not make a robot's count for less
 } gait_episode;
+
+// Reward per decision of an episode of `length`, which ended after `steps`. The rest earns nothing,
+// or goes on losing, so that a fall never scores better than carrying on.
+double gait_mean_reward(double total, int steps, int length);
 
 // Goes on from a reset for at most `steps` decisions: env->spec.episode_steps for a whole episode.
 gait_episode gait_player_run(gait_player *player, int steps);

@@ -2,6 +2,7 @@
 
 #include "base/csv.h"
 #include "base/memory.h"
+#include "train/evaluate/feet.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -25,6 +26,14 @@ static const char *const *column_endings(const gait_link *link)
     return type == GAIT_JOINT_BALL ? three : one;
 }
 
+static void write_name(FILE *file, const char *prefix, const char *stem, const char *ending)
+{
+    char *name = gait_format("%s%s%s", prefix, stem, ending);
+    fputc(',', file);
+    gait_csv_text(file, name);
+    free(name);
+}
+
 static void write_header(FILE *file, const gait_robot *robot)
 {
     for (int i = 0; i < GAIT_COUNT(pose_columns); i++)
@@ -33,13 +42,15 @@ static void write_header(FILE *file, const gait_robot *robot)
         bool clashes = false;
         for (int i = 0; i < GAIT_COUNT(pose_columns); i++)
             clashes |= strcmp(link->joint.name, pose_columns[i]) == 0;
-        for (const char *const *ending = column_endings(link); *ending; ending++) {
-            char *name = gait_format("%s%s%s", clashes ? "joint_" : "", link->joint.name, *ending);
-            fputc(',', file);
-            gait_csv_text(file, name);
-            free(name);
-        }
+        for (const char *const *ending = column_endings(link); *ending; ending++)
+            write_name(file, clashes ? "joint_" : "", link->joint.name, *ending);
     }
+    for (int i = 0; i < robot->actuator_count; i++) {
+        write_name(file, "", robot->actuators[i].name, "_target");
+        write_name(file, "", robot->actuators[i].name, "_torque");
+    }
+    for (int i = 0; i < robot->foot_count && robot->feet[i].expected; i++)
+        write_name(file, "", robot->feet[i].name, "_contact");
     fputc('\n', file);
 }
 
@@ -65,6 +76,30 @@ static gait_vec3 ball_turn(const gait_robot *robot, const gait_link_state *state
     return gait_quat_to_vector(gait_quat_mul(gait_quat_inverse(rest), states[index].pose.rotation));
 }
 
+// N along the ground's normal.
+static double force_on_foot(const gait_robot *robot, const gait_world_state *now, int foot)
+{
+    double force = 0;
+    for (const gait_contact *contact = now->contacts; contact < now->contacts + now->contact_count;
+         contact++)
+        if (contact->link == robot->feet[foot].link &&
+            gait_contact_foot(robot, contact, now->links[contact->link].pose) == foot)
+            force += gait_dot(contact->force, contact->normal);
+    return force;
+}
+
+// A motor that is given no target has its own angle in that place.
+static void write_drives(FILE *file, const gait_robot *robot, const gait_world_state *now)
+{
+    for (int i = 0; i < robot->actuator_count; i++) {
+        const gait_link_state *link = &now->links[robot->actuators[i].link];
+        fprintf(file, ",%.6g,%.6g", isnan(link->target) ? link->angle : link->target,
+                link->motor_torque);
+    }
+    for (int i = 0; i < robot->foot_count && robot->feet[i].expected; i++)
+        fprintf(file, ",%.6g", force_on_foot(robot, now, i));
+}
+
 void gait_trace_row(void *trace, const gait_world *world)
 {
     FILE *file = ((gait_trace *)trace)->file;
@@ -84,6 +119,7 @@ void gait_trace_row(void *trace, const gait_world *world)
             fprintf(file, ",%.9g", now->links[i].angle);
         }
     }
+    write_drives(file, robot, now);
     fputc('\n', file);
 }
 

@@ -1,4 +1,5 @@
-// Streams the trunk's pose and every joint's angle to a CSV file.
+// Streams the trunk's pose, each joint's angle, target and torque, and each foot's load to a CSV
+// file.
 #ifndef GAIT_TRAIN_EVALUATE_TRACE_H
 #define GAIT_TRAIN_EVALUATE_TRACE_H
 

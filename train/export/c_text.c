@@ -27,7 +27,7 @@ void gait_c_comment(FILE *out, const char *text)
         // U+2000 to U+207F hold the marks that reorder text, which compilers refuse.
         const bool mark = c[0] == 0xE2 && (c[1] == 0x80 || c[1] == 0x81) && c[2];
         c += mark ? 2 : 0;
-        fputc(!mark && (*c >= 0x80 || isalnum(*c) || strchr(" -.", *c)) ? *c : '_', out);
+        fputc(!mark && (*c >= 0x80 || isalnum(*c) || strchr(" -./", *c)) ? *c : '_', out);
     }
 }
 

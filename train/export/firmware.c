@@ -12,7 +12,8 @@ static const size_t LARGEST_TEMPLATE = 1 << 20;
 
 typedef struct {
     const char *name; // within the folder
-    const char *text; // NULL copies the template of the same name
+    const char *text;
+    const char *template; // in assets/export, to copy where there is no text
 } source_file;
 
 static bool may_replace(const char *folder, const char *name, gait_error *error)
@@ -43,7 +44,11 @@ static bool save_text(const char *heading, const char *text, const char *path, g
 static bool save_template(const char *heading, const char *name, const char *path,
                           gait_error *error)
 {
-    char *source = gait_asset_find((gait_asset_kind){"export", ".in", "template"}, name, error);
+    char *relative = gait_format("share/gaitlab/export/%s", name),
+         *source = gait_installed_path(relative);
+    if (!source)
+        (void)gait_fail(error, "%s is missing; install gaitlab again", relative);
+    free(relative);
     char *text = source ? gait_file_read_text(source, LARGEST_TEMPLATE, error) : NULL;
     const bool saved = text && save_text(heading, text, path, error);
     free(source);
@@ -55,7 +60,7 @@ static bool save_file(const char *folder, source_file file, gait_error *error)
 {
     char *path = gait_format("%s/%s", folder, file.name);
     const bool saved = file.text ? save_text(MARK, file.text, path, error)
-                                 : save_template(MARK, gait_file_name(file.name), path, error);
+                                 : save_template(MARK, file.template, path, error);
     free(path);
     return saved;
 }
@@ -65,7 +70,7 @@ static bool save_sketch(const char *folder, gait_error *error)
 {
     char *whole = realpath(folder, NULL);
     char *path = gait_format("%s%s.ino", folder, whole ? strrchr(whole, '/') : "/sketch");
-    const bool saved = access(path, F_OK) == 0 || save_template("", "sketch.ino", path, error);
+    const bool saved = access(path, F_OK) == 0 || save_template("", "sketch.ino.in", path, error);
     free(whole);
     free(path);
     return saved;
@@ -76,9 +81,13 @@ bool gait_firmware_write(gait_player *player, const char *folder, gait_footprint
 {
     gait_sources sources = gait_sources_of(player);
     const source_file files[] = {
-        {"policy.h", sources.interface},       {"policy.c", NULL},
-        {"policy_numbers.h", sources.numbers}, {"test/policy_test.c", NULL},
-        {"test/vectors.h", sources.vectors},
+        {"policy.h", .text = sources.interface},
+        {"policy.c", .template = "policy.c.in"},
+        {"controller.h", .template = "controller.h"},
+        {"network.h", .template = "network.h"},
+        {"policy_numbers.h", .text = sources.numbers},
+        {"test/policy_test.c", .template = "policy_test.c.in"},
+        {"test/vectors.h", .text = sources.vectors},
     };
     char *tests = gait_format("%s/test", folder);
     bool ok = true;

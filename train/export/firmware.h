@@ -5,8 +5,8 @@
 #include "train/export/sources.h"
 
 // The player must be a continuous learner's, on a robot. Fills `folder` with policy.h, policy.c,
-// policy_numbers.h, test/ and, unless it is there, an Arduino sketch. It replaces only files that
-// it wrote itself.
+// the headers that it includes, test/ and, unless it is there, an Arduino sketch. It replaces only
+// files that it wrote itself.
 bool gait_firmware_write(gait_player *player, const char *folder, gait_footprint *footprint,
                          gait_error *error);
 

@@ -2,6 +2,7 @@
 #ifndef GAIT_TRAIN_EXPORT_SOURCES_H
 #define GAIT_TRAIN_EXPORT_SOURCES_H
 
+#include "assets/export/controller.h"
 #include "train/evaluate/player.h"
 
 enum {
@@ -19,6 +20,8 @@ typedef struct {
     gait_footprint size;
 } gait_sources;
 
+// Floats of past actions in a policy's state, which C does not allow to be 0.
+int gait_past_size(const controller_wiring *control);
 // The player must be a continuous learner's, on a robot. It is played to make the vectors.
 gait_sources gait_sources_of(gait_player *player);
 void gait_sources_free(gait_sources *sources);

@@ -1,9 +1,11 @@
 #include "train/export/stride.h"
 
 #include "base/memory.h"
-#include "train/export/log.h"
+#include "sim/task/walker.h"
+#include "sim/wiring/binding.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     ATTEMPTS = 5,  // episodes in which the policy may show that it can stay up
@@ -21,16 +23,19 @@ static bool record(gait_player *player, recording *take, gait_error *error)
     const int episode = player->env->spec.episode_steps;
     const int settling = episode / 4;
     take->steps = episode - settling;
-    take->actions = player->env->spec.actions;
+    gait_env *walker = player->env->walker;
+    take->actions = gait_walker_wiring(walker)->control.outputs;
     take->commands = GAIT_NEW(float, take->steps * take->actions);
-    gait_walker_steer(player->walker,
-                      (gait_steering){gait_walker_steering_limits(player->walker).speed, 0});
+    gait_walker_steer(walker,
+                      gait_twist_of_top((gait_twist){{1}}, gait_walker_top_command(walker)));
     for (uint64_t attempt = 0; attempt < ATTEMPTS; attempt++) {
         gait_player_reset(player, 1, attempt);
         gait_ending ending = GAIT_RUNNING;
         for (int step = 0; step < episode && gait_has_future(ending); step++) {
             const int row = step > settling ? step - settling : 0;
-            ending = gait_log_step(player, NULL, take->commands + row * take->actions);
+            ending = gait_player_step(player).ending;
+            memcpy(take->commands + row * take->actions, gait_walker_outputs(walker),
+                   (size_t)take->actions * sizeof *take->commands);
         }
         if (gait_has_future(ending))
             return true;
@@ -87,13 +92,16 @@ static int find_lengths(const recording *take, int lengths[CANDIDATES])
 static gait_script cut(const gait_player *player, const gait_robot *robot, const recording *take,
                        int length)
 {
-    const gait_output *outputs = gait_walker_outputs(player->walker);
+    const gait_wiring *wiring = gait_walker_wiring(player->env->walker);
     const float *commands = take->commands + best_seam(take, length) * take->actions;
     gait_script script = {0};
     for (int row = 0; row < length; row++) {
         double *controls = gait_script_add_row(&script, robot, player->env->spec.period);
-        for (int o = 0; o < take->actions; o++)
-            controls[o] = *commands++ * (outputs[o].is_angle ? robot->actuators[o].gear : 1);
+        for (int o = 0; o < take->actions; o++) {
+            const int actuator = gait_find_actuator(robot, wiring->outputs[o].name);
+            controls[actuator] =
+                *commands++ * (wiring->gives_angles ? robot->actuators[actuator].gear : 1);
+        }
     }
     return script;
 }
@@ -101,7 +109,7 @@ static gait_script cut(const gait_player *player, const gait_robot *robot, const
 static bool can_be_written(const gait_player *player, const gait_robot *robot, gait_error *error)
 {
     for (int o = 0; o < robot->actuator_count; o++)
-        if (gait_walker_outputs(player->walker)[o].is_angle &&
+        if (gait_walker_wiring(player->env->walker)->gives_angles &&
             robot->actuators[o].type == GAIT_ACTUATOR_MOTOR)
             return gait_reject(error,
                                "the policy gives angles, but a gait file would give torques to the "
@@ -112,8 +120,7 @@ static bool can_be_written(const gait_player *player, const gait_robot *robot, g
 
 static double reach(const gait_setup *setup, const gait_travel *travel)
 {
-    const gait_goal goal = setup->settings.task.goal;
-    const bool turns = goal == GAIT_GOAL_TURN_LEFT || goal == GAIT_GOAL_TURN_RIGHT;
+    const bool turns = gait_task_goal(&setup->settings.task)->way.axes[GAIT_TURN] != 0;
     return turns ? fabs(travel->turn) : travel->displacement;
 }
 

@@ -111,7 +111,7 @@ static void publish(gait_live *live, bool learning)
     gait_news news = {.progress = *gait_trainer_status(live->trainer),
                       .learning = learning,
                       .failure = live->failure};
-    if (learning || gait_trainer_setup(live->trainer)->problem)
+    if (learning || gait_trainer_env(live->trainer)->spec.lesson_steps > 0)
         gait_trainer_current(live->trainer, &news.policy);
     else
         gait_policy_copy(&news.policy, gait_trainer_best(live->trainer));
@@ -166,7 +166,7 @@ static void run_round(gait_live *live)
 {
     live->just_changed = false;
     if (gait_trainer_round(live->trainer, &live->failure) &&
-        gait_trainer_setup(live->trainer)->problem)
+        gait_trainer_env(live->trainer)->spec.lesson_steps > 0)
         show_move(live);
 }
 
@@ -203,8 +203,7 @@ gait_live *gait_live_start(gait_trainer *trainer)
     pthread_cond_init(&live->changed, NULL);
     if (setup->robot) {
         live->reel.link_count = setup->robot->link_count;
-        gait_world_observe(gait_walker_world(gait_setup_walker(setup, gait_trainer_env(trainer))),
-                           show_step, live);
+        gait_world_observe(gait_walker_world(gait_trainer_env(trainer)->walker), show_step, live);
     }
     publish(live, true);
     if (pthread_create(&live->thread, NULL, learn, live) != 0)

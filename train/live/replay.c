@@ -33,7 +33,7 @@ gait_replay *gait_replay_policy(const gait_setup *setup, const gait_policy *poli
     gait_player *player = gait_player_create(setup, policy, error);
     if (!player)
         return NULL;
-    gait_world *world = player->walker ? gait_walker_world(player->walker) : NULL;
+    gait_world *world = player->env->walker ? gait_walker_world(player->env->walker) : NULL;
     return create((gait_replay){.setup = setup, .player = player, .world = world});
 }
 
@@ -55,9 +55,9 @@ void gait_replay_destroy(gait_replay *replay)
     free(replay);
 }
 
-void gait_replay_steer(gait_replay *replay, gait_steering steering)
+void gait_replay_steer(gait_replay *replay, gait_twist command)
 {
-    gait_walker_steer(replay->player->walker, steering);
+    gait_walker_steer(replay->player->env->walker, command);
     replay->steered = true;
 }
 

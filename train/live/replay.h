@@ -26,7 +26,7 @@ gait_replay *gait_replay_script(const gait_setup *setup, const gait_script *scri
 void gait_replay_destroy(gait_replay *replay); // accepts NULL
 
 // Holds a command for a robot's policy. From now on, no episode ends for lack of time.
-void gait_replay_steer(gait_replay *replay, gait_steering steering);
+void gait_replay_steer(gait_replay *replay, gait_twist command);
 // Makes the next snapshot the first of a new episode.
 void gait_replay_restart(gait_replay *replay);
 // As gait_reel_take, but there is always one.

@@ -2,6 +2,7 @@
 #include "train/loop/trainer_state.h"
 
 #include "base/clock.h"
+#include "base/csv.h"
 #include "base/memory.h"
 #include "train/run/manifest.h"
 #include "train/run/run.h"
@@ -43,6 +44,9 @@ static void persist_checkpoint(void *context, gait_archive *archive)
     gait_steps_persist(&trainer->tally.falls, archive);
     GAIT_PERSIST(archive, "progress", trainer->tally.progress);
     GAIT_PERSIST(archive, "reward", trainer->tally.reward);
+    if (!gait_archive_is_format_1(archive))
+        GAIT_PERSIST_ARRAY(archive, "terms", trainer->tally.terms,
+                           gait_trainer_env(trainer)->spec.term_count);
     gait_changes_persist(&trainer->changes, archive);
     gait_selector_persist(trainer->selector, archive);
     persist_learning(trainer, archive);
@@ -56,16 +60,32 @@ static bool write_policy(const gait_trainer *trainer, const char *folder, gait_e
     return gait_folder_save(folder, GAIT_POLICY_KIND, gait_run_persist_policy, &view, error);
 }
 
+static void write_cell(FILE *stream, double value)
+{
+    fputc(',', stream);
+    if (!isnan(value))
+        fprintf(stream, "%.6g", value);
+}
+
 static bool write_metrics(const gait_history *history, const char *folder, gait_error *error)
 {
     gait_text_buffer buffer;
     FILE *stream = gait_text_open(&buffer);
-    fputs("steps,speed,best_speed,training_speed,reward,falls\n", stream);
+    fputs("steps,speed,best_speed,training_speed,reward,falls,trial_reward,trial_miss", stream);
+    for (int term = 0; term < history->term_count; term++) {
+        fputc(',', stream);
+        gait_csv_text(stream, history->term_names[term]);
+    }
     for (int i = 0; i < history->curve_count; i++) {
         const gait_curve_point *point = &history->curve[i];
-        fprintf(stream, "%" PRId64 ",%.6g,%.6g,%.6g,%.6g,%" PRId64 "\n", point->steps, point->speed,
+        fprintf(stream, "\n%" PRId64 ",%.6g,%.6g,%.6g,%.6g,%" PRId64, point->steps, point->speed,
                 point->best_speed, point->training_speed, point->reward, point->falls);
+        write_cell(stream, point->score.reward);
+        write_cell(stream, point->score.miss);
+        for (int term = 0; term < history->term_count; term++)
+            write_cell(stream, point->terms[term]);
     }
+    fputc('\n', stream);
     char *text = gait_text_take(&buffer);
     const bool written = gait_folder_write(folder, GAIT_METRICS_FILE, text, error);
     free(text);
@@ -90,7 +110,7 @@ static bool write_results(gait_trainer *trainer, const char *folder, gait_error 
 static void keep_latest(gait_trainer *trainer)
 {
     const gait_policy *best = gait_selector_best(trainer->selector);
-    if (!trainer->setup->problem && best->steps > 0)
+    if (gait_selector_has_chosen(trainer->selector))
         return;
     gait_trainer_current(trainer, &trainer->latest);
     trainer->latest.speed = best->speed;

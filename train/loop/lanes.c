@@ -10,7 +10,7 @@ static const uint64_t FIRST_STREAM = (uint64_t)1 << 32; // clear of the learner'
 
 bool gait_lanes_add(gait_lanes *lanes, const gait_setup *setup, gait_error *error)
 {
-    gait_env *env = gait_setup_env(setup, error);
+    gait_env *env = gait_setup_training_env(setup, error);
     if (!env)
         return false;
     const uint64_t stream = FIRST_STREAM + (uint64_t)lanes->count;
@@ -34,8 +34,11 @@ bool gait_lanes_fill(gait_lanes *lanes, const gait_setup *setup, gait_round roun
     lanes->actions = GAIT_NEW(float, rows * spec->actions);
     lanes->next_observations = GAIT_NEW(float, rows * spec->observations);
     lanes->outcomes = GAIT_NEW(gait_outcome, rows);
-    lanes->batch = (gait_batch){round, lanes->observations, lanes->actions,
-                                lanes->next_observations, lanes->outcomes};
+    lanes->critic_views = GAIT_NEW(float, rows * spec->critic_readings);
+    lanes->next_critic_views = GAIT_NEW(float, rows * spec->critic_readings);
+    lanes->batch = (gait_batch){
+        round,           lanes->observations, lanes->actions,          lanes->next_observations,
+        lanes->outcomes, lanes->critic_views, lanes->next_critic_views};
     return true;
 }
 
@@ -50,6 +53,8 @@ void gait_lanes_free(gait_lanes *lanes)
     free(lanes->actions);
     free(lanes->next_observations);
     free(lanes->outcomes);
+    free(lanes->critic_views);
+    free(lanes->next_critic_views);
 }
 
 typedef struct {
@@ -57,6 +62,13 @@ typedef struct {
     const gait_learner_type *type;
     const void *learner;
 } round_job;
+
+static void copy_critic_view(const gait_env *env, float *views, size_t row)
+{
+    const size_t count = (size_t)env->spec.critic_readings;
+    for (size_t i = 0; i < count; i++)
+        views[row * count + i] = env->critic_view[i];
+}
 
 // Until its last step a lane writes only to its stack and its own rows, so that neighbouring lanes
 // do not pass cache lines back and forth.
@@ -67,6 +79,7 @@ static void run_lane(void *context, int index)
     gait_lane *lane = &lanes->items[index];
     gait_env *env = lane->env;
     gait_rng rng = lane->rng;
+    double terms[GAIT_MAX_REWARD_TERMS] = {0};
     const size_t inputs = (size_t)env->spec.observations, outputs = (size_t)env->spec.actions;
     const size_t horizon = (size_t)lanes->batch.round.horizon, first = (size_t)index * horizon;
 
@@ -80,7 +93,11 @@ static void run_lane(void *context, int index)
             lane->met_nan = true;
             return;
         }
+        copy_critic_view(env, lanes->critic_views, row);
         lanes->outcomes[row] = env->type->step(env, action, &rng, next);
+        copy_critic_view(env, lanes->next_critic_views, row);
+        for (int i = 0; i < env->spec.term_count; i++)
+            terms[i] += env->terms[i];
         float *following = row + 1 < first + horizon ? observation + inputs : lane->observation;
         if (lanes->outcomes[row].ending == GAIT_RUNNING)
             memcpy(following, next, inputs * sizeof(float));
@@ -88,6 +105,7 @@ static void run_lane(void *context, int index)
             env->type->reset(env, &rng, following);
     }
     lane->rng = rng;
+    memcpy(lane->terms, terms, sizeof terms);
 }
 
 bool gait_lanes_run(gait_lanes *lanes, const gait_learner_type *type, const void *learner,

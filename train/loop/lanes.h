@@ -7,17 +7,19 @@
 typedef struct {
     gait_env *env;
     gait_rng rng;
-    float *observation; // what its next decision will act on
-    bool met_nan;       // the learner gave an action that is not a number
+    float *observation;                  // what its next decision will act on
+    double terms[GAIT_MAX_REWARD_TERMS]; // of its reward, summed over the last round
+    bool met_nan;                        // the learner gave an action that is not a number
 } gait_lane;
 
 // A zeroed set is empty.
 typedef struct {
     gait_lane *items;
     int count;
-    gait_batch batch; // a view of the four arrays below
+    gait_batch batch; // a view of the arrays below
     float *observations, *actions, *next_observations;
     gait_outcome *outcomes;
+    float *critic_views, *next_critic_views;
 } gait_lanes;
 
 // Adds a lane at the start of an episode.

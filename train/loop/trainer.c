@@ -77,7 +77,7 @@ static gait_trainer *start_from(const char *folder, const char *subject,
     run->setup->settings.train.fail[0] = '\0';
     gait_options_free(&run->setup->options);
     run->setup->origin = gait_archive_hash(&run->best.archive);
-    gait_setup *setup = gait_setup_vary(run->setup, subject, options, error);
+    gait_setup *setup = gait_setup_retrain(run->setup, subject, options, error);
     if (setup && setup->settings.learner != run->setup->settings.learner) {
         gait_error_set(error, GAIT_BAD_INPUT, (gait_place){folder, 0},
                        "only %s can continue this run's policy; leave out --learner",
@@ -85,6 +85,8 @@ static gait_trainer *start_from(const char *folder, const char *subject,
         gait_setup_destroy(setup);
         setup = NULL;
     }
+    if (setup)
+        gait_note_mended_joints(setup, &run->best.changes, run->setup->robot);
     gait_trainer *trainer = gait_trainer_assemble(setup, &run->best, started, error);
     gait_run_close(run);
     return trainer;
@@ -117,12 +119,13 @@ void gait_trainer_destroy(gait_trainer *trainer)
     free(trainer);
 }
 
-static bool awaits_failure(const gait_trainer *trainer)
+const gait_event *gait_trainer_next_failure(const gait_trainer *trainer, const gait_event *last)
 {
-    for (int i = 0; i < trainer->failures.count; i++)
-        if (trainer->failures.items[i].steps > trainer->progress.steps - round_steps(trainer))
-            return true;
-    return false;
+    const gait_failures *failures = &trainer->failures;
+    for (int i = last ? (int)(last - failures->items) + 1 : 0; i < failures->count; i++)
+        if (failures->items[i].steps > trainer->progress.steps - round_steps(trainer))
+            return &failures->items[i];
+    return NULL;
 }
 
 static gait_stop reached_limit(const gait_trainer *trainer)
@@ -133,7 +136,7 @@ static gait_stop reached_limit(const gait_trainer *trainer)
     if (now->limits.steps >= 0 && now->steps >= now->limits.steps)
         return GAIT_STOP_STEPS;
     if (trainer->until_plateau && gait_selector_has_plateaued(trainer->selector, now->steps) &&
-        !awaits_failure(trainer))
+        !gait_trainer_next_failure(trainer, NULL))
         return GAIT_STOP_PLATEAU;
     return now->seconds >= now->limits.time ? GAIT_STOP_TIME : GAIT_STOP_NONE;
 }
@@ -152,14 +155,14 @@ bool gait_limits_are_given(const gait_limits *limits)
 
 void gait_trainer_set_limits(gait_trainer *trainer, const gait_limits *limits)
 {
-    const gait_problem *problem = trainer->setup->problem;
+    const int64_t lesson_steps = spec_of(trainer)->lesson_steps;
     const bool given = gait_limits_are_given(limits);
     trainer->asked = trainer->progress.limits = *limits;
-    trainer->until_plateau = !given && !problem;
+    trainer->until_plateau = !given && lesson_steps == 0;
     if (!given)
         trainer->progress.limits.time = LONGEST_UNLIMITED;
-    if (!given && problem)
-        trainer->progress.limits.steps = problem->info.steps;
+    if (!given && lesson_steps > 0)
+        trainer->progress.limits.steps = lesson_steps;
     update_progress(trainer);
 }
 
@@ -193,8 +196,34 @@ static void tally_round(gait_trainer *trainer)
         trainer->progress.episodes += outcome->ending != GAIT_RUNNING;
         trainer->progress.divergences += outcome->ending == GAIT_DIVERGED;
     }
+    for (int lane = 0; lane < trainer->lanes.count; lane++)
+        for (int i = 0; i < spec_of(trainer)->term_count; i++)
+            trainer->tally.terms[i] += trainer->lanes.items[lane].terms[i];
     trainer->tally.steps += steps;
     trainer->progress.steps += steps;
+}
+
+static void add_to_curve(gait_trainer *trainer, const gait_policy *policy)
+{
+    const gait_env_spec *spec = spec_of(trainer);
+    const gait_tally *tally = &trainer->tally;
+    gait_history *history = &trainer->history;
+    gait_curve_point point = {
+        .steps = policy->steps,
+        .speed = policy->speed,
+        .best_speed = gait_trainer_best(trainer)->speed,
+        .training_speed =
+            tally->progress / (double)tally->steps * gait_decisions_per_unit_time(spec),
+        .reward = tally->reward / (double)tally->steps,
+        .falls = tally->falls,
+        .score = policy->score,
+    };
+    for (int i = 0; i < spec->term_count; i++) {
+        const int place = gait_history_term(history, spec->term_names[i]);
+        if (place != GAIT_NO_INDEX)
+            point.terms[place] = (float)(tally->terms[i] / (double)tally->steps);
+    }
+    *GAIT_APPEND(history->curve, history->curve_count) = point;
 }
 
 static bool evaluate(gait_trainer *trainer, gait_error *error)
@@ -205,16 +234,7 @@ static bool evaluate(gait_trainer *trainer, gait_error *error)
     const bool evaluated = gait_selector_evaluate(trainer->selector, &policy,
                                                   trainer->progress.limits.until_speed, error);
     if (evaluated && !isnan(policy.speed)) {
-        const gait_tally tally = trainer->tally;
-        const double period = trainer->setup->problem ? 1 : spec_of(trainer)->period;
-        *GAIT_APPEND(trainer->history.curve, trainer->history.curve_count) = (gait_curve_point){
-            .steps = policy.steps,
-            .speed = policy.speed,
-            .best_speed = gait_trainer_best(trainer)->speed,
-            .training_speed = tally.progress / ((double)tally.steps * period),
-            .reward = tally.reward / (double)tally.steps,
-            .falls = tally.falls,
-        };
+        add_to_curve(trainer, &policy);
         gait_history_keep(&trainer->history, &policy);
         trainer->tally = (gait_tally){0};
     }
@@ -273,7 +293,7 @@ bool gait_trainer_finish(gait_trainer *trainer, gait_error *error)
 
 static gait_world *lane_world(const gait_trainer *trainer, int lane)
 {
-    return gait_walker_world(gait_setup_walker(trainer->setup, trainer->lanes.items[lane].env));
+    return gait_walker_world(trainer->lanes.items[lane].env->walker);
 }
 
 bool gait_trainer_change(gait_trainer *trainer, const gait_change *change, gait_error *error)
@@ -338,10 +358,10 @@ void gait_trainer_current(const gait_trainer *trainer, gait_policy *policy)
     gait_policy_free(policy);
     *policy = (gait_policy){
         .steps = trainer->progress.steps,
-        .speed = NAN,
         .observations = spec_of(trainer)->observations,
         .actions = spec_of(trainer)->actions,
         .changes = trainer->changes,
     };
+    gait_policy_forget_score(policy);
     trainer->type->persist_policy(trainer->learner, &policy->archive);
 }

@@ -50,6 +50,9 @@ bool gait_trainer_finish(gait_trainer *trainer, gait_error *error);
 // After any other change, only policies evaluated since can be the best.
 bool gait_trainer_change(gait_trainer *trainer, const gait_change *change, gait_error *error);
 
+// The first failure of --fail after `last`, which may be NULL, that has yet to strike; or NULL.
+const gait_event *gait_trainer_next_failure(const gait_trainer *trainer, const gait_event *last);
+
 // What these return is the trainer's, and changes with each round.
 const gait_training_status *gait_trainer_status(const gait_trainer *trainer);
 const gait_history *gait_trainer_history(const gait_trainer *trainer);

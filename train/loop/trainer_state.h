@@ -12,6 +12,7 @@
 typedef struct {
     int64_t steps, falls;
     double progress, reward;
+    double terms[GAIT_MAX_REWARD_TERMS];
 } gait_tally;
 
 struct gait_trainer {

@@ -80,7 +80,7 @@ void gait_report_footfalls(const gait_run *run, const char *title, FILE *out)
     recording record = {.robot = run->setup->robot};
     record.down = GAIT_NEW(bool, PLAYED *record.robot->foot_count);
     gait_player_reset(player, 0, 0);
-    gait_world_observe(gait_walker_world(player->walker), record_contacts, &record);
+    gait_world_observe(gait_walker_world(player->env->walker), record_contacts, &record);
     while (record.samples < PLAYED && gait_player_step(player).ending == GAIT_RUNNING)
         continue;
     gait_player_destroy(player);

@@ -15,13 +15,10 @@
 #define LOCK_FILE "lock"
 
 static const char *const RUN_FILES[] = {
-    GAIT_MANIFEST_FILE,
-    GAIT_SERVO_FILE,
-    GAIT_METRICS_FILE,
-    GAIT_SUBJECT_KIND ".bin",
-    GAIT_POLICY_KIND ".bin",
-    GAIT_CHECKPOINT_KIND ".bin",
-    LOCK_FILE,
+    GAIT_MANIFEST_FILE,          GAIT_SERVO_FILE,
+    GAIT_METRICS_FILE,           GAIT_SUBJECT_KIND ".bin",
+    GAIT_WIRING_KIND ".bin",     GAIT_POLICY_KIND ".bin",
+    GAIT_CHECKPOINT_KIND ".bin", LOCK_FILE,
 };
 
 bool gait_folder_save(const char *folder, const char *kind, gait_persister *persist, void *context,

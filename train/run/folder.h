@@ -9,6 +9,7 @@
 #define GAIT_METRICS_FILE "metrics.csv"
 // Each of these kinds of archive is kept as KIND.bin.
 #define GAIT_SUBJECT_KIND "subject"
+#define GAIT_WIRING_KIND "wiring"
 #define GAIT_POLICY_KIND "policy"
 #define GAIT_CHECKPOINT_KIND "checkpoint"
 

@@ -35,14 +35,50 @@ static void *persist_length(gait_archive *archive, void *items, int *count, size
     return items;
 }
 
+int gait_history_term(gait_history *history, const char *name)
+{
+    for (int i = 0; i < history->term_count; i++)
+        if (strncmp(history->term_names[i], name, GAIT_TERM_NAME_SIZE - 1) == 0)
+            return i;
+    if (history->term_count == GAIT_MAX_REWARD_TERMS)
+        return GAIT_NO_INDEX;
+    gait_text_append(history->term_names[history->term_count], GAIT_TERM_NAME_SIZE, name);
+    return history->term_count++;
+}
+
+// The fields that a point has had since format 1, which saved all points' as one array.
+static const size_t CORE_SIZE = offsetof(gait_curve_point, score);
+
+static void persist_curve(gait_history *history, gait_archive *archive)
+{
+    unsigned char *cores = gait_alloc((size_t)history->curve_count, CORE_SIZE);
+    for (int i = 0; i < history->curve_count; i++)
+        memcpy(cores + (size_t)i * CORE_SIZE, &history->curve[i], CORE_SIZE);
+    gait_archive_bytes(archive, "curve", cores, (size_t)history->curve_count * CORE_SIZE);
+    for (int i = 0; archive->loading && i < history->curve_count; i++) {
+        memcpy(&history->curve[i], cores + (size_t)i * CORE_SIZE, CORE_SIZE);
+        history->curve[i].score = (gait_policy_score){NAN, NAN, NAN};
+    }
+    free(cores);
+    if (gait_archive_is_format_1(archive))
+        return;
+    gait_archive_int(archive, "terms", &history->term_count, 0, GAIT_MAX_REWARD_TERMS);
+    for (int i = 0; i < history->term_count; i++)
+        gait_archive_bytes(archive, "term", history->term_names[i], GAIT_TERM_NAME_SIZE - 1);
+    for (int i = 0; i < history->curve_count; i++) {
+        GAIT_PERSIST(archive, "score", history->curve[i].score);
+        GAIT_PERSIST_ARRAY(archive, "terms", history->curve[i].terms, history->term_count);
+    }
+}
+
 void gait_history_persist(gait_history *history, gait_archive *archive)
 {
     if (archive->loading)
         gait_history_free(history);
-    const int most = (int)(archive->size / sizeof *history->curve); // that the archive could hold
+    const int most = (int)(archive->size / CORE_SIZE); // that the archive could hold
     history->curve = persist_length(archive, history->curve, &history->curve_count,
                                     sizeof *history->curve, most);
-    GAIT_PERSIST_ARRAY(archive, "curve", history->curve, history->curve_count);
+    persist_curve(history, archive);
     history->events = persist_length(archive, history->events, &history->event_count,
                                      sizeof *history->events, most);
     GAIT_PERSIST_ARRAY(archive, "events", history->events, history->event_count);

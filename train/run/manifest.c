@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "robots/servo_sheet.h"
 #include "train/run/folder.h"
+#include "train/run/format_1.h"
 #include "train/run/json.h"
 
 #include <inttypes.h>
@@ -65,6 +66,16 @@ static void save_subject(void *setup, gait_archive *archive)
     gait_setup_save_subject(setup, archive);
 }
 
+// With the wiring goes all that was guessed about the robot, so a better guess cannot change a run.
+static void persist_wiring(void *context, gait_archive *archive)
+{
+    gait_setup *setup = context;
+    if (archive->loading)
+        setup->wiring = GAIT_NEW(gait_wiring, 1);
+    gait_robot_persist_guesses(setup->robot, archive);
+    gait_wiring_persist(setup->wiring, archive);
+}
+
 bool gait_manifest_write(const gait_setup *setup, const char *folder, gait_error *error)
 {
     json_t *json = json_pack("{si ss so}", "format_version", GAIT_FORMAT_VERSION, "gaitlab",
@@ -76,8 +87,13 @@ bool gait_manifest_write(const gait_setup *setup, const char *folder, gait_error
     json_object_set_new(json, "settings", settings_json(&setup->settings));
     if (setup->origin)
         json_object_set_new(json, "origin", json_sprintf("%016" PRIx64, setup->origin));
-    bool written = copy_servo(setup->settings.robot.servo, folder, json, error) &&
-                   gait_folder_save(folder, GAIT_SUBJECT_KIND, save_subject, (void *)setup, error);
+    if (setup->settings.robot.format_1)
+        json_object_set_new(json, "robot_read_as_in_format", json_integer(1));
+    bool written =
+        copy_servo(setup->settings.robot.servo, folder, json, error) &&
+        gait_folder_save(folder, GAIT_SUBJECT_KIND, save_subject, (void *)setup, error) &&
+        (!setup->wiring ||
+         gait_folder_save(folder, GAIT_WIRING_KIND, persist_wiring, (void *)setup, error));
     if (written) {
         json_object_set_new(json, "checksum", checksum_of_json(json));
         gait_text_buffer buffer;
@@ -205,6 +221,17 @@ static void load_subject(void *setup, gait_archive *archive)
         archive->broken = true;
 }
 
+static bool restore_robot(gait_setup *setup, const char *folder, const json_t *json,
+                          gait_error *error)
+{
+    const bool format_1 = json_integer_value(json_object_get(json, "format_version")) == 1;
+    setup->settings.robot.format_1 = format_1 || json_object_get(json, "robot_read_as_in_format");
+    setup->robot = gait_robot_prepare(setup->source, &setup->settings.robot, error);
+    return setup->robot &&
+           (format_1 ? gait_migrate_format_1(setup, error)
+                     : gait_folder_load(folder, GAIT_WIRING_KIND, persist_wiring, setup, error));
+}
+
 gait_setup *gait_manifest_read(const char *folder, gait_error *error)
 {
     if (!gait_folder_holds(folder, GAIT_MANIFEST_FILE)) {
@@ -221,14 +248,11 @@ gait_setup *gait_manifest_read(const char *folder, gait_error *error)
     const bool read =
         json && gait_folder_load(folder, GAIT_SUBJECT_KIND, load_subject, setup, error) &&
         read_setup(setup, json, path, error) &&
-        use_servo(&setup->settings, folder, json_object_get(json, "servo_checksum"), error);
-    setup->settings.robot.format_1 =
-        json_integer_value(json_object_get(json, "format_version")) == 1;
-    if (read && setup->source)
-        setup->robot = gait_robot_prepare(setup->source, &setup->settings.robot, error);
+        use_servo(&setup->settings, folder, json_object_get(json, "servo_checksum"), error) &&
+        (!setup->source || restore_robot(setup, folder, json, error));
     json_decref(json);
     free(path);
-    if (read && (setup->robot || setup->problem))
+    if (read)
         return setup;
     gait_setup_destroy(setup);
     return NULL;

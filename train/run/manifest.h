@@ -1,4 +1,5 @@
-// A setup as a run folder keeps it: run.json, the robot or problem, and any servo file.
+// A setup as a run folder keeps it: run.json, the robot or problem, its wiring and any servo
+// file.
 #ifndef GAIT_TRAIN_RUN_MANIFEST_H
 #define GAIT_TRAIN_RUN_MANIFEST_H
 

@@ -14,9 +14,19 @@ void gait_policy_copy(gait_policy *copy, const gait_policy *policy)
         .bytes = bytes, .size = size, .capacity = size, .version = policy->archive.version};
 }
 
+void gait_policy_forget_score(gait_policy *policy)
+{
+    policy->speed = NAN;
+    policy->score = (gait_policy_score){NAN, NAN, NAN};
+}
+
 void gait_policy_persist(gait_policy *policy, gait_archive *archive)
 {
     gait_steps_persist(&policy->steps, archive);
+    if (gait_archive_is_format_1(archive))
+        gait_policy_forget_score(policy);
+    else
+        GAIT_PERSIST(archive, "score", policy->score);
     GAIT_PERSIST(archive, "speed", policy->speed);
     gait_archive_int(archive, "observations", &policy->observations, 0, INT_MAX);
     gait_archive_int(archive, "actions", &policy->actions, 0, INT_MAX);

@@ -95,7 +95,7 @@ char *gait_run_command(const gait_run *run)
     return command;
 }
 
-void gait_policy_override(gait_policy *policy, bool other_robot, const gait_options *options)
+void gait_policy_override(gait_policy *policy, const gait_options *options)
 {
     static const char *const settings[] = {
         [GAIT_SET_FRICTION] = "friction",
@@ -106,8 +106,47 @@ void gait_policy_override(gait_policy *policy, bool other_robot, const gait_opti
     for (const gait_change *change = recorded.items; change < recorded.items + recorded.count;
          change++) {
         const bool is_setting = change->type < (unsigned)GAIT_COUNT(settings);
-        if (is_setting ? gait_options_find(options, settings[change->type]) != NULL : other_robot)
+        if (is_setting && gait_options_find(options, settings[change->type]))
             gait_changes_undo(&policy->changes, change);
+    }
+}
+
+static bool breaks_joint(const gait_change *change)
+{
+    return change->type == GAIT_JAM_JOINT || change->type == GAIT_CUT_JOINT;
+}
+
+static void note_mended(gait_setup *setup, const gait_change *change, const gait_robot *robot)
+{
+    gait_setup_note(setup, "%s was %s in the run, but works here",
+                    robot->links[change->link].joint.name,
+                    change->type == GAIT_JAM_JOINT ? "jammed" : "cut");
+}
+
+void gait_note_mended_joints(gait_setup *setup, const gait_changes *changes,
+                             const gait_robot *robot)
+{
+    for (int i = 0; robot && i < changes->count; i++)
+        if (breaks_joint(&changes->items[i]) && gait_change_fits(&changes->items[i], robot))
+            note_mended(setup, &changes->items[i], robot);
+}
+
+static void move_damage(gait_changes *changes, const gait_robot *robot, gait_setup *setup)
+{
+    const gait_changes recorded = *changes;
+    changes->count = 0;
+    for (int i = 0; robot && setup->robot && i < recorded.count; i++) {
+        gait_change change = recorded.items[i];
+        gait_error absent;
+        if (!gait_change_fits(&change, robot))
+            continue;
+        if (breaks_joint(&change))
+            change.link =
+                gait_robot_find_joint(setup->robot, robot->links[change.link].joint.name, &absent);
+        if (gait_change_fits(&change, setup->robot))
+            gait_changes_add(changes, &change);
+        else
+            note_mended(setup, &recorded.items[i], robot);
     }
 }
 
@@ -119,8 +158,9 @@ bool gait_run_override(gait_run *run, const char *subject, const gait_options *o
     gait_setup *setup = gait_setup_vary(run->setup, subject, options, error);
     if (!setup)
         return false;
+    move_damage(&run->best.changes, run->setup->robot, setup);
     gait_setup_destroy(run->setup);
     run->setup = setup;
-    gait_policy_override(&run->best, subject != NULL, options);
+    gait_policy_override(&run->best, options);
     return true;
 }

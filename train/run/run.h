@@ -25,11 +25,16 @@ bool gait_run_is_training(const gait_run *run); // a process holds it for writin
 char *gait_run_command(const gait_run *run);
 
 // Puts options on top of the run's own, and another robot unless `subject` is NULL. Recorded
-// changes that these override are dropped from `best`. The folder is left alone.
+// changes that these override are dropped from `best`; broken joints stay so, by name. The folder
+// is left alone.
 bool gait_run_override(gait_run *run, const char *subject, const gait_options *options,
                        gait_error *error);
-// The part of that which concerns a policy.
-void gait_policy_override(gait_policy *policy, bool other_robot, const gait_options *options);
+// Drops the recorded changes that options override.
+void gait_policy_override(gait_policy *policy, const gait_options *options);
+
+// Notes in `setup` each joint that was broken for a policy of `robot`, and works there.
+void gait_note_mended_joints(gait_setup *setup, const gait_changes *changes,
+                             const gait_robot *robot);
 
 // Lists the fields of a gait_run that its policy file holds.
 void gait_run_persist_policy(void *run, gait_archive *archive);

@@ -37,7 +37,7 @@ static const gait_section common_sections[] = {
     {"train", GAIT_GROUP_TRAIN, train_params, offsetof(gait_settings, train)},
     {"robot", GAIT_GROUP_ROBOT, gait_robot_params, offsetof(gait_settings, robot)},
     {"world", GAIT_GROUP_WORLD, gait_world_params, offsetof(gait_settings, world)},
-    {"task", GAIT_GROUP_TASK, gait_task_params, offsetof(gait_settings, task)},
+    {"task", GAIT_GROUP_TASK, NULL /* gathered at run time */, offsetof(gait_settings, task)},
     {"adapter", GAIT_GROUP_ADAPTER, gait_adapter_params, offsetof(gait_settings, adapter)},
 };
 
@@ -45,6 +45,7 @@ bool gait_section_at(int index, gait_section *section)
 {
     if (index < GAIT_COUNT(common_sections)) {
         *section = common_sections[index];
+        section->params = section->params ? section->params : gait_task_params();
         return true;
     }
     const gait_learner_type *const *learner = gait_learners;
@@ -60,8 +61,9 @@ void gait_settings_reset(gait_settings *settings, unsigned groups)
 {
     memset(settings, 0, sizeof *settings);
     settings->groups = groups;
-    for (int i = 0; i < GAIT_COUNT(common_sections); i++)
-        gait_params_reset(common_sections[i].params, (char *)settings + common_sections[i].offset);
+    gait_section section;
+    for (int i = 0; i < GAIT_COUNT(common_sections) && gait_section_at(i, &section); i++)
+        gait_params_reset(section.params, (char *)settings + section.offset);
 }
 
 bool gait_settings_choose(gait_settings *settings, const gait_learner_type *learner,

@@ -4,10 +4,13 @@
 #include "robots/templates/template.h"
 #include "sim/task/walker.h"
 #include "train/setup/pairing.h"
+#include "train/setup/rewire.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 static const char ROBOT_LEARNER[] = "ppo"; // the one that copes with any robot
@@ -106,8 +109,17 @@ static bool choose_learner(gait_setup *setup, const char *name, gait_error *erro
     return true;
 }
 
-static bool choose_task(gait_setup *setup, const char *name, gait_error *error)
+// The walk task follows commands. With another goal or a speed to reach, sprint is what is meant.
+static bool means_sprint(const char *task, const gait_options *options)
 {
+    const char *goal = gait_options_find(options, "goal");
+    return strcmp(task, "walk") == 0 && (goal ? strcasecmp(goal, "follow") != 0
+                                              : gait_options_find(options, "until-speed") != NULL);
+}
+
+static bool choose_task(gait_setup *setup, const gait_options *options, gait_error *error)
+{
+    const char *name = gait_options_find(options, "task");
     gait_settings *settings = &setup->settings;
     if (setup->problem)
         return !name || gait_reject(error, "--task applies only to a robot; leave it out");
@@ -115,8 +127,9 @@ static bool choose_task(gait_setup *setup, const char *name, gait_error *error)
         return true;
     // A learner without a task cannot drive a robot, which gait_pair_learner will explain.
     const char *usual = settings->learner->task ? settings->learner->task : "classic";
-    snprintf(settings->train.task, sizeof settings->train.task, "%s", name ? name : usual);
-    gait_params_reset(gait_task_params, &settings->task);
+    name = name ? name : usual;
+    snprintf(settings->train.task, sizeof settings->train.task, "%s",
+             means_sprint(name, options) ? "sprint" : name);
     return gait_task_read(settings->train.task, &settings->task, error);
 }
 
@@ -137,9 +150,12 @@ static bool resolve(gait_setup *setup, bool named, const gait_options *options, 
 {
     const gait_dimensions before = setup->settings.robot.dimensions;
     if (!choose_learner(setup, gait_options_find(options, "learner"), error) ||
-        !choose_task(setup, gait_options_find(options, "task"), error) ||
-        !gait_settings_apply(&setup->settings, options, error))
+        !choose_task(setup, options, error))
         return false;
+    const gait_train_def chosen = setup->settings.train;
+    if (!gait_settings_apply(&setup->settings, options, error))
+        return false;
+    memcpy(setup->settings.train.task, chosen.task, sizeof chosen.task);
     for (int i = 0; options && i < options->count; i++) {
         const gait_option *option = &options->items[i];
         if (gait_group_of(option->name) != GAIT_GROUP_LIMITS)
@@ -150,37 +166,124 @@ static bool resolve(gait_setup *setup, bool named, const gait_options *options, 
     return setup->robot || setup->problem;
 }
 
+bool gait_setup_wire(gait_setup *setup, gait_error *error)
+{
+    setup->wiring = gait_wiring_design(setup->robot, &setup->settings.task, error);
+    return setup->wiring != NULL;
+}
+
+static void settle_timestep(gait_setup *setup)
+{
+    gait_settings *settings = &setup->settings;
+    if (setup->wiring && isnan(settings->world.timestep))
+        settings->world.timestep = gait_walker_timestep(setup->robot, &settings->task);
+}
+
+// One that cannot be wired can still be looked at, or play a written gait.
+static bool needs_wiring(const gait_setup *setup)
+{
+    gait_error reason;
+    return setup->robot && gait_can_be_wired(setup->robot, &reason);
+}
+
 gait_setup *gait_setup_create(const char *subject, const gait_options *options, gait_error *error)
 {
     gait_setup *setup = GAIT_NEW(gait_setup, 1);
     setup->subject = gait_format("%s", subject);
     gait_settings_reset(&setup->settings, GAIT_GROUP_NONE);
-    if (read_subject(setup, error) && resolve(setup, true, options, error))
-        return setup;
-    gait_setup_destroy(setup);
-    return NULL;
+    if (!read_subject(setup, error) || !resolve(setup, true, options, error) ||
+        (needs_wiring(setup) && !gait_setup_wire(setup, error))) {
+        gait_setup_destroy(setup);
+        return NULL;
+    }
+    settle_timestep(setup);
+    return setup;
+}
+
+static bool changes_robot(const gait_options *options)
+{
+    for (int i = 0; options && i < options->count; i++)
+        if (gait_group_of(options->items[i].name) == GAIT_GROUP_ROBOT)
+            return true;
+    return false;
+}
+
+// A saved run's robot may have been guessed at by an earlier version.
+static void copy_guesses(gait_robot *robot, gait_robot *original)
+{
+    gait_archive saved = {0};
+    gait_robot_persist_guesses(original, &saved);
+    gait_archive reader = gait_archive_reader(&saved);
+    gait_robot_persist_guesses(robot, &reader);
+    gait_archive_free(&saved);
+}
+
+static gait_setup *vary(const gait_setup *base, const char *subject, const gait_options *options,
+                        bool trains, gait_error *error)
+{
+    gait_setup *setup = GAIT_NEW(gait_setup, 1);
+    gait_settings *settings = &setup->settings;
+    setup->subject = gait_format("%s", subject ? subject : base->subject);
+    *settings = base->settings;
+    settings->robot.format_1 = settings->robot.format_1 && !subject;
+    if (base->wiring &&
+        settings->world.timestep == gait_walker_timestep(base->robot, &settings->task))
+        settings->world.timestep = NAN; // it was chosen for the old robot and task
+    setup->origin = base->origin;
+    gait_options_add_all(&setup->options, &base->options);
+    bool made = (subject ? read_subject(setup, error) : copy_subject(setup, base, error)) &&
+                resolve(setup, subject != NULL, options, error);
+    if (made && setup->robot && !subject && !changes_robot(options))
+        copy_guesses(setup->robot, base->robot);
+    if (made && setup->robot)
+        made = base->wiring ? gait_inherit_wiring(setup, base, trains, error)
+                            : !needs_wiring(setup) || gait_setup_wire(setup, error);
+    if (!made) {
+        gait_setup_destroy(setup);
+        return NULL;
+    }
+    settle_timestep(setup);
+    return setup;
 }
 
 gait_setup *gait_setup_vary(const gait_setup *base, const char *subject,
                             const gait_options *options, gait_error *error)
 {
-    gait_setup *setup = GAIT_NEW(gait_setup, 1);
-    setup->subject = gait_format("%s", subject ? subject : base->subject);
-    setup->settings = base->settings;
-    setup->origin = base->origin;
-    gait_options_add_all(&setup->options, &base->options);
-    if ((subject ? read_subject(setup, error) : copy_subject(setup, base, error)) &&
-        resolve(setup, subject != NULL, options, error))
-        return setup;
-    gait_setup_destroy(setup);
-    return NULL;
+    return vary(base, subject, options, false, error);
+}
+
+gait_setup *gait_setup_retrain(const gait_setup *base, const char *subject,
+                               const gait_options *options, gait_error *error)
+{
+    return vary(base, subject, options, true, error);
+}
+
+gait_setup gait_setup_with_wear(const gait_setup *setup, gait_wear wear)
+{
+    gait_setup view = *setup;
+    view.settings.world.wear = wear;
+    return view;
+}
+
+void gait_setup_note(gait_setup *setup, const char *format, ...)
+{
+    char text[GAIT_TEXT_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    *GAIT_APPEND(setup->notes, setup->note_count) = gait_format("%s", text);
 }
 
 void gait_setup_destroy(gait_setup *setup)
 {
     if (!setup)
         return;
+    for (int i = 0; i < setup->note_count; i++)
+        free(setup->notes[i]);
+    free((void *)setup->notes);
     gait_problem_destroy(setup->problem);
+    gait_wiring_destroy(setup->wiring);
     gait_robot_destroy(setup->robot);
     gait_robot_source_destroy(setup->source);
     gait_options_free(&setup->options);
@@ -196,15 +299,21 @@ const char *gait_setup_name(const gait_setup *setup)
 gait_env *gait_setup_env(const gait_setup *setup, gait_error *error)
 {
     const gait_settings *settings = &setup->settings;
-    gait_env *env =
-        setup->problem ? gait_problem_env_create(setup->problem)
-                       : gait_walker_create(setup->robot, &settings->world, &settings->task, error);
+    gait_env *env = NULL;
+    if (setup->problem)
+        env = gait_problem_env_create(setup->problem);
+    else if (gait_can_be_wired(setup->robot, error))
+        env = gait_walker_create(setup->robot, setup->wiring, &settings->world, &settings->task,
+                                 error);
     return env ? gait_pair_learner(settings->learner, env, setup->subject, &settings->adapter,
                                    error)
                : NULL;
 }
 
-gait_env *gait_setup_walker(const gait_setup *setup, gait_env *env)
+gait_env *gait_setup_training_env(const gait_setup *setup, gait_error *error)
 {
-    return setup->problem ? NULL : gait_adapter_unwrap(env);
+    const gait_wear own = setup->settings.world.wear;
+    const bool randomised = own == GAIT_AS_WRITTEN && setup->settings.task.randomise;
+    const gait_setup view = gait_setup_with_wear(setup, randomised ? GAIT_RANDOMISED : own);
+    return gait_setup_env(&view, error);
 }

@@ -3,6 +3,7 @@
 #define GAIT_TRAIN_SETUP_SETUP_H
 
 #include "sim/problems/problem.h"
+#include "sim/wiring/wiring.h"
 #include "train/setup/settings.h"
 
 // Immutable, so threads may share it. It has either a source and a robot, or a problem.
@@ -13,16 +14,29 @@ typedef struct {
     uint64_t origin; // hash of the policy that --from gave it to start with; 0 if none or format 1
     gait_robot_source *source;
     gait_robot *robot;
+    gait_wiring *wiring; // NULL for a problem, and for a robot that could learn nothing
     gait_problem *problem;
+    char **notes; // on what varying it did to the policy, a line each
+    int note_count;
 } gait_setup;
 
 // `subject` is a bundled name or a file. The learner picks the task, whose file the other options
 // override. This checks the options; what depends on the robot shows in gait_setup_env.
 gait_setup *gait_setup_create(const char *subject, const gait_options *options, gait_error *error);
-// A copy with options on top, and on another robot unless `subject` is NULL.
+// A copy with options on top, and on another robot unless `subject` is NULL. It keeps the wiring,
+// and refuses options that would change that.
 gait_setup *gait_setup_vary(const gait_setup *base, const char *subject,
                             const gait_options *options, gait_error *error);
+// The same for a policy that is to train on, whose wiring the options may change.
+gait_setup *gait_setup_retrain(const gait_setup *base, const char *subject,
+                               const gait_options *options, gait_error *error);
+// A view that borrows all that the setup owns, so it is never destroyed.
+gait_setup gait_setup_with_wear(const gait_setup *setup, gait_wear wear);
 void gait_setup_destroy(gait_setup *setup); // accepts NULL
+
+// While a setup is being made: designs its wiring, which settles each `auto` of the task.
+bool gait_setup_wire(gait_setup *setup, gait_error *error);
+void gait_setup_note(gait_setup *setup, const char *format, ...) GAIT_PRINTF(2, 3);
 
 // The robot or problem, as the bytes that a run keeps in place of its files.
 void gait_setup_save_subject(const gait_setup *setup, gait_archive *archive);
@@ -32,7 +46,7 @@ bool gait_setup_load_subject(gait_setup *setup, gait_archive *archive);
 const char *gait_setup_name(const gait_setup *setup); // short, for labels
 // A new environment as the learner sees it. It borrows the setup.
 gait_env *gait_setup_env(const gait_setup *setup, gait_error *error);
-// The walker in such an environment, for gait_walker_*; NULL for a textbook problem.
-gait_env *gait_setup_walker(const gait_setup *setup, gait_env *env);
+// The same for training, which the task may randomise.
+gait_env *gait_setup_training_env(const gait_setup *setup, gait_error *error);
 
 #endif

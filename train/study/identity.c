@@ -123,7 +123,7 @@ static uint64_t task_identity(const char *name)
     gait_settings_reset(&settings, GAIT_GROUP_TASK);
     gait_error ignored;
     return gait_task_read(name, &settings.task, &ignored)
-               ? params_identity(gait_task_params, &settings.task)
+               ? params_identity(gait_task_params(), &settings.task)
                : text_identity(name);
 }
 

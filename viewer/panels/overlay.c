@@ -133,12 +133,13 @@ static char *describe_steering(const gait_session *session)
 {
     if (!session->steered)
         return gait_format("Following random commands; steer with the arrow keys");
-    const gait_steering asked = gait_session_steering(session, gait_session_racer(session));
-    const gait_words speed = gait_speed_words(asked.speed);
-    if (asked.turn_rate == 0)
+    const gait_twist asked = gait_session_steering(session, gait_session_racer(session));
+    const gait_words speed = gait_speed_words(asked.axes[GAIT_SPEED]);
+    if (asked.axes[GAIT_TURN] == 0)
         return gait_format("Asked for %s, without turning", speed.text);
     return gait_format("Asked for %s, turning %s at %.0f°/s", speed.text,
-                       asked.turn_rate > 0 ? "left" : "right", fabs(asked.turn_rate) / GAIT_DEGREE);
+                       asked.axes[GAIT_TURN] > 0 ? "left" : "right",
+                       fabs(asked.axes[GAIT_TURN]) / GAIT_DEGREE);
 }
 
 static void draw_notices(gait_canvas *canvas, const gait_session *session, gait_rect room)

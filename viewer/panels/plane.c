@@ -123,9 +123,10 @@ void gait_draw_plane_panel(gait_ui *ui, gait_session *session, gait_rect heading
     for (int i = 0; i < 2; i++) {
         const gait_actuator *actuator = &racer->actor.robot->actuators[i];
         const gait_joint *joint = &racer->actor.robot->links[actuator->link].joint;
-        gait_output range = {.centre = (actuator->action_low + actuator->action_high) / 2,
-                             .span = (actuator->action_high - actuator->action_low) / 2};
-        range = readable ? gait_walker_outputs(player->walker)[i] : range;
+        controller_range range = {
+            .centre = (float)(actuator->action_low + actuator->action_high) / 2,
+            .span = (float)(actuator->action_high - actuator->action_low) / 2};
+        range = readable ? racer->feed->setup->wiring->ranges[i] : range;
         units[i] = gait_unit_of_joint(joint);
         snprintf(titles[i], sizeof titles[i], "%s (%s)", joint->name, units[i].name);
         axes[i] = (gait_axis){units[i].factor * (range.centre - REACH * range.span),

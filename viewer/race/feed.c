@@ -45,7 +45,7 @@ static const gait_policy *nearest_policy(const gait_feed *feed)
 static gait_policy wanted_policy(const gait_feed *feed)
 {
     gait_policy policy = *nearest_policy(feed);
-    gait_policy_override(&policy, false, feed->overrides);
+    gait_policy_override(&policy, feed->overrides);
     return policy;
 }
 

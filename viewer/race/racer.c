@@ -1,6 +1,7 @@
 #include "viewer/race/racer.h"
 
 #include "base/memory.h"
+#include "train/evaluate/tour.h"
 #include "viewer/draw/theme.h"
 
 #include <stdlib.h>
@@ -106,5 +107,5 @@ bool gait_racer_advance(gait_racer *racer, double seconds)
 bool gait_racer_can_be_steered(const gait_racer *racer)
 {
     return racer->actor.robot && racer->feed->replay->player &&
-           racer->feed->setup->settings.task.goal == GAIT_GOAL_FOLLOW;
+           gait_setup_is_steered(racer->feed->setup);
 }

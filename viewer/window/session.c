@@ -189,11 +189,11 @@ void gait_session_damage(gait_session *session, int change_type)
                         change_type == GAIT_MEND_JOINT ? "mended" : harm, where_recorded(session));
 }
 
-gait_steering gait_session_steering(const gait_session *session, const gait_racer *racer)
+gait_twist gait_session_steering(const gait_session *session, const gait_racer *racer)
 {
-    const gait_steering most = gait_walker_steering_limits(racer->feed->replay->player->walker);
-    return (gait_steering){most.speed * session->speed_notch / STEERING_NOTCHES,
-                           most.turn_rate * session->turn_notch / STEERING_NOTCHES};
+    const gait_twist shares = {{(double)session->speed_notch / STEERING_NOTCHES,
+                                (double)session->turn_notch / STEERING_NOTCHES}};
+    return gait_twist_of_top(shares, racer->feed->setup->settings.task.wiring.top);
 }
 
 static int held_notch(int notch, double lowest_share)

@@ -71,6 +71,6 @@ void gait_session_damage(gait_session *session, int change_type);
 // Adds notches to the speed and turn rate that are asked of a policy that follows commands.
 void gait_session_steer(gait_session *session, int faster, int leftward);
 // What is asked of a racer that can be steered, in proportion to what its robot was trained for.
-gait_steering gait_session_steering(const gait_session *session, const gait_racer *racer);
+gait_twist gait_session_steering(const gait_session *session, const gait_racer *racer);
 
 #endif

@@ -1,0 +1,147 @@
+/* How readings become an observation, and actions become targets. The simulator runs this very
+ * file, so a robot that runs it computes what was trained. It is C99 and needs no heap. */
+#ifndef CONTROLLER_H
+#define CONTROLLER_H
+
+/* Reads one number of a table. A board whose tables are not in its address space defines it. */
+#ifndef CONTROLLER_READ
+#define CONTROLLER_READ(number) (number)
+#endif
+
+enum {
+    CONTROLLER_AXES = 3,     /* of a command: speed, turn rate and side speed */
+    CONTROLLER_FEATURES = 10 /* the effort, the commands and their products */
+};
+
+/* The policy sees (reading - offset) * scale. */
+typedef struct {
+    float offset, scale;
+} controller_scale;
+
+/* A target is centre + the reference + span * action, kept between low and high. */
+typedef struct {
+    float centre, span, low, high;
+} controller_range;
+
+typedef struct {
+    /* The inputs are the readings, then the commands. */
+    int readings, commands;
+    /* Each action has an output. Any further outputs stay at their centres. */
+    int actions, outputs;
+    int history; /* past steps whose actions the policy sees */
+    int ticks;   /* steps in one stride */
+    float lowest[CONTROLLER_AXES], highest[CONTROLLER_AXES]; /* the commands that were trained */
+    float ramp; /* share of its highest by which a command may change in one step */
+    float ease; /* by which the effort may change in one step; with 0 it never rests */
+    const controller_scale *scales;
+    const controller_range *ranges;
+    const float *clock;     /* a sine and a cosine per tick, or null */
+    const float *reference; /* a weight per tick, action and feature, or null */
+} controller_wiring;
+
+typedef struct {
+    int tick;
+    float command[CONTROLLER_AXES]; /* what was asked, within its range and eased in */
+    float effort;                   /* from 0, standing still, to 1, stepping */
+} controller_state;
+
+static inline float controller_clamp(float value, float low, float high)
+{
+    const float raised = value > low ? value : low;
+    return raised < high ? raised : high;
+}
+
+static inline float controller_approach(float value, float wanted, float step)
+{
+    return controller_clamp(wanted, value - step, value + step);
+}
+
+/* `past` holds the actions of `history` steps, the newest first. */
+static inline void controller_reset(const controller_wiring *wiring, controller_state *state,
+                                    float *past)
+{
+    state->tick = 0;
+    state->effort = wiring->ease > 0 ? 0 : 1;
+    for (int axis = 0; axis < CONTROLLER_AXES; axis++)
+        state->command[axis] = 0;
+    for (int i = 0; i < wiring->history * wiring->actions; i++)
+        past[i] = 0;
+}
+
+static inline void controller_steer(const controller_wiring *wiring, controller_state *state,
+                                    const float *asked)
+{
+    const float dead_band = 0.01F; /* of the highest command, for a joystick at rest */
+    float moving = 0;
+    for (int axis = 0; axis < wiring->commands; axis++) {
+        const float highest = wiring->highest[axis], least = dead_band * highest;
+        const float wanted = controller_clamp(asked[axis], wiring->lowest[axis], highest);
+        const float command =
+            controller_approach(state->command[axis], wanted, wiring->ramp * highest);
+        state->command[axis] = command;
+        if (wanted > least || wanted < -least || command > least || command < -least)
+            moving = 1;
+    }
+    state->effort = controller_approach(state->effort, moving, wiring->ease);
+}
+
+/* The first half of a step. The observation is the readings, past actions, clock and commands. */
+static inline void controller_observe(const controller_wiring *wiring, controller_state *state,
+                                      const float *past, const float *inputs, float *observation)
+{
+    controller_steer(wiring, state, inputs + wiring->readings);
+    for (int i = 0; i < wiring->readings; i++)
+        *observation++ = (inputs[i] - CONTROLLER_READ(wiring->scales[i].offset)) *
+                         CONTROLLER_READ(wiring->scales[i].scale);
+    for (int i = 0; i < wiring->history * wiring->actions; i++)
+        *observation++ = past[i];
+    for (int i = 0; wiring->clock && i < 2; i++)
+        *observation++ = CONTROLLER_READ(wiring->clock[2 * state->tick + i]);
+    for (int axis = 0; axis < wiring->commands; axis++)
+        *observation++ = state->command[axis] / wiring->highest[axis];
+}
+
+/* The stepping reference is linear in these. */
+static inline void controller_features(const controller_wiring *wiring,
+                                       const controller_state *state, float *features)
+{
+    float *shares = features + 1, *product = shares + CONTROLLER_AXES;
+    features[0] = state->effort;
+    for (int a = 0; a < CONTROLLER_AXES; a++) {
+        shares[a] = a < wiring->commands ? state->command[a] / wiring->highest[a] : 0;
+        for (int b = 0; b <= a; b++)
+            *product++ = shares[a] * shares[b];
+    }
+}
+
+static inline float controller_target(const controller_range *range, float move, float action)
+{
+    return controller_clamp(CONTROLLER_READ(range->centre) + move +
+                                CONTROLLER_READ(range->span) * action,
+                            CONTROLLER_READ(range->low), CONTROLLER_READ(range->high));
+}
+
+/* The second half of a step, which also moves the clock on. */
+static inline void controller_actuate(const controller_wiring *wiring, controller_state *state,
+                                      float *past, const float *actions, float *outputs)
+{
+    float features[CONTROLLER_FEATURES];
+    controller_features(wiring, state, features);
+    for (int i = wiring->history * wiring->actions - 1; i >= wiring->actions; i--)
+        past[i] = past[i - wiring->actions];
+    for (int o = 0; o < wiring->actions; o++) {
+        const float action = controller_clamp(actions[o], -1, 1);
+        const int row = (state->tick * wiring->actions + o) * CONTROLLER_FEATURES;
+        float move = 0;
+        for (int f = 0; wiring->reference && f < CONTROLLER_FEATURES; f++)
+            move += CONTROLLER_READ(wiring->reference[row + f]) * features[f];
+        outputs[o] = controller_target(&wiring->ranges[o], move, state->effort * action);
+        if (wiring->history > 0)
+            past[o] = action;
+    }
+    for (int o = wiring->actions; o < wiring->outputs; o++)
+        outputs[o] = controller_target(&wiring->ranges[o], 0, 0);
+    state->tick = (state->tick + 1) % wiring->ticks;
+}
+
+#endif

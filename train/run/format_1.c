@@ -1,0 +1,20 @@
+#include "train/run/format_1.h"
+
+#include "sim/task/timing.h"
+
+#include <stdio.h>
+#include <string.h>
+
+bool gait_migrate_format_1(gait_setup *setup, gait_error *error)
+{
+    gait_settings *settings = &setup->settings;
+    if (strcmp(settings->train.task, "walk") == 0) {
+        (void)snprintf(settings->train.task, sizeof settings->train.task, "sprint");
+        gait_options_add(&setup->options, "task", "sprint");
+    }
+    const double rate = 1 / gait_time_scale(setup->robot);
+    if (gait_task_goal(&settings->task)->follows)
+        settings->task.wiring.top =
+            (gait_twist){{0.3 * setup->robot->leg_length * rate, 0.12 * rate, 0}};
+    return gait_setup_wire(setup, error);
+}
