@@ -31,8 +31,8 @@ static const gait_param ac_params[] = {
      "deviation of the exploring noise at the start", NULL},
     {"settled-sigma", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, settled_sigma), "0.42",
      0.02, 1.5, "deviation that the noise drifts to, unless more or less of it pays", NULL},
-    {"optimism", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, optimism), "0.35", 0, 1,
-     "a good surprise counts 1 plus this, and a bad one 1 minus this", NULL},
+    {"optimism", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, optimism), "auto", 0, 1,
+     "a good surprise counts 1 plus this, and a bad one 1 minus this; auto is 0.35 with the swing prior, and else 0", NULL},
     GAIT_PRIORS_PARAMS(ac_def),
     {0},
 };
@@ -63,6 +63,7 @@ static const double SWING_DECAY = 0.003; // of the weights from the joints' own 
 static const double DECAY = 0.0006;      // of the others
 static const double LIMIT = 1.2;         // a robot's mean action past this is drawn back
 static const double LIMIT_PULL = 0.05;
+static const double SWING_OPTIMISM = 0.35;
 static const double BASELINE_RATE = 0.2;
 static const double SIGMA_RATE = 0.005;
 static const double SIGMA_PULL = 0.1;
@@ -261,7 +262,8 @@ static double surprise(ac *self, double error)
     const double size =
         gait_clamp(error / sqrt(self->error_square + 1e-30), -MOST_SURPRISE, MOST_SURPRISE);
     const double usual = 0.8; // the mean of |x| for a standard normal x
-    return size + self->def.optimism * (fabs(size) - usual);
+    const double innate = self->spec.observes_actions ? SWING_OPTIMISM : 0;
+    return size + (isnan(self->def.optimism) ? innate : self->def.optimism) * (fabs(size) - usual);
 }
 
 // `shares` are the features over their squared length: a step along them moves an output by 1.
@@ -337,6 +339,7 @@ static void learn_step(ac *self, const gait_batch *batch)
     self->critic[self->width] += (float)(BASELINE_RATE * error);
 
     const double reinforcement = surprise(self, error);
+    self->why.note = reinforcement > 0 ? "Better than expected: the means move toward the recent actions." : "No better than expected: the means move away from the recent actions.";
     train_actor(self, shares, means, batch->actions, reinforcement);
     float moved[GAIT_MAX_WIDTH];
     gait_layers_apply(&self->layers[1], 1, features, moved);

@@ -33,13 +33,13 @@ static void draw(gait_figure *figure, const gait_finding *findings)
 const gait_lesson gait_all_learners_lesson = {
     .name = "all-learners",
     .question = "Can the textbook's learners drive a robot too?",
-    .method = "Each learner, with its defaults, makes 3,500 decisions on crawler-a. All but ac\n"
-              "and ps work through the adapter. The second column covers the last 175\n"
+    .method = "Each learner, with its defaults, makes 3,500 decisions on crawler-a. The tabular\n"
+              "ones work through the adapter. The second column covers the last 175\n"
               "decisions, exploration included. Speeds are in m/s.",
     .columns = {"saved policy", "while learning"},
     .decimals = 3,
     .seeds = 3,
-    .cases = {CASE("ac"), CASE("ps"), CASE("dp"), CASE("ac-table"), CASE("q"), CASE("ps-table"),
+    .cases = {CASE("ac"), CASE("ps"), CASE("ps-classic"), CASE("dp"), CASE("ac-table"), CASE("q"), CASE("ps-table"),
               CASE("rpm"), CASE("ps-r"), CASE("ps-r-star"), CASE("ps-r-sharp"), CASE("parp"),
               CASE("parp-prob"), CASE("hybrid"), CASE("dqn"), CASE("dqn-ps")},
     .measure = measure,
