@@ -32,7 +32,9 @@ static const gait_param ac_params[] = {
     {"settled-sigma", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, settled_sigma), "0.42",
      0.02, 1.5, "deviation that the noise drifts to, unless more or less of it pays", NULL},
     {"optimism", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ac_def, optimism), "auto", 0, 1,
-     "a good surprise counts 1 plus this, and a bad one 1 minus this; auto is 0.35 with the swing prior, and else 0", NULL},
+     "a good surprise counts 1 plus this, and a bad one 1 minus this; auto is 0.35 with the swing "
+     "prior, and else 0",
+     NULL},
     GAIT_PRIORS_PARAMS(ac_def),
     {0},
 };
@@ -339,7 +341,9 @@ static void learn_step(ac *self, const gait_batch *batch)
     self->critic[self->width] += (float)(BASELINE_RATE * error);
 
     const double reinforcement = surprise(self, error);
-    self->why.note = reinforcement > 0 ? "Better than expected: the means move toward the recent actions." : "No better than expected: the means move away from the recent actions.";
+    self->why.note = reinforcement > 0
+                         ? "Better than expected: the means move toward the recent actions."
+                         : "No better than expected: the means move away from the recent actions.";
     train_actor(self, shares, means, batch->actions, reinforcement);
     float moved[GAIT_MAX_WIDTH];
     gait_layers_apply(&self->layers[1], 1, features, moved);

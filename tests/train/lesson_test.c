@@ -104,7 +104,7 @@ static void mistakes_are_explained(void **state)
     check_refused("train quad --learner q", "256 poses");
     check_refused("train quad --learner ac-linear", "Learners that fit: ppo, ac, ps, ps-classic\n");
     check_refused("train crawler-a --learner td",
-                  "Learners that fit: ppo, ac, ps, dp, ac-table, q");
+                  "Learners that fit: ppo, ac, ps, ps-classic, dp, ac-table, q");
 }
 
 static void training_prints_the_exact_answer(void **state)

@@ -15,11 +15,17 @@ extern const gait_lesson gait_same_learner_lesson, gait_backward_lesson, gait_wr
     gait_backlash_lesson, gait_damage_lesson, gait_few_trials_lesson, gait_confusion_lesson,
     gait_td_lesson, gait_all_learners_lesson, gait_priors_lesson;
 
-const gait_lesson *const gait_lessons[] = {&gait_same_learner_lesson, &gait_priors_lesson, &gait_backward_lesson,
-                                           &gait_written_lesson,      &gait_backlash_lesson,
-                                           &gait_damage_lesson,       &gait_few_trials_lesson,
-                                           &gait_confusion_lesson,    &gait_td_lesson,
-                                           &gait_all_learners_lesson, NULL};
+const gait_lesson *const gait_lessons[] = {&gait_same_learner_lesson,
+                                           &gait_priors_lesson,
+                                           &gait_backward_lesson,
+                                           &gait_written_lesson,
+                                           &gait_backlash_lesson,
+                                           &gait_damage_lesson,
+                                           &gait_few_trials_lesson,
+                                           &gait_confusion_lesson,
+                                           &gait_td_lesson,
+                                           &gait_all_learners_lesson,
+                                           NULL};
 
 const gait_lesson *gait_lesson_find(const char *name, gait_error *error)
 {

@@ -28,7 +28,8 @@ static void draw(gait_figure *figure, const gait_finding *findings)
 {
     const gait_lesson *lesson = &gait_priors_lesson;
     gait_bench_draw_curves(figure, "Two joints", lesson, findings, 0, CRAWLER_CASES);
-    gait_bench_draw_curves(figure, "Eight joints", lesson, findings, CRAWLER_CASES, gait_lesson_cases(lesson));
+    gait_bench_draw_curves(figure, "Eight joints", lesson, findings, CRAWLER_CASES,
+                           gait_lesson_cases(lesson));
 }
 
 const gait_lesson gait_priors_lesson = {
