@@ -35,6 +35,7 @@ static void persist_link(gait_robot *robot, int link, gait_archive *archive)
 {
     GAIT_PERSIST(archive, "written", robot->written[link]);
     GAIT_PERSIST(archive, "standing", robot->standing[link]);
+    FIELD(archive, &robot->links[link], inertia); // it may have been repaired
     gait_joint *joint = &robot->links[link].joint;
     FIELD(archive, joint, armature);
     FIELD(archive, joint, damping);
@@ -51,6 +52,29 @@ static void persist_actuator(gait_actuator *actuator, gait_archive *archive)
     FIELD(archive, actuator, kv);
     FIELD(archive, actuator, action_low);
     FIELD(archive, actuator, action_high);
+}
+
+static bool lacks_hull(const gait_shape *shape)
+{
+    return (shape->type == GAIT_SHAPE_MESH || shape->type == GAIT_SHAPE_ELLIPSOID) &&
+           shape->hull == GAIT_NO_INDEX;
+}
+
+// Shapes that overlap in the stance are left out of these.
+static void persist_pairs(gait_robot *robot, gait_archive *archive)
+{
+    const int shapes = robot->shape_count;
+    robot->pairs = persist_list(archive, "pairs", robot->pairs, &robot->pair_count,
+                                shapes * shapes / 2, sizeof(gait_pair));
+    for (int i = 0; i < robot->pair_count; i++) {
+        gait_pair *pair = &robot->pairs[i];
+        gait_archive_int(archive, "first", &pair->first, 0, shapes - 1);
+        gait_archive_int(archive, "second", &pair->second, 0, shapes - 1);
+        FIELD(archive, pair, friction);
+        const gait_shape *first = &robot->shapes[pair->first],
+                         *second = &robot->shapes[pair->second];
+        archive->broken |= lacks_hull(first) || lacks_hull(second) || first->link == GAIT_WORLD;
+    }
 }
 
 static void persist_legs(gait_robot *robot, gait_archive *archive)
@@ -126,6 +150,7 @@ void gait_robot_persist_guesses(gait_robot *robot, gait_archive *archive)
         persist_link(robot, i, archive);
     for (int i = 0; i < robot->actuator_count; i++)
         persist_actuator(&robot->actuators[i], archive);
+    persist_pairs(robot, archive);
     persist_legs(robot, archive);
     persist_twins(robot, archive);
     persist_feet(robot, archive);

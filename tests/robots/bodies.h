@@ -73,7 +73,9 @@ static inline const char *write_robot(build b)
 {
     const char *path = scratch_path("built.xml");
     FILE *file = fopen(path, "w");
-    const gait_quat q = b.turn.w || b.turn.x || b.turn.y || b.turn.z ? b.turn : GAIT_NO_ROTATION;
+    const gait_quat q = hypot(b.turn.w, gait_length((gait_vec3){b.turn.x, b.turn.y, b.turn.z})) > 0
+                            ? b.turn
+                            : GAIT_NO_ROTATION;
     const double torque = b.torque > 0 ? b.torque : 5;
     fprintf(file,
             "<mujoco><default><joint damping='.1' armature='.002'/><geom conaffinity='0'/>"
