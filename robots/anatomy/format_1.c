@@ -18,15 +18,15 @@ static gait_limbs guess_legs(const gait_posing *self)
     return gait_find_legs(self->robot, self->poses, &self->limbs);
 }
 
-static bool search(gait_posing *self, bool keyed)
+static bool search(gait_posing *self)
 {
-    return keyed || (self->legs.count >= 2 && gait_find_stance(self));
+    return self->legs.count >= 2 && gait_find_stance(self);
 }
 
-static bool stay_as_written(gait_posing *self, bool keyed)
+static bool stay_as_written(gait_posing *self)
 {
     (void)self;
-    return keyed;
+    return false;
 }
 
 bool gait_pose_as_format_1(gait_posing *self, const gait_keyframe *key)

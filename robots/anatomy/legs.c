@@ -89,18 +89,36 @@ static void arrange(const gait_posing *self, gait_leg *legs, int count)
     qsort(legs, (size_t)count, sizeof *legs, compare_legs);
 }
 
-// On its back or its side, no more than half of a robot's feet are down, or a biped's hips are too.
-static bool is_on_its_feet(const gait_posing *self, const gait_limbs *legs)
+// The legs that bear it: with the foot down and the trunk clear and, on a biped, the hip well up.
+static int count_bearing(const gait_robot *robot, const gait_pose *poses, const gait_limbs *legs)
 {
-    const double ground = gait_lowest_point(self->robot, self->poses, GAIT_NO_INDEX);
-    int down = 0;
+    const double ground = gait_lowest_point(robot, poses, GAIT_NO_INDEX);
+    const double belly = gait_lowest_point(robot, poses, robot->root) - ground;
+    int count = 0;
     for (int i = 0; i < legs->count; i++) {
         const gait_limb *leg = &legs->items[i];
-        const double foot = gait_lowest_point(self->robot, self->poses, leg->last) - ground;
-        const double hip = gait_posing_anchor(self, leg->first).z - ground;
-        down += foot < 0.2 * leg->length && (legs->count > 2 || hip > 0.3 * leg->length);
+        const double foot = gait_lowest_point(robot, poses, leg->last) - ground;
+        const double hip = gait_anchor_at(robot, poses, leg->first).z - ground;
+        count += foot < 0.15 * leg->length && belly > 0.02 * leg->length &&
+                 (legs->count > 2 || hip > 0.35 * leg->length);
     }
-    return self->robot->trunk_stands_clear && down > (legs->count > 2 ? legs->count / 2 : 0);
+    return count;
+}
+
+bool gait_is_on_its_feet(const gait_robot *robot, const gait_joint_position *positions, bool all)
+{
+    gait_pose *poses = gait_poses_at(robot, positions);
+    const gait_limbs limbs = gait_find_limbs(robot, poses);
+    const gait_limbs legs = gait_likeliest_legs(robot, &limbs);
+    // On its side, half of a robot's feet may be down.
+    const int least = all ? legs.count : legs.count > 2 ? legs.count / 2 + 1 : 1;
+    const bool is = !robot->mobile || robot->actuator_count == 0 ||
+                    !gait_are_surely_legs(robot, &legs) ||
+                    count_bearing(robot, poses, &legs) >= least;
+    free(legs.items);
+    free(limbs.items);
+    free(poses);
+    return is;
 }
 
 // Legs without collision shapes hang through the floor, or leave the trunk to rest on it.
@@ -132,9 +150,6 @@ void gait_list_legs(const gait_posing *self)
             robot->legs[robot->leg_count++] = leg;
     }
     arrange(self, robot->legs, robot->leg_count);
-    const gait_limbs likeliest = gait_likeliest_legs(robot, &self->limbs);
-    robot->lies_down = robot->mobile && robot->actuator_count > 0 &&
-                       (has_hollow_legs(self) || (gait_are_surely_legs(robot, &likeliest) &&
-                                                  !is_on_its_feet(self, &likeliest)));
-    free(likeliest.items);
+    robot->lies_down = (robot->mobile && has_hollow_legs(self)) ||
+                       !gait_is_on_its_feet(robot, robot->standing, false);
 }

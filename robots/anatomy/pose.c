@@ -5,8 +5,9 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-bool gait_choose_keyframe(const gait_draft *draft, const char *pose, const gait_keyframe **key)
+bool gait_choose_keyframe(gait_draft *draft, const gait_robot_def *def, const gait_keyframe **key)
 {
+    const char *pose = def->pose;
     const bool named = !gait_is_auto(pose) && !strchr(pose, '=');
     gait_suggestion suggestion = {.typed = pose};
     *key = named ? NULL : draft->keyframes;
@@ -15,6 +16,13 @@ bool gait_choose_keyframe(const gait_draft *draft, const char *pose, const gait_
         if (named ? strcmp(name, pose) == 0 : strcasestr(name, "home") || strcasestr(name, "stand"))
             *key = &draft->keyframes[i];
         gait_suggest(&suggestion, name);
+    }
+    if (!named && *key && !def->format_1 && gait_is_auto(def->up) &&
+        !gait_is_on_its_feet(draft->robot, (*key)->positions, true)) {
+        gait_draft_note(draft,
+                        "keyframe '%s' is not used, as the robot is not on all its feet in it",
+                        (*key)->name);
+        *key = NULL;
     }
     gait_suggest(&suggestion, "written");
     return !named || *key || strcasecmp(pose, "written") == 0 ||
@@ -86,8 +94,8 @@ bool gait_choose_pose(gait_posing *self, const gait_keyframe *key)
     gait_robot *robot = self->robot;
     const char *pose = self->def->pose;
     gait_joint_position *start = gait_posing_save(self);
-    const bool searches = robot->mobile && (gait_is_auto(pose) || strchr(pose, '='));
-    if (searches && !self->guess->stance(self, key) && self->legs.count > 2)
+    const bool searches = !key && robot->mobile && (gait_is_auto(pose) || strchr(pose, '='));
+    if (searches && !self->guess->stance(self) && self->legs.count > 2)
         gait_draft_note(self->draft, "no stable stance was found, so it starts as written");
     gait_make_legal(robot, robot->standing);
     note_pose(self, key, start);

@@ -17,8 +17,7 @@ typedef struct {
     gait_vec3 (*up)(gait_posing *self);
     gait_limbs (*legs)(const gait_posing *self);
     gait_vec3 (*forward)(const gait_posing *self);
-    // Improves on the pose, which may be a keyframe's. False if it knows of no stable one.
-    bool (*stance)(gait_posing *self, bool keyed);
+    bool (*stance)(gait_posing *self); // false if it finds no stable one
 } gait_guessers;
 
 struct gait_posing {
@@ -60,8 +59,9 @@ static inline bool gait_is_auto(const char *text)
 
 // The steps, in the order in which they run.
 
-// The keyframe that --pose names, or else one that sounds like a stance, the first, or NULL.
-bool gait_choose_keyframe(const gait_draft *draft, const char *pose, const gait_keyframe **key);
+// The keyframe that --pose names. Else one that sounds like a stance or the first, if the robot is
+// on its feet in it. Else NULL.
+bool gait_choose_keyframe(gait_draft *draft, const gait_robot_def *def, const gait_keyframe **key);
 // Sets the trunk upright and facing +x, and finds the legs.
 bool gait_orient(gait_posing *self);
 // Searches for a stance unless --pose names one. Joints that --pose sets have the last word.
@@ -96,6 +96,8 @@ typedef enum {
     GAIT_STANCE_SOUND,  // and ready to step: on the tips of its legs, with knees bent and clear
 } gait_stance_grade;
 
+// Whether a pose has all of its legs under it, or else most. True for a robot that has none.
+bool gait_is_on_its_feet(const gait_robot *robot, const gait_joint_position *positions, bool all);
 // Makes the pose legal, and judges it.
 gait_stance_grade gait_grade_stance(const gait_posing *self);
 bool gait_trunk_is_clear(const gait_posing *self);
@@ -109,6 +111,6 @@ bool gait_find_stance(const gait_posing *self);
 // For one leg, or two side by side: flat soles under the centre of mass, and arms clear of the
 // legs. False if it could not balance them.
 bool gait_balance_upright(const gait_posing *self);
-bool gait_guess_stance(gait_posing *self, bool keyed);
+bool gait_guess_stance(gait_posing *self);
 
 #endif

@@ -120,11 +120,10 @@ bool gait_find_stance(const gait_posing *self)
     return best_grade != GAIT_STANCE_UNSTABLE;
 }
 
-bool gait_guess_stance(gait_posing *self, bool keyed)
+bool gait_guess_stance(gait_posing *self)
 {
-    // A keyframe has its author's word, unless it lies on the ground.
-    if (self->legs.count == 0 || (keyed && (self->legs.count <= 2 || gait_trunk_is_clear(self))))
-        return keyed;
+    if (self->legs.count == 0)
+        return false;
     self->ahead = gait_heading_at(self->robot, self->poses);
     return (self->legs.count <= 2 && gait_balance_upright(self)) ||
            (self->legs.count >= 2 && gait_find_stance(self));

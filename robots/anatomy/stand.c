@@ -62,7 +62,7 @@ bool gait_stand(gait_draft *draft, const gait_robot_def *def)
 {
     gait_robot *robot = draft->robot;
     const gait_keyframe *key = NULL;
-    if (!gait_choose_keyframe(draft, def->pose, &key))
+    if (!gait_choose_keyframe(draft, def, &key))
         return false;
     const size_t size = (size_t)robot->link_count * sizeof *robot->written;
     robot->written = draft->keyframes ? gait_copy(draft->keyframes[0].positions, 1, size)

@@ -29,7 +29,8 @@
 // A crank at the hip bends the knee through a parallelogram.
 #define FOUR_BAR                                                                                   \
     PITCH("hip", "")                                                                               \
-    ROD("0 0 -.1") "<body name='#_shin' pos='0 0 -.1'>" PITCH("knee_", "")                         \
+    ROD("0 0 -.1")                                                                                 \
+    "<body name='#_shin' pos='0 0 -.1'>" PITCH("knee_", "")                                        \
         ROD("0 0 -.1") "</body>"                                                                   \
                        "<body>" PITCH("crank", "") ROD(                                            \
                            "-.02 0 .02") "<body name='#_rod' pos='-.02 0 .02'>" PITCH("rod_", "")  \
@@ -219,6 +220,19 @@ static void a_robot_that_is_off_its_feet_does_not_stand(void **state)
     gait_robot_destroy(robot);
 }
 
+static void a_keyframe_on_one_leg_is_no_stance(void **state)
+{
+    (void)state;
+    const char *path = write_robot(BUILD(KNEED("", FOOT("0")), 1, SIDES, 0.05, ));
+    gait_robot *robot =
+        load(edited(path, "</mujoco>",
+                    "<keyframe><key name='stand' qpos='0 0 1 1 0 0 0  0 0 0  -1 2 -1'/>"
+                    "</keyframe></mujoco>"));
+    assert_true(has_note(robot, "keyframe 'stand' is not used"));
+    assert_near(standing(robot, "left_knee"), standing(robot, "right_knee"), 1e-6);
+    gait_robot_destroy(robot);
+}
+
 // The reason that it cannot walk, or "".
 static const char *obstacle_for(build b)
 {
@@ -334,6 +348,7 @@ int main(void)
         cmocka_unit_test(a_five_bar_is_one_leg_whose_rods_follow_its_cranks),
         cmocka_unit_test(a_stance_is_found_through_a_linkage),
         cmocka_unit_test(a_robot_that_is_off_its_feet_does_not_stand),
+        cmocka_unit_test(a_keyframe_on_one_leg_is_no_stance),
         cmocka_unit_test(only_hopeless_robots_are_told_that_they_cannot_walk),
         cmocka_unit_test(saved_guesses_replace_fresh_ones),
         cmocka_unit_test(format_1_is_guessed_as_it_was),
