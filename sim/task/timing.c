@@ -16,7 +16,7 @@ double gait_default_timestep(const gait_robot *robot)
     // Speed matters less for a body that learns nothing, and its size says less about its pace.
     if (robot->actuator_count == 0 || !robot->mobile)
         longest = fmin(longest, 0.005);
-    bool coupled = robot->loop_count > 0;
+    bool coupled = false;
     for (int i = 0; i < robot->link_count; i++)
         coupled = coupled || robot->links[i].joint.leader != GAIT_NO_INDEX;
     if (coupled)
