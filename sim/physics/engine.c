@@ -31,6 +31,7 @@ struct gait_engine {
     double *held_at;
     gait_weld *welds;
     int *carriers;
+    bool *driven; // this step has a GAIT_ROW_JOINT for it
     dBodyID *bodies;  // its carrier's
     dJointID *joints; // NULL if it is free or held
 };
@@ -184,7 +185,6 @@ static void build(gait_engine *engine)
         set_mass(engine, i);
         place_body(engine, i, &at_rest);
         engine->joints[i] = make_joint(engine, i, frames[i]);
-        drive_joint(engine, i, IDLE);
     }
     for (int i = 0; i < robot->loop_count; i++)
         close_loop(engine, &robot->loops[i], frames);
@@ -203,6 +203,7 @@ gait_engine *gait_engine_create(const gait_robot *robot, double timestep)
         engine->held_at[i] = NAN;
     engine->welds = GAIT_NEW(gait_weld, robot->link_count);
     engine->carriers = GAIT_NEW(int, robot->link_count);
+    engine->driven = GAIT_NEW(bool, robot->link_count);
     engine->bodies = GAIT_NEW(dBodyID, robot->link_count);
     engine->joints = GAIT_NEW(dJointID, robot->link_count);
     build(engine);
@@ -223,6 +224,7 @@ void gait_engine_destroy(gait_engine *engine)
     free(engine->held_at);
     free(engine->welds);
     free(engine->carriers);
+    free(engine->driven);
     free(engine->bodies);
     free(engine->joints);
     free(engine);
@@ -321,6 +323,7 @@ void gait_engine_add_row(gait_engine *engine, const gait_freedom *freedom, gait_
         engine->mass_unit * engine->length_unit * engine->length_unit / speed_unit;
     row = (gait_row){row.type, row.speed / speed_unit, row.compliance * force_unit / speed_unit,
                      row.bound / force_unit};
+    engine->driven[freedom->link] |= row.type == GAIT_ROW_JOINT;
     if (row.type == GAIT_ROW_JOINT)
         drive_joint(engine, freedom->link, row);
     else if (!freedom->linear)
@@ -364,6 +367,11 @@ static gait_body read_body(const gait_engine *engine, dBodyID body)
 
 bool gait_engine_solve(gait_engine *engine, gait_body *bodies)
 {
+    for (int i = 0; i < engine->robot->link_count; i++) {
+        if (!engine->driven[i])
+            drive_joint(engine, i, IDLE);
+        engine->driven[i] = false;
+    }
     const gait_step_result result = engine->poisoned
                                         ? GAIT_STEP_UNSOLVED
                                         : gait_ode_guard_step(engine->guard, engine->timestep);
@@ -377,7 +385,6 @@ bool gait_engine_solve(gait_engine *engine, gait_body *bodies)
     dJointGroupEmpty(engine->rows);
     for (int i = engine->robot->link_count - 1; i >= 0; i--) {
         bodies[i] = read_body(engine, engine->bodies[i]);
-        drive_joint(engine, i, IDLE);
         if (!engine->welds[i].shared)
             continue;
         bodies[i] = carried(&bodies[i], engine->welds[i].offset);

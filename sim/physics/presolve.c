@@ -18,10 +18,11 @@ enum {
 // The arrays of a short block end in zeros.
 typedef struct {
     int first, size;
-    int neighbours;                        // blocks that meet it and are still in the matrix
-    double factor[JOINT_ROWS][JOINT_ROWS]; // L of its L D L'
-    double scale[JOINT_ROWS];              // the inverse of D
-    double wanted[JOINT_ROWS];             // divided by L
+    int neighbours; // blocks that meet it and are still in the matrix
+    // With its own entries as L D L':
+    double inverse[JOINT_ROWS][JOINT_ROWS]; // of L, column by column
+    double scale[JOINT_ROWS];               // the inverse of D
+    double wanted[JOINT_ROWS];              // divided by L
     int first_coupling, coupling_count;
 } block;
 
@@ -146,18 +147,31 @@ static void choose_order(gait_presolve *presolve, const gait_lcp *lcp)
     }
 }
 
-static void factor(block *block, const gait_lcp *lcp)
+static inline void divide(const block *block, double entries[JOINT_ROWS])
 {
-    memset(block->scale, 0, sizeof block->scale);
-    memset(block->wanted, 0, sizeof block->wanted);
-    for (int i = 0; i < block->size; i++) {
-        const double *row = row_of(lcp, block->first + i) + block->first;
-        for (int k = 0; k < JOINT_ROWS; k++)
-            block->factor[i][k] = row[k < i ? k : i]; // past the diagonal, nothing is read
-        block->wanted[i] = lcp->rows[block->first + i].wanted;
+    for (int i = JOINT_ROWS - 1; i > 0; i--) {
+        double sum = entries[i];
+        for (int k = 0; k < i; k++)
+            sum += block->inverse[k][i] * entries[k];
+        entries[i] = sum;
     }
-    dFactorLDLT(block->factor[0], block->scale, block->size, JOINT_ROWS);
-    dSolveL1(block->factor[0], block->wanted, block->size, JOINT_ROWS);
+}
+
+static inline void factor(block *block, const gait_lcp *lcp, int size)
+{
+    double lower[JOINT_ROWS][JOINT_ROWS];
+    for (int i = 0; i < JOINT_ROWS; i++) {
+        for (int k = 0; k <= i && i < size; k++)
+            lower[i][k] = row_of(lcp, block->first + i)[block->first + k];
+        for (int k = i; k < JOINT_ROWS; k++)
+            block->inverse[i][k] = k == i;
+        block->scale[i] = 0;
+        block->wanted[i] = i < size ? lcp->rows[block->first + i].wanted : 0;
+    }
+    dFactorLDLT(lower[0], block->scale, size, JOINT_ROWS);
+    for (int i = 0; i < size - 1; i++)
+        dSolveL1(&lower[i][i], &block->inverse[i][i], size - i, JOINT_ROWS);
+    divide(block, block->wanted);
 }
 
 // Lists a row's entries in a block's columns, unless they are all zero.
@@ -214,14 +228,16 @@ static inline double dot(const double a[JOINT_ROWS], const double b[JOINT_ROWS])
 // Leaves the Schur complement of the block in the rows that meet it.
 static void take_out(gait_presolve *presolve, block *block, const gait_lcp *lcp)
 {
-    factor(block, lcp);
-    if (block->size == JOINT_ROWS) // so that the usual case is unrolled
+    if (block->size == JOINT_ROWS) { // so that the usual case is unrolled
+        factor(block, lcp, JOINT_ROWS);
         gather(presolve, block, lcp, JOINT_ROWS);
-    else
+    } else {
+        factor(block, lcp, block->size);
         gather(presolve, block, lcp, block->size);
+    }
     coupling *met = &presolve->couplings[block->first_coupling];
     for (int i = 0; i < block->coupling_count; i++)
-        dSolveL1(block->factor[0], met[i].entries, block->size, JOINT_ROWS);
+        divide(block, met[i].entries);
     for (int i = 0; i < block->coupling_count; i++) {
         double scaled[JOINT_ROWS];
         for (int k = 0; k < JOINT_ROWS; k++)
@@ -273,7 +289,9 @@ void gait_presolve_expand(const gait_presolve *presolve, const gait_lcp *whole)
                 forces[k] -= met[i].entries[k] * whole->rows[met[i].row].force;
         for (int k = 0; k < JOINT_ROWS; k++)
             forces[k] *= block->scale[k];
-        dSolveL1T(block->factor[0], forces, block->size, JOINT_ROWS);
+        for (int i = 0; i < JOINT_ROWS; i++)
+            for (int k = i + 1; k < JOINT_ROWS; k++)
+                forces[i] += block->inverse[i][k] * forces[k];
         for (int k = 0; k < block->size; k++)
             whole->rows[block->first + k].force = forces[k];
     }
