@@ -224,22 +224,17 @@ static double edge_speed(const gait_touch *touch, const cone *cone)
     return -cone->approach - touch->friction * cone->slip;
 }
 
-// ODE brings in a link's rows newest first, and pivots least when those that will bear force come
-// early. So the first edge of every touch is added last, and the deepest touch after the others.
 void gait_contacts_add_rows(gait_contacts *contacts, gait_engine *engine, double softening)
 {
     contacts->compliance = softening * SOFTNESS * contacts->timestep / contacts->robot->mass;
-    for (int k = MOST_EDGES - 1; k >= 0; k--) {
-        for (int i = contacts->touches.count - 1; i >= 0; i--) {
-            const gait_touch *touch = &contacts->touches.items[i];
-            const cone *cone = &contacts->cones[i];
-            if (cone->idle || k >= cone->edge_count)
-                continue;
+    for (int i = 0; i < contacts->touches.count; i++) {
+        const gait_touch *touch = &contacts->touches.items[i];
+        const cone *cone = &contacts->cones[i];
+        const gait_row row = {GAIT_ROW_AT_LEAST, edge_speed(touch, cone), contacts->compliance, 0};
+        for (int k = 0; k < cone->edge_count && !cone->idle; k++) {
             const gait_freedom edge = {touch->link, touch->other, true, cone->edges[k],
                                        touch->position};
-            gait_engine_add_row(
-                engine, &edge,
-                (gait_row){GAIT_ROW_AT_LEAST, edge_speed(touch, cone), contacts->compliance, 0});
+            gait_engine_add_row(engine, &edge, row);
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "sim/physics/presolve.h"
 
+#include "base/geometry.h"
 #include "base/memory.h"
 
 #include <ode/ode.h>
@@ -36,13 +37,16 @@ struct gait_presolve {
     block *blocks;
     int *order; // of the blocks, as they were taken out
     int block_count;
-    int *left; // the rows still in the matrix, ascending
+    int *left; // the rows still in the matrix, ascending until only bounded ones remain
+    double *urgencies;
     int left_count;
     struct gait_lcp_row *rows; // of the reduced problem
     struct gait_lcp_bounds *bounds;
     int capacity; // of all the above
     coupling *couplings;
     int coupling_count, coupling_capacity;
+    double *matrix; // of the reduced problem
+    int matrix_capacity; // in rows
 };
 
 gait_presolve *gait_presolve_create(void)
@@ -55,6 +59,8 @@ void gait_presolve_destroy(gait_presolve *presolve)
     free(presolve->blocks);
     free(presolve->order);
     free(presolve->left);
+    free(presolve->urgencies);
+    free(presolve->matrix);
     free(presolve->rows);
     free(presolve->bounds);
     free(presolve->couplings);
@@ -70,6 +76,7 @@ static void make_room(gait_presolve *presolve, int rows)
     presolve->blocks = gait_resize(presolve->blocks, count, sizeof *presolve->blocks);
     presolve->order = gait_resize(presolve->order, count, sizeof *presolve->order);
     presolve->left = gait_resize(presolve->left, count, sizeof *presolve->left);
+    presolve->urgencies = gait_resize(presolve->urgencies, count, sizeof *presolve->urgencies);
     presolve->rows = gait_resize(presolve->rows, count, sizeof *presolve->rows);
     presolve->bounds = gait_resize(presolve->bounds, count, sizeof *presolve->bounds);
 }
@@ -249,6 +256,55 @@ static void take_out(gait_presolve *presolve, block *block, const gait_lcp *lcp)
     }
 }
 
+// The energy that a row would take out if it acted alone; negative if it would not push.
+static double urgency(const gait_lcp *lcp, int row)
+{
+    const double wanted = lcp->rows[row].wanted;
+    const double alone =
+        gait_clamp(wanted / row_of(lcp, row)[row], lcp->bounds[row].low, lcp->bounds[row].high);
+    return alone != 0 ? alone * wanted : -wanted * wanted / row_of(lcp, row)[row];
+}
+
+// ODE brings the rows in one by one, and pivots least when those that will bear force come first.
+static void sort_by_urgency(gait_presolve *presolve, const gait_lcp *lcp)
+{
+    int *left = presolve->left;
+    double *urgencies = presolve->urgencies;
+    for (int i = 0; i < presolve->left_count; i++) {
+        const int row = left[i];
+        const double own = urgency(lcp, row);
+        int k = i;
+        for (; k > 0 && urgencies[k - 1] < own; k--) {
+            urgencies[k] = urgencies[k - 1];
+            left[k] = left[k - 1];
+        }
+        urgencies[k] = own;
+        left[k] = row;
+    }
+}
+
+static gait_lcp what_is_left(gait_presolve *presolve, const gait_lcp *whole)
+{
+    const int count = presolve->left_count;
+    if (count > presolve->matrix_capacity) {
+        presolve->matrix_capacity = dPAD(count + 8);
+        const size_t side = (size_t)presolve->matrix_capacity;
+        presolve->matrix = gait_resize(presolve->matrix, side * side, sizeof *presolve->matrix);
+    }
+    const gait_lcp rest = {count, 0, presolve->matrix, presolve->rows, presolve->bounds};
+    for (int i = 0; i < count; i++) {
+        const int row = presolve->left[i];
+        double *to = row_of(&rest, i);
+        for (int k = 0; k <= i; k++) {
+            const int other = presolve->left[k];
+            to[k] = row_of(whole, other > row ? other : row)[other > row ? row : other];
+        }
+        rest.rows[i] = whole->rows[row];
+        rest.bounds[i] = whole->bounds[row];
+    }
+    return rest;
+}
+
 gait_lcp gait_presolve_reduce(gait_presolve *presolve, const gait_lcp *whole)
 {
     make_room(presolve, whole->count);
@@ -260,19 +316,8 @@ gait_lcp gait_presolve_reduce(gait_presolve *presolve, const gait_lcp *whole)
     choose_order(presolve, whole);
     for (int i = 0; i < presolve->block_count; i++)
         take_out(presolve, &presolve->blocks[presolve->order[i]], whole);
-
-    // Every entry moves toward the start, so none is overwritten before it is read.
-    const gait_lcp rest = {presolve->left_count, 0, whole->matrix, presolve->rows,
-                           presolve->bounds};
-    for (int i = 0; i < rest.count; i++) {
-        const double *from = row_of(whole, presolve->left[i]);
-        double *to = row_of(&rest, i);
-        for (int k = 0; k <= i; k++)
-            to[k] = from[presolve->left[k]];
-        rest.rows[i] = whole->rows[presolve->left[i]];
-        rest.bounds[i] = whole->bounds[presolve->left[i]];
-    }
-    return rest;
+    sort_by_urgency(presolve, whole);
+    return what_is_left(presolve, whole);
 }
 
 void gait_presolve_expand(const gait_presolve *presolve, const gait_lcp *whole)

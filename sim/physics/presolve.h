@@ -23,7 +23,8 @@ typedef struct gait_presolve gait_presolve;
 gait_presolve *gait_presolve_create(void);
 void gait_presolve_destroy(gait_presolve *presolve);
 
-// Gives the problem of the bounded rows alone, which may be empty. It takes over the matrix.
+// Gives the problem of the bounded rows alone, in an order of its own, or an empty one. It spoils
+// the matrix and the wanted values.
 gait_lcp gait_presolve_reduce(gait_presolve *presolve, const gait_lcp *whole);
 // Once that has been solved, sets every force of the whole problem.
 void gait_presolve_expand(const gait_presolve *presolve, const gait_lcp *whole);

@@ -26,7 +26,7 @@ static void make_problem(gait_rng *rng, const gait_lcp *lcp, double dense[MOST_R
                 jacobian[i][6 * bodies[k / 6] + k % 6] = gait_rng_uniform(rng, -1, 1);
         lcp->rows[i].wanted = gait_rng_uniform(rng, -1, 1);
         lcp->bounds[i].low = gait_rng_uniform(rng, 0, 1) < 0.15 ? 0 : -INFINITY;
-        lcp->bounds[i].high = INFINITY;
+        lcp->bounds[i].high = lcp->bounds[i].low == 0 ? 1.0 + i : INFINITY; // which names the row
         for (int k = 0; k <= i; k++)
             lcp->matrix[i * dPAD(lcp->count) + k] = dense[i][k] = dense[k][i] =
                 dDot(jacobian[i], jacobian[k], 6 * BODIES) + (i == k ? 0.01 : 0);
@@ -63,12 +63,16 @@ static void unbounded_rows_are_met_and_bounded_ones_keep_their_slack(void **stat
             rest.rows[i].force = gait_rng_uniform(&rng, 0, 1);
         gait_presolve_expand(presolve, &whole);
 
+        double slacks[MOST_ROWS] = {0};
+        for (int i = 0; i < rest.count; i++)
+            slacks[(int)rest.bounds[i].high - 1] = slack(&rest, i);
         int bounded = 0;
         for (int i = 0; i < whole.count; i++) {
             double made = 0;
             for (int k = 0; k < whole.count; k++)
                 made += dense[i][k] * rows[k].force;
-            assert_near(made - wanted[i], bounds[i].low == 0 ? slack(&rest, bounded++) : 0, 1e-9);
+            assert_near(made - wanted[i], slacks[i], 1e-9);
+            bounded += bounds[i].low == 0;
         }
         assert_int_equal(bounded, rest.count);
     }
