@@ -22,16 +22,17 @@ struct gait_engine {
     double timestep, payload;
     // ODE's solver loses its precision unless masses and inertias are near 1, so it works in units
     // of this many m and kg. Powers of two convert without rounding.
-    double length_unit, mass_unit;
+    double length_unit, per_length_unit, mass_unit;
     bool poisoned; // a row or force of this step was not a usable number
     gait_ode_guard *guard;
     dWorldID world; // the guard's
     dJointGroupID rows;
+    dContact contact; // scratch
     // Per link:
     double *held_at;
     gait_weld *welds;
     int *carriers;
-    bool *driven; // this step has a GAIT_ROW_JOINT for it
+    bool *driven;     // this step has a GAIT_ROW_JOINT for it
     dBodyID *bodies;  // its carrier's
     dJointID *joints; // NULL if it is free or held
 };
@@ -44,7 +45,7 @@ static dBodyID body_of(const gait_engine *engine, int link)
 // A position, velocity or acceleration in ODE's units.
 static gait_vec3 shrunk(const gait_engine *engine, gait_vec3 vector)
 {
-    return gait_scale(vector, 1 / engine->length_unit);
+    return gait_scale(vector, engine->per_length_unit);
 }
 
 static void set_mass(const gait_engine *engine, int index)
@@ -197,6 +198,7 @@ gait_engine *gait_engine_create(const gait_robot *robot, double timestep)
     engine->robot = robot;
     engine->timestep = timestep;
     engine->length_unit = exp2(round(log2(robot->leg_length / 4)));
+    engine->per_length_unit = 1 / engine->length_unit;
     engine->mass_unit = exp2(round(log2(robot->mass / 32)));
     engine->held_at = GAIT_NEW(double, robot->link_count);
     for (int i = 0; i < robot->link_count; i++)
@@ -262,18 +264,19 @@ void gait_engine_place(gait_engine *engine, const gait_body *bodies)
 }
 
 // A frictionless contact is ODE's one-sided linear row. It leaves the normal's length alone.
-static void add_push(const gait_engine *engine, const gait_freedom *freedom, gait_row row)
+static void add_push(gait_engine *engine, const gait_freedom *freedom, gait_row row)
 {
     const double sign = row.type == GAIT_ROW_AT_LEAST ? 1 : -1;
     const gait_vec3 normal = gait_scale(freedom->direction, sign);
     const gait_vec3 at = shrunk(engine, freedom->point);
-    const dContact contact = {
-        .surface = {.mode = dContactMotionN | dContactSoftCFM,
-                    .motionN = sign * row.speed,
-                    .soft_cfm = row.compliance},
-        .geom = {.pos = {at.x, at.y, at.z}, .normal = {normal.x, normal.y, normal.z}},
-    };
-    attach(engine, dJointCreateContact(engine->world, engine->rows, &contact), freedom->link,
+    // Clearing a whole dContact for every row would cost more than making the joint.
+    dContact *contact = &engine->contact;
+    contact->surface.mode = dContactMotionN | dContactSoftCFM;
+    contact->surface.motionN = sign * row.speed;
+    contact->surface.soft_cfm = row.compliance;
+    memcpy(contact->geom.pos, &at, sizeof at);
+    memcpy(contact->geom.normal, &normal, sizeof normal);
+    attach(engine, dJointCreateContact(engine->world, engine->rows, contact), freedom->link,
            freedom->other);
 }
 
@@ -315,14 +318,15 @@ static bool accepts(gait_engine *engine, double size)
 
 void gait_engine_add_row(gait_engine *engine, const gait_freedom *freedom, gait_row row)
 {
-    if (!accepts(engine, fabs(row.speed) + row.compliance + 1 / fabs(row.compliance) +
+    const double stiffness = fabs(row.compliance) > 1e-60 ? 0 : INFINITY;
+    if (!accepts(engine, fabs(row.speed) + row.compliance + stiffness +
                              gait_dot(freedom->direction, freedom->direction)))
         return;
-    const double speed_unit = freedom->linear ? engine->length_unit : 1;
     const double force_unit =
-        engine->mass_unit * engine->length_unit * engine->length_unit / speed_unit;
-    row = (gait_row){row.type, row.speed / speed_unit, row.compliance * force_unit / speed_unit,
-                     row.bound / force_unit};
+        engine->mass_unit * engine->length_unit * (freedom->linear ? 1 : engine->length_unit);
+    const double per_speed_unit = freedom->linear ? engine->per_length_unit : 1;
+    row = (gait_row){row.type, row.speed * per_speed_unit,
+                     row.compliance * force_unit * per_speed_unit, row.bound / force_unit};
     engine->driven[freedom->link] |= row.type == GAIT_ROW_JOINT;
     if (row.type == GAIT_ROW_JOINT)
         drive_joint(engine, freedom->link, row);
@@ -393,32 +397,4 @@ bool gait_engine_solve(gait_engine *engine, gait_body *bodies)
             place_body(engine, i, &bodies[i]);
     }
     return result == GAIT_STEP_SOLVED;
-}
-
-static gait_vec3 velocity_at(const gait_body *posed, const gait_body *moving, int link,
-                             gait_vec3 point)
-{
-    if (link == GAIT_WORLD)
-        return (gait_vec3){0};
-    const gait_body body = {posed[link].pose, moving[link].velocity, moving[link].spin};
-    return gait_body_velocity_at(&body, point);
-}
-
-gait_vec3 gait_relative_velocity(const gait_body *posed, const gait_body *moving, int link,
-                                 int other, gait_vec3 point)
-{
-    return gait_sub(velocity_at(posed, moving, link, point),
-                    velocity_at(posed, moving, other, point));
-}
-
-double gait_freedom_speed(const gait_freedom *freedom, const gait_body *posed,
-                          const gait_body *moving)
-{
-    const int link = freedom->link;
-    const int other = freedom->other;
-    if (freedom->linear)
-        return gait_dot(freedom->direction,
-                        gait_relative_velocity(posed, moving, link, other, freedom->point));
-    const gait_vec3 other_spin = other == GAIT_WORLD ? (gait_vec3){0} : moving[other].spin;
-    return gait_dot(freedom->direction, gait_sub(moving[link].spin, other_spin));
 }

@@ -2,23 +2,9 @@
 #ifndef GAIT_SIM_PHYSICS_ENGINE_H
 #define GAIT_SIM_PHYSICS_ENGINE_H
 
-#include "robots/robot.h"
+#include "sim/physics/body.h"
 
 typedef struct gait_engine gait_engine;
-
-// A link's centre of mass and axes, and their motion along the world's axes.
-typedef struct {
-    gait_pose pose;
-    gait_vec3 velocity, spin;
-} gait_body;
-
-// A way in which `link` can move against `other`: a turn about `direction`, or a move along it.
-typedef struct {
-    int link, other;
-    bool linear;
-    gait_vec3 direction;
-    gait_vec3 point; // where a linear force acts
-} gait_freedom;
 
 typedef enum {
     GAIT_ROW_JOINT,    // a tie along the link's own hinge or slide, which costs least; one a step
@@ -48,17 +34,5 @@ void gait_engine_add_force(gait_engine *engine, int link, gait_vec3 force);
 void gait_engine_add_torque(gait_engine *engine, int link, gait_vec3 torque);
 // Steps, and forgets the rows and forces. After a failure the bodies must be placed again.
 bool gait_engine_solve(gait_engine *engine, gait_body *bodies);
-
-static inline gait_vec3 gait_body_velocity_at(const gait_body *body, gait_vec3 point)
-{
-    return gait_add(body->velocity, gait_cross(body->spin, gait_sub(point, body->pose.position)));
-}
-
-// The velocity of `link` against `other` at a point. Lever arms come from `posed` and motion from
-// `moving`, so that it can be what a row saw during a step.
-gait_vec3 gait_relative_velocity(const gait_body *posed, const gait_body *moving, int link,
-                                 int other, gait_vec3 point);
-double gait_freedom_speed(const gait_freedom *freedom, const gait_body *posed,
-                          const gait_body *moving);
 
 #endif

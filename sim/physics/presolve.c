@@ -45,7 +45,7 @@ struct gait_presolve {
     int capacity; // of all the above
     coupling *couplings;
     int coupling_count, coupling_capacity;
-    double *matrix; // of the reduced problem
+    double *matrix;      // of the reduced problem
     int matrix_capacity; // in rows
 };
 
@@ -220,16 +220,55 @@ static inline void gather(gait_presolve *presolve, block *block, const gait_lcp 
     presolve->coupling_count += block->coupling_count;
 }
 
-// Compilers do not find this pairing by themselves.
-static inline double dot(const double a[JOINT_ROWS], const double b[JOINT_ROWS])
+// Two entries at once, since compilers do not find this pairing by themselves.
+typedef double pair __attribute__((vector_size(2 * sizeof(double))));
+
+typedef struct {
+    pair first, second, third;
+} six;
+
+static inline six as_six(const double entries[JOINT_ROWS])
 {
-    typedef double pair __attribute__((vector_size(2 * sizeof(double))));
-    pair left[JOINT_ROWS / 2];
-    pair right[JOINT_ROWS / 2];
-    memcpy(left, a, sizeof left);
-    memcpy(right, b, sizeof right);
-    const pair sum = left[0] * right[0] + left[1] * right[1] + left[2] * right[2];
+    return (six){{entries[0], entries[1]}, {entries[2], entries[3]}, {entries[4], entries[5]}};
+}
+
+static inline six times(six a, six b)
+{
+    return (six){a.first * b.first, a.second * b.second, a.third * b.third};
+}
+
+static inline double dot(six a, six b)
+{
+    const six product = times(a, b);
+    const pair sum = product.first + product.second + product.third;
     return sum[0] + sum[1];
+}
+
+// Takes the block's share out of each entry between two rows that meet it. Two rows go together.
+static void subtract_products(const block *block, const coupling *met, const gait_lcp *lcp)
+{
+    const six scale = as_six(block->scale);
+    const six wanted = as_six(block->wanted);
+    const int count = block->coupling_count;
+    if (count % 2 == 1) {
+        const six own = times(as_six(met[0].entries), scale);
+        row_of(lcp, met[0].row)[met[0].row] -= dot(own, as_six(met[0].entries));
+        lcp->rows[met[0].row].wanted -= dot(own, wanted);
+    }
+    for (int i = count % 2; i < count; i += 2) {
+        const six upper = times(as_six(met[i].entries), scale);
+        const six lower = times(as_six(met[i + 1].entries), scale);
+        double *upper_row = row_of(lcp, met[i].row);
+        double *lower_row = row_of(lcp, met[i + 1].row);
+        for (int k = 0; k <= i; k++) {
+            const six other = as_six(met[k].entries);
+            upper_row[met[k].row] -= dot(upper, other);
+            lower_row[met[k].row] -= dot(lower, other);
+        }
+        lower_row[met[i + 1].row] -= dot(lower, as_six(met[i + 1].entries));
+        lcp->rows[met[i].row].wanted -= dot(upper, wanted);
+        lcp->rows[met[i + 1].row].wanted -= dot(lower, wanted);
+    }
 }
 
 // Leaves the Schur complement of the block in the rows that meet it.
@@ -245,15 +284,7 @@ static void take_out(gait_presolve *presolve, block *block, const gait_lcp *lcp)
     coupling *met = &presolve->couplings[block->first_coupling];
     for (int i = 0; i < block->coupling_count; i++)
         divide(block, met[i].entries);
-    for (int i = 0; i < block->coupling_count; i++) {
-        double scaled[JOINT_ROWS];
-        for (int k = 0; k < JOINT_ROWS; k++)
-            scaled[k] = met[i].entries[k] * block->scale[k];
-        double *row = row_of(lcp, met[i].row);
-        for (int k = 0; k <= i; k++)
-            row[met[k].row] -= dot(scaled, met[k].entries);
-        lcp->rows[met[i].row].wanted -= dot(scaled, block->wanted);
-    }
+    subtract_products(block, met, lcp);
 }
 
 // The energy that a row would take out if it acted alone; negative if it would not push.

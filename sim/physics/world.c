@@ -96,14 +96,15 @@ void gait_world_destroy(gait_world *world)
 // Far beyond anything physical, yet small enough that ODE's arithmetic stays finite.
 static bool is_sane(const gait_world *world, const gait_body *bodies)
 {
-    const double h = world->conditions.timestep;
+    const double spin = WILDEST_STEP / world->conditions.timestep;
+    const double speed = spin * 100 * world->robot->leg_length;
     for (int i = 0; i < world->robot->link_count; i++) {
         const gait_body *body = &bodies[i];
-        const double stride = gait_length(body->velocity) / (100 * world->robot->leg_length);
-        if (!(h * (gait_length(body->spin) + stride) < WILDEST_STEP &&
-              gait_length(body->pose.position) < 1e9 &&
-              fabs(gait_quat_mul(body->pose.rotation, gait_quat_inverse(body->pose.rotation)).w -
-                   1) < 1e-6))
+        const gait_quat q = body->pose.rotation;
+        if (!(gait_dot(body->spin, body->spin) < spin * spin &&
+              gait_dot(body->velocity, body->velocity) < speed * speed &&
+              gait_dot(body->pose.position, body->pose.position) < 1e18 &&
+              fabs(q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z - 1) < 1e-6))
             return false;
     }
     return true;
