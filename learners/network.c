@@ -12,9 +12,19 @@
 // that the lanes need. Only its threaded builds have this.
 int blas_thread_shutdown_(void) __attribute__((weak));
 
+// OpenBLAS takes 128 MB of address space for each thread, and tries for ever if it gets none.
+static void check_room_for_blas(void)
+{
+    static _Thread_local bool checked;
+    if (!checked)
+        free(gait_resize(NULL, 129, 1 << 20));
+    checked = true;
+}
+
 // Products this small gain nothing from threads, and their sums must not depend on a core count.
 static void hold_blas_to_one_thread(void)
 {
+    check_room_for_blas();
     openblas_set_num_threads(1);
     if (blas_thread_shutdown_)
         blas_thread_shutdown_();
@@ -130,6 +140,7 @@ GAIT_VECTORISED static void forward_layer(const gait_layer *layer, const float *
     const int width = layer->outputs;
     for (ptrdiff_t r = 0; layer->biases && r < rows; r++)
         memcpy(outputs + r * width, layer->biases, (size_t)width * sizeof *outputs);
+    check_room_for_blas();
     cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, width, layer->inputs, 1, inputs,
                 layer->inputs, layer->weights, width, layer->biases ? 1 : 0, outputs, width);
     if (layer->squashed)
@@ -151,6 +162,7 @@ GAIT_VECTORISED static void layer_gradient(const gait_layer *layer, const float 
                                            float *restrict gradient)
 {
     const int width = layer->outputs;
+    check_room_for_blas();
     cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, layer->inputs, width, rows, 1, inputs,
                 layer->inputs, slopes, width, 0, gradient, width);
     if (!layer->biases)
@@ -167,6 +179,7 @@ GAIT_VECTORISED static void pass_back(const gait_layer *layer, const float *rest
                                       const float *slopes, int rows, float *restrict earlier)
 {
     const int width = layer->inputs;
+    check_room_for_blas();
     cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, rows, width, layer->outputs, 1, slopes,
                 layer->outputs, layer->weights, layer->outputs, 0, earlier, width);
     for (int i = 0; i < rows * width; i++)

@@ -169,6 +169,30 @@ static bool check_blank_lines(const drawing *maze, const char *text, gait_error 
     return true;
 }
 
+// The symbols with which a line of prose opens.
+static int leading_symbols(const char *line)
+{
+    int count = 0, whole = 0; // in words that have ended
+    for (; *line && *line != '\n' && (is_symbol(*line) || strchr(SEPARATORS, *line)); line++) {
+        count += is_symbol(*line);
+        whole = is_symbol(*line) ? whole : count;
+    }
+    return whole;
+}
+
+// A row with a long remark beside it passes for prose.
+static bool check_prose(const drawing *maze, const char *text, gait_error *error)
+{
+    gait_place place = {maze->file, 1};
+    for (const char *line = text; *line; line = after(line), place.line++) {
+        const int symbols = is_prose(line, strcspn(line, "\n")) ? leading_symbols(line) : 0;
+        if (symbols > 1 && (maze->rows == 0 || symbols == maze->columns))
+            return gait_reject_at(error, place,
+                                  "this row has words beside it; put them above or below the maze");
+    }
+    return true;
+}
+
 static bool read_drawing(drawing *maze, const char *text, gait_error *error)
 {
     maze->spaces_are_open = draws_with_spaces(text);
@@ -318,8 +342,10 @@ bool gait_maze_parse(gait_problem *problem, const char *text, const char *file, 
 {
     drawing *maze = GAIT_NEW(drawing, 1);
     maze->file = file;
-    const bool ok = read_drawing(maze, text, error) &&
-                    (!file || check_blank_lines(maze, text, error)) && build(problem, maze, error);
+    const bool ok =
+        read_drawing(maze, text, error) &&
+        (!file || (check_blank_lines(maze, text, error) && check_prose(maze, text, error))) &&
+        build(problem, maze, error);
     problem->maze = redraw(maze);
     free(maze);
     return ok;

@@ -206,6 +206,7 @@ static void a_bad_maze_is_refused_with_its_line(void **state)
     check_refused("S #\n\n# G\n", "bad.txt:2: this line is blank");
     check_refused("S G\n# #\n   \n", "bad.txt:3: this line is blank");
     check_refused("S,.,#\n,,\n#,.,G\n", "bad.txt:2: this line is blank");
+    check_refused("S..G\n.... the bottom row\n", "bad.txt:2: this row has words");
     check_refused("S..G\n...\n", "bad.txt:2: this row has 3 cells");
     check_refused("S..G\n.S..\n", "bad.txt:2: a second start");
     check_refused("..#.\nS.XG\n", "bad.txt:2: no path leads");
