@@ -143,7 +143,7 @@ gait_solids *gait_solids_create(const gait_robot *robot)
     solids->links = GAIT_NEW(bounds, robot->link_count + 1);
     int *numbers = GAIT_NEW(int, robot->link_count *(robot->link_count + 1));
     for (int i = 0; i < robot->pair_count; i++)
-        if (robot->shapes[robot->pairs[i].second].type != GAIT_SHAPE_PLANE)
+        if (!gait_shape_is_ground(&robot->shapes[robot->pairs[i].second]))
             add_pair(solids, &robot->pairs[i], numbers);
     free(numbers);
     return solids;
