@@ -1,8 +1,9 @@
 set(program ${PROJECT_BINARY_DIR}/gaitlab)
 if(CMAKE_CROSSCOMPILING_EMULATOR) # a shell cannot start a foreign program
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
-  file(GENERATE OUTPUT ${program}-emulated FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
-    CONTENT "#!/bin/sh\nexec '${emulator}' '${program}' \"$@\"\n")
+  file(GENERATE OUTPUT ${program}-emulated
+    CONTENT "#!/bin/sh\nexec '${emulator}' '${program}' \"$@\"\n"
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
   string(APPEND program -emulated)
 endif()
 
