@@ -7,8 +7,8 @@
 
 // A size of 0, and any real number that is NAN, is chosen to suit the format.
 typedef struct {
-    char out[GAIT_TEXT_SIZE], gait[GAIT_TEXT_SIZE];
-    bool progress, forces, captions;
+    char out[GAIT_TEXT_SIZE], gait[GAIT_TEXT_SIZE], drive[GAIT_TEXT_SIZE];
+    bool progress, strip, forces, captions;
     double start, time; // s
     int moments, fps, width, height;
     double yaw, pitch, zoom;

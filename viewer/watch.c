@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "viewer/panels/overlay.h"
-#include "viewer/race/stage.h"
+#include "viewer/race/arena.h"
 #include "viewer/window/governor.h"
 #include "viewer/window/keys.h"
 #include "viewer/window/mouse.h"
@@ -48,7 +48,7 @@ typedef struct {
     const gait_watch_def *def;
     const gait_watch_hooks *hooks;
     gait_window *window;
-    gait_stage stage;
+    gait_arena arena;
     gait_session session;
     gait_ui ui;
     gait_governor governor;
@@ -97,6 +97,7 @@ static void take_input(viewer *v, const gait_input_frame *input)
 {
     gait_ui_begin(&v->ui, input->pointer);
     gait_press_key(&v->session, input->key);
+    gait_session_use_gamepad(&v->session, input->gamepad);
     if (input->drop_count)
         gait_roster_load(v->session.roster, input->drops, input->drop_count, &v->session.trouble);
     v->session.quit |= input->closed || v->hooks->interrupted();
@@ -106,13 +107,13 @@ static void draw(viewer *v)
 {
     const gait_screen screen = gait_window_screen(v->window);
     const gait_layout layout = gait_lay_out(&v->session, gait_screen_area(&screen));
-    v->stage.forces = v->session.forces;
-    v->stage.quality = v->def->quality ? (gait_quality)(v->def->quality - 1) : v->governor.quality;
+    v->arena.forces = v->session.forces;
+    v->arena.quality = v->def->quality ? (gait_quality)(v->def->quality - 1) : v->governor.quality;
     const gait_view view =
-        gait_stage_draw(&v->stage, v->session.race, &screen, layout.whole, layout.frame);
+        gait_arena_draw(&v->arena, v->session.race, &screen, layout.whole, layout.frame);
     gait_draw_overlay(&v->ui, &v->session, &layout, &view);
     gait_handle_mouse(&v->ui, &v->session, &view);
-    gait_canvas_flush(v->stage.canvas);
+    gait_canvas_flush(v->arena.canvas);
     gait_window_show_frame(v->window);
     set_title(v);
 }
@@ -144,7 +145,7 @@ static void run(viewer *v)
         v->session.quit |= v->def->close && !learning;
         last = start;
     }
-    v->report->quality = QUALITIES[v->stage.quality + 1];
+    v->report->quality = QUALITIES[v->arena.quality + 1];
 }
 
 // Flags for learning would do nothing where nothing learns, so they are refused there.
@@ -190,19 +191,19 @@ bool gait_watch(const gait_watch_def *def, const char *const *subjects, int coun
         return false;
     *report = (gait_watch_report){0};
     gait_roster *roster =
-        gait_stage_init(&v.stage, error)
+        gait_arena_init(&v.arena, error)
             ? gait_roster_create(&entrants, hooks->on_saved, hooks->context, error)
             : NULL;
     if (roster) {
         gait_session_init(&v.session, roster);
         const int usual = v.session.race->of_robots ? GAIT_TEMPO_FLAT_OUT : GAIT_TEMPO_REAL;
         gait_session_set_tempo(&v.session, def->tempo ? def->tempo - 1 : usual);
-        v.ui.canvas = v.stage.canvas;
+        v.ui.canvas = v.arena.canvas;
         v.governor.quality = gait_window_has_gpu(v.window) ? GAIT_QUALITY_BEST : GAIT_QUALITY_HIGH;
         run(&v);
     }
     const bool ok = roster && gait_roster_close(roster, error);
-    gait_stage_free(&v.stage);
+    gait_arena_free(&v.arena);
     gait_window_close(v.window);
     return ok;
 }

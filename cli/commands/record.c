@@ -30,12 +30,16 @@ const gait_command gait_record_command = {
     .name = "record",
     .summary = "Draw a run or a robot to a PNG, GIF or MP4 file, with no display",
     .operands = "RUN|ROBOT...",
-    .details = "A run shows its saved policy. A robot stands, or plays --gait. Several race side\n"
-               "by side. An MP4 needs the ffmpeg program.",
+    .details =
+        "A run shows its saved policy, and a controller is taken on a drive. A robot stands,\n"
+        "or plays --gait. Several race side by side. An MP4 needs the ffmpeg program.",
     .examples =
-        (const char *const[]){"gaitlab record runs/quad-ac -o walk.gif",
-                              "gaitlab record runs/quad-ac --progress -o progress.gif",
-                              "gaitlab record quad --gait quad --moments 6 -o sheet.png", NULL},
+        (const char *const[]){
+            "gaitlab record runs/quad-ac -o walk.gif",
+            "gaitlab record runs/quad-ppo-1 --drive '3:0.2,0 2:0,0.5 1:stop' -o drive.mp4",
+            "gaitlab record runs/quad-ppo-1 --strip -o stride.png",
+            "gaitlab record runs/quad-ac --progress -o progress.gif",
+            "gaitlab record quad --gait quad --moments 6 -o sheet.png", NULL},
     .min_operands = 1,
     .max_operands = GAIT_MAX_ACTORS,
     .params = gait_record_params,

@@ -138,6 +138,27 @@ static void progress_puts_three_policies_side_by_side(void **state)
     release(three);
 }
 
+static void a_controller_is_filmed_for_as_long_as_its_drive(void **state)
+{
+    (void)state;
+    succeeds(run_gaitlab("train quad --steps 0 --out driven"));
+    succeeds(run_gaitlab("record driven --drive '1.5:stop 1.5:forward' --fps 4 --width 240 "
+                         "--captions off -o drive.gif"));
+    const film drive = decode("drive.gif");
+    assert_int_equal(drive.frames, 12);
+    assert_true(stir(&drive, 4) < 0.2 && stir(&drive, 10) > 0.3);
+    release(drive);
+
+    succeeds(run_gaitlab("record driven --strip --width 640 -o strip.png"));
+    const film strip = decode("strip.png");
+    int stills[4] = {0};
+    for (int i = 0; i < strip.width * strip.height / 3; i++)
+        stills[i % strip.width * 4 / strip.width] += is_warm(&strip, 0, i);
+    for (int i = 0; i < 4; i++)
+        assert_true(stills[i] > 100);
+    release(strip);
+}
+
 static void an_mp4_needs_ffmpeg(void **state)
 {
     (void)state;
@@ -166,6 +187,8 @@ static void a_mistake_is_named_and_spares_the_older_file(void **state)
         {"quad --progress -o old.gif", "needs a run"},
         {"quad --moments 4 -o old.gif", "contact sheet"},
         {"quad --width 8 -o old.gif", "too small"},
+        {"quad --drive tour -o old.gif", "needs the run of a controller"},
+        {"quad --strip -o old.gif", "write it to a .png"},
         {"maze -o old.gif", "train it first"},
     };
     const char *old = scratch_file("old.gif", "precious");
@@ -230,6 +253,7 @@ int main(void)
         cmocka_unit_test(frames_show_a_robot_that_moves_only_if_it_walks),
         cmocka_unit_test(a_falling_ball_covers_one_three_and_five_parts),
         cmocka_unit_test(progress_puts_three_policies_side_by_side),
+        cmocka_unit_test(a_controller_is_filmed_for_as_long_as_its_drive),
         cmocka_unit_test(an_mp4_needs_ffmpeg),
         cmocka_unit_test(a_mistake_is_named_and_spares_the_older_file),
         cmocka_unit_test(a_link_is_written_through),

@@ -210,6 +210,32 @@ static void steering_keeps_to_what_was_trained_and_outlasts_an_episode(void **st
     assert_near(gait_walker_meter(walker)->episode.totals.seconds, 2, 0.1);
 }
 
+static void a_gamepad_drives_it_and_stops_it_when_let_go(void **state)
+{
+    (void)state;
+    begin(make_run("padded", "quad", options_of("steps=0")), "", "");
+    const gait_racer *racer = gait_session_racer(&session);
+    const gait_twist top = gait_racer_top_command(racer);
+    gait_session_use_gamepad(&session, (gait_gamepad){{0.1, -0.1}, {-0.1, 0}});
+    assert_false(session.steered);
+    for (int frame = 0; frame < 50; frame++) {
+        gait_session_use_gamepad(&session, (gait_gamepad){.left = {0, -1}, .right = {1, 0}});
+        gait_session_advance(&session, FRAME);
+    }
+    assert_near(racer->now.asked.axes[GAIT_SPEED], top.axes[GAIT_SPEED], 0);
+    assert_near(racer->now.asked.axes[GAIT_TURN], -top.axes[GAIT_TURN], 0);
+    assert_true(racer->now.made.axes[GAIT_SPEED] > 0 && racer->now.made.axes[GAIT_TURN] < 0);
+    gait_session_use_gamepad(&session, (gait_gamepad){0});
+    assert_near(gait_session_steering(&session, racer).axes[GAIT_SPEED], 0, 0);
+    gait_press_key(&session, GAIT_KEY_UP);
+    gait_session_use_gamepad(&session, (gait_gamepad){0}); // at rest, it leaves the keys alone
+    assert_true(gait_session_steering(&session, racer).axes[GAIT_SPEED] > 0);
+
+    const gait_twist back_left = gait_gamepad_shares((gait_gamepad){.left = {-1, 1}});
+    assert_near(back_left.axes[GAIT_SPEED], -0.6, 1e-12);
+    assert_near(back_left.axes[GAIT_SIDE], 1, 1e-12);
+}
+
 // Makes a run whose later policies learned on ice, with one joint jammed. Returns that joint's
 // link.
 static int make_damaged_run(const char *folder)
@@ -338,6 +364,7 @@ int main(void)
         cmocka_unit_test(feet_that_share_a_link_have_a_row_each),
         cmocka_unit_test_teardown(the_arrows_steer_the_display_and_not_the_learner, end),
         cmocka_unit_test_teardown(steering_keeps_to_what_was_trained_and_outlasts_an_episode, end),
+        cmocka_unit_test_teardown(a_gamepad_drives_it_and_stops_it_when_let_go, end),
         cmocka_unit_test_teardown(a_flag_and_a_mend_outlast_a_rewind, end),
         cmocka_unit_test_teardown(a_joint_that_is_mended_during_learning_moves_again, end),
         cmocka_unit_test_teardown(back_from_your_own_robot_is_the_last_bundled_one, end),

@@ -203,7 +203,8 @@ gait_live *gait_live_start(gait_trainer *trainer)
     pthread_cond_init(&live->changed, NULL);
     if (setup->robot) {
         live->reel.link_count = setup->robot->link_count;
-        gait_world_observe(gait_walker_world(gait_trainer_env(trainer)->walker), show_step, live);
+        live->reel.walker = gait_trainer_env(trainer)->walker;
+        gait_world_observe(gait_walker_world(live->reel.walker), show_step, live);
     }
     publish(live, true);
     if (pthread_create(&live->thread, NULL, learn, live) != 0)

@@ -22,6 +22,7 @@ static gait_replay *create(gait_replay parts)
     replay->ended = true;
     if (replay->world) {
         replay->reel.link_count = replay->setup->robot->link_count;
+        replay->reel.walker = replay->player ? replay->player->env->walker : NULL;
         gait_world_observe(replay->world, keep_step, &replay->reel);
     }
     return replay;

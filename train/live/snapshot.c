@@ -57,6 +57,10 @@ void gait_reel_add_world(gait_reel *reel, const gait_world *world, bool opens)
         slot->contacts[i] = now->contacts[i];
     for (int i = 0; i < GAIT_SETTING_COUNT; i++)
         slot->settings[i] = gait_world_setting(world, (gait_change_type)i);
+    if (reel->walker) {
+        slot->asked = gait_walker_command(reel->walker);
+        slot->made = gait_walker_meter(reel->walker)->episode.velocity;
+    }
 }
 
 void gait_reel_add_state(gait_reel *reel, int state, double seconds)

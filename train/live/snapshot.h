@@ -2,7 +2,7 @@
 #ifndef GAIT_TRAIN_LIVE_SNAPSHOT_H
 #define GAIT_TRAIN_LIVE_SNAPSHOT_H
 
-#include "sim/physics/world.h"
+#include "sim/task/walker.h"
 
 enum {
     GAIT_SNAPSHOT_CONTACTS = 48,
@@ -19,11 +19,13 @@ typedef struct {
     int contact_count;
     double settings[GAIT_SETTING_COUNT]; // by gait_change_type
     gait_terrain terrain;
+    gait_twist asked, made; // of a policy, with the sway of a stride smoothed out
 } gait_snapshot;
 
 // A queue that grows as it must. Zero it and set `link_count` to start.
 typedef struct {
     int link_count;
+    const gait_env *walker; // whose world it is; NULL for a written gait
     gait_snapshot *slots;
     int capacity, first, count;
     double seconds; // of all that it holds

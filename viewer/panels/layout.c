@@ -1,13 +1,21 @@
 #include "viewer/panels/layout.h"
 
+#include "viewer/race/footfalls.h"
+
 // Points.
 static const double MARGIN = 12, GAP = 10, HEADER = 52, TRANSPORT = 44;
 static const double LEFT_WIDTH = 244, NARROWEST = 260, WIDEST = 380;
 static const double ROOM_FOR_ONE = 520, ROOM_FOR_TWO = 940; // window widths, for columns of cards
 
+static void draw_feet_panel(gait_ui *ui, gait_session *session, gait_rect heading, gait_rect body)
+{
+    const gait_tape *tape = &gait_session_racer(session)->tape;
+    gait_draw_footfalls(ui->canvas, heading, body, tape, tape->span, 0);
+}
+
 const gait_panel_type gait_panel_types[GAIT_PANEL_COUNT] = {
     [GAIT_PANEL_CURVE] = {"Curve", "Learning", gait_draw_curve_panel, false, 160, 250},
-    [GAIT_PANEL_FEET] = {"Feet", "Footfalls", gait_draw_feet_panel, false, 150, 220},
+    [GAIT_PANEL_FEET] = {"Feet", "Footfalls", draw_feet_panel, false, 150, 220},
     [GAIT_PANEL_JOINT] = {"Joint", "Joint", gait_draw_joint_panel, false, 170, 250},
     [GAIT_PANEL_WORLD] = {"World", "World", gait_draw_world_panel, true, 194, 206},
     [GAIT_PANEL_PLANE] = {"Plane", "Joint plane", gait_draw_plane_panel, true, 215, 290},

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "viewer/draw/words.h"
+#include "viewer/race/steering.h"
 
 #include <stdlib.h>
 
@@ -128,26 +129,13 @@ static void draw_pill(gait_canvas *canvas, gait_rect *room, const char *text)
     gait_draw_text(canvas, gait_rect_inset(pill, 12, 0), type, "%s", text);
 }
 
-// The caller frees it.
-static char *describe_steering(const gait_session *session)
-{
-    if (!session->steered)
-        return gait_format("Following random commands; steer with the arrow keys");
-    const gait_twist asked = gait_session_steering(session, gait_session_racer(session));
-    const gait_words speed = gait_speed_words(asked.axes[GAIT_SPEED]);
-    if (asked.axes[GAIT_TURN] == 0)
-        return gait_format("Asked for %s, without turning", speed.text);
-    return gait_format("Asked for %s, turning %s at %.0f°/s", speed.text,
-                       asked.axes[GAIT_TURN] > 0 ? "left" : "right",
-                       fabs(asked.axes[GAIT_TURN]) / GAIT_DEGREE);
-}
-
 static void draw_notices(gait_canvas *canvas, const gait_session *session, gait_rect room)
 {
-    if (gait_racer_can_be_steered(gait_session_racer(session)) && !session->bare) {
-        char *steering = describe_steering(session);
-        draw_pill(canvas, &room, steering);
-        free(steering);
+    const gait_racer *racer = gait_session_racer(session);
+    if (gait_racer_can_be_steered(racer) && !session->bare) {
+        gait_draw_dashboard(canvas, &room, racer);
+        if (!session->steered || racer->feed->on_trial)
+            draw_pill(canvas, &room, "Random commands. Drive it with the arrows");
     }
     if (gait_clock_now() < session->notice_ends)
         draw_pill(canvas, &room, session->notice);

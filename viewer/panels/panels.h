@@ -9,8 +9,8 @@
 typedef void gait_panel_drawer(gait_ui *ui, gait_session *session, gait_rect heading,
                                gait_rect body);
 
-gait_panel_drawer gait_draw_curve_panel, gait_draw_feet_panel, gait_draw_joint_panel,
-    gait_draw_world_panel, gait_draw_plane_panel;
+gait_panel_drawer gait_draw_curve_panel, gait_draw_joint_panel, gait_draw_world_panel,
+    gait_draw_plane_panel;
 
 // The bar that holds the pause button, the tempos and the timeline.
 void gait_draw_transport(gait_ui *ui, gait_session *session, gait_rect rect);

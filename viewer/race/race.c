@@ -243,5 +243,9 @@ void gait_race_reset_camera(gait_race *race)
     if (race->count > 1)
         gait_camera_orbit(&race->camera, 10 * GAIT_DEGREE,
                           fmin(4 * race->count - 3, 15) * GAIT_DEGREE);
+    else if (gait_racer_can_be_steered(race->racers[0])) { // to see the arrows round it
+        gait_camera_orbit(&race->camera, 0, 10 * GAIT_DEGREE);
+        gait_camera_zoom(&race->camera, 0.9);
+    }
     race->camera.subject = field_of(race);
 }

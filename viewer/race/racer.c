@@ -87,6 +87,8 @@ bool gait_racer_advance(gait_racer *racer, double seconds)
 {
     bool lined_up = false;
     racer->owed = fmin(racer->owed, MOST_OWED) + seconds;
+    if (racer->drive.count)
+        gait_replay_steer(racer->feed->replay, gait_drive_command(&racer->drive, racer->seconds));
     while (racer->owed > racer->now.seconds / 2 && gait_feed_take(racer->feed, &racer->now)) {
         racer->owed -= racer->now.seconds;
         racer->seconds += racer->now.seconds;
@@ -108,4 +110,9 @@ bool gait_racer_can_be_steered(const gait_racer *racer)
 {
     return racer->actor.robot && racer->feed->replay->player &&
            gait_setup_is_steered(racer->feed->setup);
+}
+
+gait_twist gait_racer_top_command(const gait_racer *racer)
+{
+    return gait_walker_top_command(racer->feed->replay->player->env->walker);
 }

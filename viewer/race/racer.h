@@ -2,6 +2,7 @@
 #ifndef GAIT_VIEWER_RACE_RACER_H
 #define GAIT_VIEWER_RACE_RACER_H
 
+#include "train/live/drive.h"
 #include "viewer/race/feed.h"
 #include "viewer/race/tape.h"
 #include "viewer/scene/model.h"
@@ -25,6 +26,7 @@ typedef struct {
     gait_tape tape;
     gait_vec3 trail[GAIT_TRAIL_POINTS]; // on the ground, oldest first
     int trail_count;
+    gait_drive drive; // that it follows, from when it was first shown; may have no steps
 } gait_racer;
 
 // Takes over the feed.
@@ -36,6 +38,7 @@ bool gait_racer_advance(gait_racer *racer, double seconds);
 // Moves the robot's whole world so that it stands on the start line, facing down its racer.
 // The simulation is not touched, so this also serves for a learner's own trials.
 void gait_racer_line_up(gait_racer *racer);
-bool gait_racer_can_be_steered(const gait_racer *racer); // its policy learned to follow commands
+bool gait_racer_can_be_steered(const gait_racer *racer);    // its policy learned to follow commands
+gait_twist gait_racer_top_command(const gait_racer *racer); // of one that can be steered
 
 #endif

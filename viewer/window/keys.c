@@ -15,6 +15,7 @@ enum {
     HIDE,
     HELP,
     NEXT_RACER,
+    STOP,
     DISMISS,
     QUIT,
 };
@@ -48,6 +49,9 @@ static void act(gait_session *session, int what)
     case NEXT_RACER:
         race->selected = (race->selected + 1) % race->count;
         break;
+    case STOP:
+        gait_session_stop(session);
+        break;
     case DISMISS:
         session->help = false;
         session->trouble.status = GAIT_OK;
@@ -70,12 +74,17 @@ static void move_on_timeline(gait_session *session, int notches)
 
 static void steer_speed(gait_session *session, int steps)
 {
-    gait_session_steer(session, steps, 0);
+    gait_session_steer(session, GAIT_SPEED, steps);
 }
 
 static void steer_turn(gait_session *session, int steps)
 {
-    gait_session_steer(session, 0, steps);
+    gait_session_steer(session, GAIT_TURN, steps);
+}
+
+static void steer_side(gait_session *session, int steps)
+{
+    gait_session_steer(session, GAIT_SIDE, steps);
 }
 
 // clang-format off
@@ -104,8 +113,12 @@ const gait_binding gait_bindings[] = {
     {"K", "jam that joint", gait_session_damage, {{'k', GAIT_JAM_JOINT}}},
     {"C", "cut its power", gait_session_damage, {{'c', GAIT_CUT_JOINT}}},
     {"M", "mend it", gait_session_damage, {{'m', GAIT_MEND_JOINT}}},
-    {"↑ ↓", "speed, with --goal follow", steer_speed, {{GAIT_KEY_UP, 1}, {GAIT_KEY_DOWN, -1}}},
-    {"← →", "turn, with --goal follow", steer_turn, {{GAIT_KEY_LEFT, 1}, {GAIT_KEY_RIGHT, -1}}},
+    {.meaning = "Driving a controller"},
+    {"↑ ↓", "faster, or slower and back", steer_speed, {{GAIT_KEY_UP, 1}, {GAIT_KEY_DOWN, -1}}},
+    {"← →", "turn", steer_turn, {{GAIT_KEY_LEFT, 1}, {GAIT_KEY_RIGHT, -1}}},
+    {"A D", "step sideways", steer_side, {{'a', 1}, {'d', -1}}},
+    {"X 0", "stop", act, {{'x', STOP}, {'0', STOP}}},
+    {"Gamepad", .meaning = "left stick travels, right stick turns"},
     {.meaning = "Robots and the window"},
     {"N B", "the next bundled one, or back", gait_session_cycle, {{'n', 1}, {'b', -1}}},
     {"Drop", .meaning = "a robot, run, gait or maze to load it"},

@@ -45,7 +45,7 @@ static void welcome(gait_session *session, gait_race *race)
     session->race = race;
     session->trouble.status = GAIT_OK;
     session->steered = false;
-    session->speed_notch = session->turn_notch = 0;
+    session->steering = (gait_twist){0};
 }
 
 static gait_live_mode pace_of(const gait_session *session)
@@ -191,25 +191,46 @@ void gait_session_damage(gait_session *session, int change_type)
 
 gait_twist gait_session_steering(const gait_session *session, const gait_racer *racer)
 {
-    const gait_twist shares = {{(double)session->speed_notch / STEERING_NOTCHES,
-                                (double)session->turn_notch / STEERING_NOTCHES}};
-    return gait_twist_of_top(shares, racer->feed->setup->settings.task.wiring.top);
+    return gait_twist_of_top(session->steering, gait_racer_top_command(racer));
 }
 
-static int held_notch(int notch, double lowest_share)
-{
-    return (int)lround(gait_clamp(notch, lowest_share * STEERING_NOTCHES, STEERING_NOTCHES));
-}
-
-void gait_session_steer(gait_session *session, int faster, int leftward)
+static bool take_the_wheel(gait_session *session, gait_twist shares)
 {
     const gait_racer *racer = gait_session_racer(session);
     if (!gait_racer_can_be_steered(racer)) {
-        gait_session_notify(session, "The arrows steer a policy that learns with --goal follow");
-        return;
+        gait_session_notify(session, "Only a controller can be driven: train one with --task walk");
+        return false;
     }
-    session->speed_notch = held_notch(session->speed_notch + faster, -GAIT_REVERSE_SHARE);
-    session->turn_notch = held_notch(session->turn_notch + leftward, -1);
+    session->steering = shares;
     session->steered = true;
     session->flat_out |= racer->feed->on_trial; // the learner's own trials are not ours to steer
+    return true;
+}
+
+void gait_session_steer(gait_session *session, gait_twist_axis axis, int notches)
+{
+    gait_twist shares = session->steering;
+    shares.axes[axis] =
+        gait_clamp((round(shares.axes[axis] * STEERING_NOTCHES) + notches) / STEERING_NOTCHES,
+                   axis == GAIT_SPEED ? -GAIT_REVERSE_SHARE : -1, 1);
+    if (take_the_wheel(session, shares) &&
+        gait_racer_top_command(gait_session_racer(session)).axes[axis] == 0)
+        gait_session_notify(session, "This robot cannot %s",
+                            axis == GAIT_TURN ? "turn" : "step sideways");
+}
+
+void gait_session_stop(gait_session *session)
+{
+    take_the_wheel(session, (gait_twist){0});
+}
+
+void gait_session_use_gamepad(gait_session *session, gait_gamepad pad)
+{
+    const gait_twist shares = gait_gamepad_shares(pad);
+    bool moved = false;
+    for (int axis = 0; axis < GAIT_TWIST_AXES; axis++)
+        moved |= shares.axes[axis] != 0;
+    if (moved || session->by_gamepad)
+        take_the_wheel(session, shares);
+    session->by_gamepad = moved;
 }

@@ -3,6 +3,7 @@
 #define GAIT_VIEWER_WINDOW_SESSION_H
 
 #include "sim/task/walker.h"
+#include "viewer/window/gamepad.h"
 #include "viewer/window/roster.h"
 
 typedef enum {
@@ -33,10 +34,10 @@ typedef struct {
     bool in_sight[GAIT_PANEL_COUNT];
     bool forces, help, bare; // `bare` hides everything but the scene
 
-    int actuator;                // of the selected racer, whose joint the panels show
-    double actuator_chosen;      // on the clock
-    int speed_notch, turn_notch; // of the steering
-    bool steered;
+    int actuator;           // of the selected racer, whose joint the panels show
+    double actuator_chosen; // on the clock
+    gait_twist steering;    // as shares of each robot's top command
+    bool steered, by_gamepad;
 
     char notice[256];
     double notice_ends; // on the clock
@@ -68,8 +69,11 @@ void gait_session_cycle(gait_session *session, int direction);
 void gait_session_set(gait_session *session, gait_change_type setting, double value);
 // Jams, cuts or mends the selected joint, in each robot that has one of its name.
 void gait_session_damage(gait_session *session, int change_type);
-// Adds notches to the speed and turn rate that are asked of a policy that follows commands.
-void gait_session_steer(gait_session *session, int faster, int leftward);
+// Moves one axis of what is asked of a controller by notches, each a fifth of its top command.
+void gait_session_steer(gait_session *session, gait_twist_axis axis, int notches);
+void gait_session_stop(gait_session *session);
+// Sticks take over from the keys when they move, and ask for a stop when they are let go.
+void gait_session_use_gamepad(gait_session *session, gait_gamepad pad);
 // What is asked of a racer that can be steered, in proportion to what its robot was trained for.
 gait_twist gait_session_steering(const gait_session *session, const gait_racer *racer);
 

@@ -208,6 +208,17 @@ static void update_pointer(gait_window *window, event next)
     window->scrolled = 0;
 }
 
+static gait_gamepad read_gamepad(void)
+{
+    GLFWgamepadstate state;
+    for (int joystick = GLFW_JOYSTICK_1; joystick <= GLFW_JOYSTICK_LAST; joystick++)
+        if (glfwGetGamepadState(joystick, &state))
+            return (gait_gamepad){
+                {state.axes[GLFW_GAMEPAD_AXIS_LEFT_X], state.axes[GLFW_GAMEPAD_AXIS_LEFT_Y]},
+                {state.axes[GLFW_GAMEPAD_AXIS_RIGHT_X], state.axes[GLFW_GAMEPAD_AXIS_RIGHT_Y]}};
+    return (gait_gamepad){0};
+}
+
 gait_input_frame gait_window_read(gait_window *window, double seconds)
 {
     forget_drops(window);
@@ -222,6 +233,10 @@ gait_input_frame gait_window_read(gait_window *window, double seconds)
                 (size_t)--window->waiting_count * sizeof next);
     }
     update_pointer(window, next);
-    return (gait_input_frame){window->pointer, next.key, window->drops, window->drop_count,
-                              glfwWindowShouldClose(window->handle)};
+    return (gait_input_frame){window->pointer,
+                              next.key,
+                              window->drops,
+                              window->drop_count,
+                              glfwWindowShouldClose(window->handle),
+                              read_gamepad()};
 }

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "viewer/draw/gl.h"
+#include "viewer/window/gamepad.h"
 
 // Any other key is the character that it types, so shortcuts work on every keyboard layout.
 enum {
@@ -36,6 +37,7 @@ typedef struct {
     char *const *drops; // paths dropped on the window, until the next frame
     int drop_count;
     bool closed;
+    gait_gamepad gamepad; // the first that is plugged in
 } gait_input_frame;
 
 typedef struct gait_window gait_window;

@@ -1,8 +1,9 @@
-#include "viewer/race/stage.h"
+#include "viewer/race/arena.h"
 
 #include "viewer/draw/theme.h"
 #include "viewer/draw/words.h"
 #include "viewer/race/board.h"
+#include "viewer/race/steering.h"
 
 #include <stdio.h>
 
@@ -20,18 +21,18 @@ typedef struct {
     const gait_race *race;
 } painter;
 
-bool gait_stage_init(gait_stage *stage, gait_error *error)
+bool gait_arena_init(gait_arena *arena, gait_error *error)
 {
-    *stage = (gait_stage){.scene = gait_scene_create(),
+    *arena = (gait_arena){.scene = gait_scene_create(),
                           .canvas = gait_canvas_create(error),
                           .quality = GAIT_QUALITY_BEST};
-    return stage->canvas;
+    return arena->canvas;
 }
 
-void gait_stage_free(gait_stage *stage)
+void gait_arena_free(gait_arena *arena)
 {
-    gait_scene_destroy(stage->scene);
-    gait_canvas_destroy(stage->canvas);
+    gait_scene_destroy(arena->scene);
+    gait_canvas_destroy(arena->canvas);
 }
 
 static bool project_ground(const gait_view *view, const gait_actor *actor, double x, double y,
@@ -102,21 +103,6 @@ static void paint_trail(gait_canvas *canvas, const gait_view *view, const gait_r
     }
 }
 
-// Many robots look alike from both ends, and whoever steers one must know which way it faces.
-static void paint_heading(gait_canvas *canvas, const gait_view *view, const gait_racer *racer)
-{
-    const gait_actor *actor = &racer->actor;
-    const gait_sphere subject = gait_actor_subject(actor);
-    const gait_vec3 ahead =
-        gait_rotate(racer->poses[actor->robot->root].rotation, actor->robot->forward);
-    const gait_vec3 tail = gait_add_scaled(subject.centre, ahead, 0.5 * subject.radius);
-    const gait_vec3 tip = gait_add_scaled(subject.centre, ahead, 1.2 * subject.radius);
-    gait_point from, to;
-    if (project_ground(view, actor, tail.x, tail.y, &from) &&
-        project_ground(view, actor, tip.x, tip.y, &to))
-        gait_draw_arrow(canvas, from, to, 7, racer->colour);
-}
-
 static void paint_floor(void *context, const gait_view *view)
 {
     const painter *with = context;
@@ -131,7 +117,7 @@ static void paint_floor(void *context, const gait_view *view)
     for (int i = 0; i < race->count; i++) {
         paint_trail(with->canvas, view, race->racers[i]);
         if (gait_racer_can_be_steered(race->racers[i]))
-            paint_heading(with->canvas, view, race->racers[i]);
+            gait_paint_steering(with->canvas, view, race->racers[i]);
     }
     gait_canvas_flush(with->canvas);
 }
@@ -223,25 +209,25 @@ static void draw_boards(gait_canvas *canvas, const gait_race *race, gait_rect ar
     gait_canvas_flush(canvas);
 }
 
-gait_view gait_stage_draw(const gait_stage *stage, const gait_race *race, const gait_screen *screen,
+gait_view gait_arena_draw(const gait_arena *arena, const gait_race *race, const gait_screen *screen,
                           gait_rect area, gait_rect frame)
 {
-    gait_canvas_begin(stage->canvas, screen, area);
+    gait_canvas_begin(arena->canvas, screen, area);
     if (!race->of_robots) {
-        draw_boards(stage->canvas, race, area, frame);
+        draw_boards(arena->canvas, race, area, frame);
         return (gait_view){0};
     }
     gait_actor actors[GAIT_MAX_ACTORS];
     for (int i = 0; i < race->count; i++)
         actors[i] = race->racers[i]->actor;
     const gait_view view = gait_camera_view(&race->camera, screen, area, frame);
-    gait_scene_draw(stage->scene, &view,
-                    &(gait_scene_def){actors, race->count, race->mark, stage->quality, paint_floor,
-                                      &(painter){stage->canvas, race}});
-    gait_canvas_begin(stage->canvas, screen, area);
-    for (int i = 0; stage->forces && i < race->count; i++)
-        draw_forces(stage->canvas, &view, race->racers[i]);
+    gait_scene_draw(arena->scene, &view,
+                    &(gait_scene_def){actors, race->count, race->mark, arena->quality, paint_floor,
+                                      &(painter){arena->canvas, race}});
+    gait_canvas_begin(arena->canvas, screen, area);
+    for (int i = 0; arena->forces && i < race->count; i++)
+        draw_forces(arena->canvas, &view, race->racers[i]);
     if (race->count > 1)
-        draw_tags(stage->canvas, &view, race);
+        draw_tags(arena->canvas, &view, race);
     return view;
 }

@@ -1,5 +1,6 @@
-// The footfall diagram: a row for each part that meets the ground, with a bar while it does.
-#include "viewer/panels/panels.h"
+#include "viewer/race/footfalls.h"
+
+#include "viewer/draw/chart.h"
 
 enum {
     MOST_ROWS = 24
@@ -41,38 +42,39 @@ static void draw_bars(gait_canvas *canvas, const gait_chart *chart, const gait_t
         const gait_footing footing = gait_tape_footing(tape, newest, foot);
         if (age < tape->count && gait_tape_footing(tape, age, foot) == footing)
             continue;
-        row.x = gait_chart_point(chart, gait_tape_time(tape, age), 0).x;
-        row.width = gait_chart_point(chart, gait_tape_time(tape, newest), 0).x - row.x;
-        if (footing != GAIT_FOOT_UP)
+        row.x = gait_chart_point(chart, chart->x.high + gait_tape_time(tape, age), 0).x;
+        row.width =
+            gait_chart_point(chart, chart->x.high + gait_tape_time(tape, newest), 0).x - row.x;
+        if (footing != GAIT_FOOT_UP && row.width > 0)
             gait_draw_box(canvas, row, 0, colour_of(footing));
         newest = age;
     }
 }
 
-void gait_draw_feet_panel(gait_ui *ui, gait_session *session, gait_rect heading, gait_rect body)
+void gait_draw_footfalls(gait_canvas *canvas, gait_rect heading, gait_rect body,
+                         const gait_tape *tape, double seconds, double now)
 {
-    const gait_tape *tape = &gait_session_racer(session)->tape;
     const gait_type type = gait_aligned(GAIT_SMALL, GAIT_ALIGN_RIGHT);
-    gait_draw_key(ui->canvas, &heading, colour_of(GAIT_FOOT_SLIPS), "slips");
-    gait_draw_key(ui->canvas, &heading, colour_of(GAIT_FOOT_GRIPS), "grips");
+    gait_draw_key(canvas, &heading, colour_of(GAIT_FOOT_SLIPS), "slips");
+    gait_draw_key(canvas, &heading, colour_of(GAIT_FOOT_GRIPS), "grips");
 
     int feet[MOST_ROWS];
     const int rows = choose_rows(tape, (int)fmin(body.height / LEAST_ROW, MOST_ROWS), feet);
     double widest = 30;
     for (int i = 0; i < rows; i++)
-        widest = fmax(widest, gait_text_width(ui->canvas, type, tape->robot->feet[feet[i]].name));
+        widest = fmax(widest, gait_text_width(canvas, type, tape->robot->feet[feet[i]].name));
     const gait_rect names = gait_cut_left(&body, fmin(widest, WIDEST_NAME));
     gait_cut_left(&body, 6);
     const gait_chart chart = gait_chart_draw(
-        ui->canvas, body, (gait_axis){-tape->span, 0, "time (s)"}, (gait_axis){0, 1, NULL});
+        canvas, body, (gait_axis){now - seconds, now, "time (s)"}, (gait_axis){0, 1, NULL});
     gait_rect left = chart.area;
     for (int i = 0; i < rows; i++) {
         const gait_rect row = gait_cut_top(&left, chart.area.height / rows);
         const gait_rect bar =
             gait_rect_around(gait_rect_centre(row), 0, fmin(0.7 * row.height, 16));
         if (i % (int)ceil(NAMED_ROW / row.height) == 0)
-            gait_draw_text(ui->canvas, (gait_rect){names.x, row.y, names.width, row.height}, type,
-                           "%s", tape->robot->feet[feet[i]].name);
-        draw_bars(ui->canvas, &chart, tape, feet[i], bar);
+            gait_draw_text(canvas, (gait_rect){names.x, row.y, names.width, row.height}, type, "%s",
+                           tape->robot->feet[feet[i]].name);
+        draw_bars(canvas, &chart, tape, feet[i], bar);
     }
 }
