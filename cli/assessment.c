@@ -1,6 +1,7 @@
 #include "cli/assessment.h"
 
 #include "cli/console.h"
+#include "train/setup/priors.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -78,14 +79,17 @@ void gait_report_assessment(json_t *json, const gait_setup *setup, const gait_po
     if (json) {
         gait_json_int(json, "policy_steps", policy->steps);
         add_episodes(json, seen);
-        if (setup->robot)
+        if (setup->robot) {
+            gait_json_text(json, "priors", gait_setup_priors(setup).text);
             add_gait(json, seen);
+        }
         return;
     }
     printf("%s, with the %s policy of step %" PRId64 ", over %d episode%s:\n",
            gait_setup_name(setup), setup->settings.learner->name, policy->steps, seen->episodes,
            seen->episodes == 1 ? "" : "s");
     if (setup->robot) {
+        printf("  priors             %s\n", gait_setup_priors(setup).text);
         print_changes(&policy->changes, setup->robot);
         if (!gait_setup_is_steered(setup))
             print_gait(seen);

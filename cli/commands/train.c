@@ -7,6 +7,7 @@
 #include "train/evaluate/tour.h"
 #include "train/loop/trainer.h"
 #include "train/run/shell.h"
+#include "train/setup/priors.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -147,6 +148,8 @@ static void print_ending(const gait_trainer *trainer)
         fprintf(stderr, "Saved the policy of step %" PRId64 ", which is not yet evaluated.\n",
                 best->steps);
     free(figures);
+    if (gait_trainer_setup(trainer)->robot)
+        fprintf(stderr, "Priors: %s.\n", gait_setup_priors(gait_trainer_setup(trainer)).text);
     if (progress->divergences > 0)
         fprintf(stderr,
                 "The simulation diverged in %" PRId64 " of %" PRId64 " episodes, which were cut "
@@ -169,6 +172,8 @@ static void report_json(json_t *json, gait_trainer *trainer)
     const gait_training_status *progress = gait_trainer_status(trainer);
     gait_json_text(json, "run", gait_trainer_folder(trainer));
     gait_json_text(json, "learner", gait_trainer_setup(trainer)->settings.learner->name);
+    if (gait_trainer_setup(trainer)->robot)
+        gait_json_text(json, "priors", gait_setup_priors(gait_trainer_setup(trainer)).text);
     gait_json_text(json, "stop", stops[progress->stop].key);
     gait_json_int(json, "steps", progress->steps);
     gait_json_int(json, "evaluation_steps", progress->evaluation_steps);

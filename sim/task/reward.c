@@ -173,6 +173,11 @@ static double tilt(const gait_decision *decision)
     return 2 * (1 - decision->transition->trunk.uprightness);
 }
 
+static double lean(const gait_decision *decision)
+{
+    return decision->task->wiring.priors ? tilt(decision) : 0;
+}
+
 static double bounce(const gait_decision *decision)
 {
     return square(decision->transition->sag / unit_length(decision));
@@ -226,6 +231,7 @@ const gait_reward_term gait_reward_terms[] = {
     {"saturation-cost", "0", "share of the motors that are at their limit", saturation, false},
     {"slip-cost", "0", "sliding speed of the contacts, weighted by the share of the weight on each", slip, true},
     {"tilt-cost", "0", "2(1 - cos tilt), which is about the trunk's tilt squared", tilt, true},
+    {"lean-cost", "0", "the same as a prior, which --priors off removes", lean, true},
     {"bounce-cost", "0", "square of the trunk's distance from its standing height", bounce, true},
     {"stumble-cost", "0", "share of the time with more than the feet on the ground", stumble, true},
     {"flight-cost", "0", "share of the time with nothing on the ground", flight, true},

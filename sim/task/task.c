@@ -41,6 +41,8 @@ static const gait_param settings[] = {
      "time between decisions; auto is the usual period", NULL},
     {"usual-period", GAIT_PARAM_REAL, GAIT_UNIT_TIME, FIELD(wiring.usual_period), "auto", 0.001, 10,
      "what an auto period is before any --scale; auto chooses by the robot's size", NULL},
+    {"servo-period", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, FIELD(wiring.servo_period), "off", 0, 0,
+     "a prior: an auto period is about the time that the servos need for half a swing", NULL},
     {"longest-step", GAIT_PARAM_REAL, GAIT_UNIT_TIME, FIELD(longest_step), "auto", 5e-5, 0.1,
      "most that an auto time step may be before any --scale; auto sets no limit", NULL},
     {"stride", GAIT_PARAM_REAL, GAIT_UNIT_TIME, FIELD(wiring.stride), "auto", 0.002, 100,

@@ -30,6 +30,7 @@ typedef struct {
     double correction;   // the gain, where actions correct a stepping reference
     double period;       // s between decisions
     double usual_period; // s before any --scale; NAN chooses one for the robot's size
+    bool servo_period;   // with priors, the servos set the period instead
     double stride;       // s that the clock takes to go round
     char footfall[GAIT_TEXT_SIZE];
     gait_twist top; // of the commands; 0 where the body has no such command

@@ -42,23 +42,39 @@ static double swing_time(const gait_robot *robot)
     return sum / robot->actuator_count;
 }
 
-// A few decisions to a leg's swing, whether gravity or its motors set the pace. Each of these
-// periods divides an evaluation episode.
-static double default_period(const gait_robot *robot)
+// The nearest in ratio among rising periods, each of which divides an evaluation episode.
+static double nearest_period(double wanted, const double *periods, int count)
 {
-    static const double periods[] = {0.005, 0.01, 0.0125, 0.02, 0.025, 0.04, 0.05, 0.1, 0.2};
-    const double wanted = fmax(0.35 * gait_time_scale(robot), 0.3 * swing_time(robot));
     int index = 0;
-    while (index + 1 < GAIT_COUNT(periods) && periods[index] * periods[index + 1] < wanted * wanted)
+    while (index + 1 < count && periods[index] * periods[index + 1] < wanted * wanted)
         index++;
     return periods[index];
 }
 
+// A few decisions to a leg's swing, whether gravity or its motors set the pace.
+static double default_period(const gait_robot *robot)
+{
+    static const double periods[] = {0.005, 0.01, 0.0125, 0.02, 0.025, 0.04, 0.05, 0.1, 0.2};
+    const double wanted = fmax(0.35 * gait_time_scale(robot), 0.3 * swing_time(robot));
+    return nearest_period(wanted, periods, GAIT_COUNT(periods));
+}
+
+// About two decisions to a joint's whole swing. Quick servos still have to wait for the body.
+static double servo_period(const gait_robot *robot, double usual)
+{
+    static const double periods[] = {0.025, 0.05, 0.08, 0.1, 0.125, 0.2, 0.25, 0.4, 0.5, 1};
+    const double wanted = fmax(1.2 * swing_time(robot), fmin(0.7 * gait_time_scale(robot), usual));
+    const double scale = sqrt(robot->scale);
+    return scale * nearest_period(wanted / scale, periods, GAIT_COUNT(periods));
+}
+
 void gait_choose_timing(gait_wiring_def *def, const gait_robot *robot)
 {
+    const double usual = def->usual_period * sqrt(robot->scale);
+    if (isnan(def->period) && def->servo_period && def->priors)
+        def->period = servo_period(robot, usual);
     if (isnan(def->period))
-        def->period = isnan(def->usual_period) ? default_period(robot)
-                                               : def->usual_period * sqrt(robot->scale);
+        def->period = isnan(usual) ? default_period(robot) : usual;
     if (isnan(def->stride))
         def->stride = fmax(2.5 * gait_time_scale(robot), 3 * swing_time(robot));
 }

@@ -63,6 +63,7 @@ typedef struct {
     gait_condition condition;
     uint64_t identity; // 0 while it is not known
     bool is_loose, is_robot;
+    gait_priors priors;
 } entry;
 
 static gait_condition name_loose_run(const gait_setup *setup)
@@ -93,6 +94,7 @@ static bool read_entry(entry *item, gait_pool *pool, gait_error *error)
         found->command = gait_run_command(run);
         item->identity = gait_run_identity(run);
         item->is_robot = run->setup->robot != NULL;
+        item->priors = gait_setup_priors(run->setup);
     }
     if (read && found->score.state == GAIT_SCORE_STALE)
         found->score = gait_score_run(run->setup, &run->best, &run->history, run->steps, pool);
@@ -159,6 +161,7 @@ static void place_entries(gait_report *report, entry *entries, int count)
             group = add_group(report, model->condition);
             group->identity = model->identity;
             group->is_robot = model->is_robot;
+            group->priors = model->priors;
         }
         for (entry *item = &entries[first]; item < entries + count; item++) {
             if (item->run.folder && (item->identity ? item : usual)->identity == model->identity) {

@@ -76,7 +76,7 @@ static void write_conditions(const gait_report *report, FILE *out)
             GAIT_SCORED_EPISODES);
     begin_table(out, (const char *const[]){"Robot", "Condition", "Speed", "Low", "High", "Final",
                                            "Collapsed", "Done", "Failed", "Unfinished",
-                                           "Median run", NULL});
+                                           "Median run", "Priors", NULL});
     for (int i = 0; i < report->count; i++) {
         const gait_report_group *group = &report->groups[i];
         int states[GAIT_SCORE_STATES] = {0};
@@ -90,6 +90,7 @@ static void write_conditions(const gait_report *report, FILE *out)
         fprintf(out, "<td>%d<td>%d<td>%d<td>%d", group->collapsed, states[GAIT_SCORE_DONE],
                 states[GAIT_SCORE_FAILED], states[GAIT_SCORE_WAITING]);
         element(out, "td", group->typical < 0 ? "" : group->runs[group->typical].score.verdict);
+        element(out, "td", group->priors.text);
     }
     fputs("</table>\n", out);
 }

@@ -4,6 +4,7 @@
 
 #include "train/report/plot.h"
 #include "train/run/run.h"
+#include "train/setup/priors.h"
 #include "train/study/study.h"
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     gait_condition condition;
     uint64_t identity; // of its robot and settings; 0 if none of its runs could be read
     bool is_robot;
+    gait_priors priors; // empty if that is not known
     gait_report_run *runs;
     int run_count;
     gait_estimate speed, final_speed;

@@ -52,6 +52,8 @@ bool gait_inherit_wiring(gait_setup *setup, const gait_setup *base, bool trains,
                            "--%s is part of the policy's wiring, which it learned with; leave it "
                            "out, or rewire it with `gaitlab train --from`",
                            flag->name);
+    if (!isnan(task->wiring.period) && task->wiring.period != before->wiring.period)
+        setup->settings.task.wiring.servo_period = false;
     const bool same_names = binds(base->wiring, setup->robot);
     if (!flag && same_names && !(trains && task->goal_index != before->goal_index)) {
         setup->wiring = gait_wiring_copy(base->wiring);

@@ -191,7 +191,10 @@ gait_setup *gait_setup_create(const char *subject, const gait_options *options, 
     gait_setup *setup = GAIT_NEW(gait_setup, 1);
     setup->subject = gait_format("%s", subject);
     gait_settings_reset(&setup->settings, GAIT_GROUP_NONE);
-    if (!read_subject(setup, error) || !resolve(setup, true, options, error) ||
+    const bool resolved = read_subject(setup, error) && resolve(setup, true, options, error);
+    gait_wiring_def *wiring = &setup->settings.task.wiring;
+    wiring->servo_period = wiring->servo_period && wiring->priors && isnan(wiring->period);
+    if (!resolved ||
         (needs_wiring(setup) && !gait_setup_wire(setup, error))) {
         gait_setup_destroy(setup);
         return NULL;
