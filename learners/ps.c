@@ -285,6 +285,11 @@ static double earn_credit(ps *self)
     const double rate = fmax(1 / self->decisions, ASPIRATION_RATE);
     self->aspiration += rate * surplus;
     self->surplus_square += rate * (surplus * surplus - self->surplus_square);
+    // With no swing to start from, its infancy is spent on finding what random moves earn.
+    if (!self->spec.observes_actions && self->decisions <= INFANCY) {
+        self->why->note = "It is still finding out what profit is usual, so nothing earns credit.";
+        return 0;
+    }
     const double deviation = sqrt(self->surplus_square + 1e-30);
     const double merit = gait_clamp(surplus / deviation, 0, MOST_SURPLUS), credit = pow(merit, 3);
     gait_explanation *why = self->why;

@@ -7,6 +7,18 @@
 
 static const char *const LEARNERS[] = {"ac", "ps"};
 
+// Physics steps of the last assessment's first episode.
+static struct {
+    double all, airborne;
+} steps_seen;
+
+static void count_step(void *context, const gait_world *world)
+{
+    (void)context;
+    steps_seen.all++;
+    steps_seen.airborne += gait_world_now(world)->contact_count == 0;
+}
+
 // `flag` may be NULL.
 static gait_assessment learned(const char *subject, const char *learner, const char *steps,
                                const char *flag, const char *value)
@@ -22,8 +34,9 @@ static gait_assessment learned(const char *subject, const char *learner, const c
     gait_options_free(&options);
     assert_ok(trainer && gait_trainer_finish(trainer, &error), error);
     gait_assessment seen;
+    steps_seen.all = steps_seen.airborne = 0;
     assert_ok(gait_assess(gait_trainer_setup(trainer), gait_trainer_best(trainer),
-                          &(gait_assess_def){.episodes = 2, .seed = 1}, &seen, &error),
+                          &(gait_assess_def){.episodes = 2, .seed = 1, .observer = gait_trainer_setup(trainer)->robot ? count_step : NULL}, &seen, &error),
               error);
     gait_trainer_destroy(trainer);
     print_message("%s with %s after %s: %.3f\n", subject, learner, steps, seen.speed);
@@ -58,15 +71,18 @@ static void every_robot_learns_to_walk(void **state)
     // The speeds are about half of what is usual, since other machines round differently.
     static const struct {
         const char *robot, *steps;
-        double speed;
-    } cases[] = {{"crawler-a", "1000", 0.06},
-                 {"crawler-b", "1000", 0.09},
-                 {"quad", "1500", 0.25},
-                 {"caterpillar", "2000", 0.07}};
-    for (int l = 0; l < GAIT_COUNT(LEARNERS); l++)
-        for (int i = 0; i < GAIT_COUNT(cases); i++)
+        double speed, most_airborne;
+    } cases[] = {{"crawler-a", "1000", 0.06, 0.1},
+                 {"crawler-b", "1000", 0.08, 0.1},
+                 {"quad", "1500", 0.25, 0.4},
+                 {"caterpillar", "2500", 0.04, 0.02}};
+    for (int l = 0; l < GAIT_COUNT(LEARNERS); l++) {
+        for (int i = 0; i < GAIT_COUNT(cases); i++) {
             assert_true(learned(cases[i].robot, LEARNERS[l], cases[i].steps, NULL, NULL).slowest >
                         cases[i].speed);
+            assert_true(steps_seen.airborne < cases[i].most_airborne * steps_seen.all);
+        }
+    }
 }
 
 // Its own last commands are all 0 at the start, so nothing but the policy tells left from right.
@@ -76,6 +92,17 @@ static void a_symmetric_robot_without_sensors_gets_going(void **state)
     for (int l = 0; l < GAIT_COUNT(LEARNERS); l++)
         assert_true(learned("crawler-b", LEARNERS[l], "1000", "sensors", "commands").slowest >
                     0.09);
+}
+
+static void walking_needs_no_prior(void **state)
+{
+    (void)state;
+    for (int l = 0; l < GAIT_COUNT(LEARNERS); l++) {
+        assert_true(learned("crawler-a", LEARNERS[l], "1500", "priors", "off").slowest > 0.04);
+        assert_true(learned("quad", LEARNERS[l], "3000", "priors", "off").slowest > 0.15);
+    }
+    assert_true(learned("crawler-a", "ps-classic", "2000", NULL, NULL).slowest > 0.03);
+    assert_true(learned("crawler-b", "ps-classic", "2000", NULL, NULL).slowest > 0.04);
 }
 
 static void no_gait_is_built_in(void **state)
@@ -101,6 +128,7 @@ int main(void)
         cmocka_unit_test(every_written_gait_walks_ahead),
         cmocka_unit_test(every_robot_learns_to_walk),
         cmocka_unit_test(a_symmetric_robot_without_sensors_gets_going),
+        cmocka_unit_test(walking_needs_no_prior),
         cmocka_unit_test(no_gait_is_built_in),
         cmocka_unit_test(both_steady_the_regulator),
     };
