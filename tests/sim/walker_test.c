@@ -55,7 +55,7 @@ static void classic_observes_where_its_actions_lead(void **state)
     walk crawler = walk_start("crawler-a", "classic", "");
     assert_int_equal(crawler.env->spec.observations, 2);
     assert_true(crawler.env->spec.observes_actions);
-    assert_near(crawler.env->spec.period, 0.2, 0);
+    assert_near(crawler.env->spec.period, 0.1, 0);
     const float action[] = {-0.6F, 0.4F};
     for (int i = 0; i < 200; i++)
         assert_int_equal(walk_step(&crawler, action).ending, GAIT_RUNNING);

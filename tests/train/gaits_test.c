@@ -36,7 +36,11 @@ static gait_assessment learned(const char *subject, const char *learner, const c
     gait_assessment seen;
     steps_seen.all = steps_seen.airborne = 0;
     assert_ok(gait_assess(gait_trainer_setup(trainer), gait_trainer_best(trainer),
-                          &(gait_assess_def){.episodes = 2, .seed = 1, .observer = gait_trainer_setup(trainer)->robot ? count_step : NULL}, &seen, &error),
+                          &(gait_assess_def){
+                              .episodes = 2,
+                              .seed = 1,
+                              .observer = gait_trainer_setup(trainer)->robot ? count_step : NULL},
+                          &seen, &error),
               error);
     gait_trainer_destroy(trainer);
     print_message("%s with %s after %s: %.3f\n", subject, learner, steps, seen.speed);

@@ -194,8 +194,7 @@ gait_setup *gait_setup_create(const char *subject, const gait_options *options, 
     const bool resolved = read_subject(setup, error) && resolve(setup, true, options, error);
     gait_wiring_def *wiring = &setup->settings.task.wiring;
     wiring->servo_period = wiring->servo_period && wiring->priors && isnan(wiring->period);
-    if (!resolved ||
-        (needs_wiring(setup) && !gait_setup_wire(setup, error))) {
+    if (!resolved || (needs_wiring(setup) && !gait_setup_wire(setup, error))) {
         gait_setup_destroy(setup);
         return NULL;
     }
