@@ -242,6 +242,26 @@ def lessons(bench):
         row(name, bench.gaitlab("lesson", name)["wall"])
 
 
+def files(bench):
+    """How generated robot files are read, beside MuJoCo."""
+    if not bench.peers:
+        print("The files part needs --peers.", file=sys.stderr)
+        return
+    result = bench.peer("mujoco_files.py", BUILD, BENCH.parent / "tests/robots/fixtures/mjcf-schema.tsv", 40)
+    table("Difference from MuJoCo, 40 robots", "Median", "Largest", "Its seed", "Allowed")
+    faults = [f"the schema table lacks {name}" for name in result["unlisted"]]
+    for key, name, allowed in (("mass", "A link's mass, relative", 1e-5), ("centre", "Its centre in a pose, m", 1e-6),
+                               ("inertia", "Its inertia in that pose, relative", 1e-5),
+                               ("passive", "A joint in a passive swing until a stop is hit, rad", 0.005),
+                               ("driven", "The same under steady controls", 0.005),
+                               ("stopped", "Either for all of 0.4 s, with rebounds from stops", None)):
+        values = result["differences"][key]
+        row(name, median(values), max(values), values.index(max(values)), allowed or "")
+        faults += [f"{key} differs by {max(values):.3g}"] if allowed and max(values) > allowed else []
+    if faults:
+        sys.exit("\n".join(faults))
+
+
 def viewer(_):
     """Frames per second while learning."""
     print(flush=True)
@@ -249,7 +269,7 @@ def viewer(_):
 
 
 PARTS = {part.__name__: part for part in (ant, simulation, threads, online, transfer, joints, commands, saving,
-                                          length, lessons, viewer)}
+                                          length, lessons, files, viewer)}
 
 
 def main():

@@ -40,7 +40,14 @@ double gait_joint_sum_at(const gait_joint_sum *sum, const gait_joint_position *p
 
 double gait_actuator_angle(const gait_actuator *actuator, const gait_joint_position *positions)
 {
+    if (actuator->type == GAIT_ACTUATOR_WHEEL)
+        return 0;
     return positions[actuator->link].value + gait_joint_sum_at(&actuator->others, positions);
+}
+
+double gait_control_per_aim(const gait_actuator *actuator)
+{
+    return actuator->type == GAIT_ACTUATOR_WHEEL ? actuator->drag / actuator->gear : actuator->gear;
 }
 
 bool gait_link_descends(const gait_robot *robot, int link, int ancestor)

@@ -52,6 +52,7 @@ typedef struct {
     gait_vec3 centre;     // of mass, in the link's frame
     double inertia[3][3]; // about the centre, along the link's axes
     bool prop;            // a loose thing in the scene, not part of the robot
+    bool wheel;           // it is round, and turns without end
 } gait_link;
 
 typedef enum {
@@ -115,7 +116,7 @@ typedef struct {
 typedef enum {
     GAIT_ACTUATOR_MOTOR, // torque = gear * control - drag * rate
     GAIT_ACTUATOR_SERVO, // torque = kp * (control / gear - angle) - kv * rate, on the rotor
-    GAIT_ACTUATOR_WHEEL, // a motor whose control is a speed; it is never aimed at an angle
+    GAIT_ACTUATOR_WHEEL, // such a motor, which is aimed at a speed in place of an angle
 } gait_actuator_type;
 
 // A joint has at most one, and only a hinge or a slide has any.
@@ -218,8 +219,10 @@ static inline bool gait_shape_is_ground(const gait_shape *shape)
 }
 
 double gait_joint_sum_at(const gait_joint_sum *sum, const gait_joint_position *positions);
-// The angle at which to aim an actuator to hold a pose.
+// The angle at which to aim an actuator to hold a pose; for a wheel, a speed of 0.
 double gait_actuator_angle(const gait_actuator *actuator, const gait_joint_position *positions);
+// The control that aims a servo at 1 rad, or a wheel at 1 rad/s.
+double gait_control_per_aim(const gait_actuator *actuator);
 // Whether a link is `ancestor` or hangs from it.
 bool gait_link_descends(const gait_robot *robot, int link, int ancestor);
 // The actuator that drives a link's joint, or GAIT_NO_INDEX.

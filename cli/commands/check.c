@@ -64,7 +64,7 @@ static void print_drive(const gait_robot *robot, const gait_stand_result *test, 
         const bool idle =
             test->torques[actuator] < 1e-4 * robot->mass * GAIT_EARTH_GRAVITY * robot->leg_length;
         const double limit = torque_limit(drive), need = idle ? 0 : test->torques[actuator];
-        printf("  %s %7.*g %7.*g", drive->type == GAIT_ACTUATOR_SERVO ? "servo" : "motor",
+        printf("  %s %7.*g %7.*g", (const char *[]){"motor", "servo", "wheel"}[drive->type],
                digits_for(limit, 3), limit, digits_for(need, 2), need);
         if (idle || isinf(spare))
             printf(" %6s", "-");

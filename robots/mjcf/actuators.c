@@ -221,6 +221,7 @@ static bool read_actuator(gait_mjcf *reader, xmlNode *node)
     set_gains(robot, values, values->gear[0] * driven.weight, &actuator);
     if (!set_limits(reader, node, values, &driven, &actuator))
         return false;
+    robot->links[actuator.link].wheel = actuator.type == GAIT_ACTUATOR_WHEEL;
     *GAIT_APPEND(robot->actuators, robot->actuator_count) = actuator;
     return gait_mjcf_declare(reader, "actuator", actuator.name, node);
 }

@@ -55,16 +55,16 @@ static void rate_servo(gait_draft *draft, gait_actuator *servo, placeholders *gu
     }
     servo->torque_low = -effort;
     servo->torque_high = effort;
-    // Back-EMF takes all the torque at the top speed. Damping in the file is a part of that.
-    joint->damping = fmax(joint->damping, effort / speed);
     // Geared motors take 10 to 20 ms to gather speed.
     if (joint->armature == 0)
         joint->armature = 0.08 / units.pace * effort / speed;
-    if (servo->type != GAIT_ACTUATOR_WHEEL)
+    if (servo->type != GAIT_ACTUATOR_WHEEL) {
+        // Back-EMF takes all the torque at the top speed. Damping in the file is a part of that.
+        joint->damping = fmax(joint->damping, effort / speed);
         return;
+    }
     // The control is in rad/s, and an error of a tenth of the top speed calls for all the torque.
-    servo->drag = 10 * effort / speed;
-    servo->gear = servo->drag + joint->damping;
+    servo->gear = servo->drag = 10 * effort / speed;
     servo->control_low = -speed;
     servo->control_high = speed;
     gait_name_list_add(&guesses->wheels, joint->name);
@@ -104,6 +104,16 @@ static void widen_by_others(const gait_robot *robot, gait_actuator *actuator)
     gait_narrow_to_controls(actuator, &actuator->action_low, &actuator->action_high);
 }
 
+// What its controls allow, or without a limit what a leg could do.
+static void set_speeds(const gait_robot *robot, gait_actuator *wheel)
+{
+    const double a = wheel->control_low / gait_control_per_aim(wheel),
+                 b = wheel->control_high / gait_control_per_aim(wheel);
+    const double usual = 2.5 * units_of(robot, &robot->links[wheel->link].joint).pace;
+    wheel->action_low = isfinite(a - b) ? fmin(a, b) : -usual;
+    wheel->action_high = isfinite(a - b) ? fmax(a, b) : usual;
+}
+
 // Returns whether the range was a placeholder.
 static bool set_actions(const gait_robot *robot, gait_actuator *actuator)
 {
@@ -134,7 +144,9 @@ void gait_complete_drives(gait_draft *draft)
             rate_servo(draft, actuator, &guesses);
         if (actuator->kp == 0)
             set_gains(draft, poses, actuator);
-        if (set_actions(robot, actuator) && actuator->type != GAIT_ACTUATOR_WHEEL)
+        if (actuator->type == GAIT_ACTUATOR_WHEEL)
+            set_speeds(robot, actuator);
+        else if (set_actions(robot, actuator))
             gait_name_list_add(&guesses.ranges, robot->links[actuator->link].joint.name);
     }
     free(poses);

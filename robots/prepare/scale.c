@@ -76,8 +76,9 @@ static void scale_actuator(const gait_robot *robot, gait_actuator *actuator, dou
     actuator->torque_high *= by.effort;
     actuator->kp *= by.effort / by.value;
     actuator->kv *= by.effort / by.value * sqrt(s);
-    actuator->action_low *= by.value;
-    actuator->action_high *= by.value;
+    const double aim = actuator->type == GAIT_ACTUATOR_WHEEL ? 1 / sqrt(s) : by.value;
+    actuator->action_low *= aim;
+    actuator->action_high *= aim;
 }
 
 static void scale_points(gait_vec3 *points, int count, double s)

@@ -149,6 +149,7 @@ void gait_supply_actuators(gait_draft *draft)
     draft->servos_supplied = true;
     for (int i = 0; i < robot->link_count; i++) {
         gait_joint *joint = &robot->links[i].joint;
+        robot->links[i].wheel = wheels[i];
         if (wheels[i]) {
             joint->low = -INFINITY;
             joint->high = INFINITY;

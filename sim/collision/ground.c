@@ -1,6 +1,7 @@
 #include "sim/collision/ground.h"
 
 #include "base/memory.h"
+#include "robots/heights.h"
 #include "sim/collision/probes.h"
 
 #include <stdlib.h>
@@ -15,10 +16,11 @@ static const double MAY_TOUCH = 2;
 // A cylinder is standing on end when its axis and the normal agree this well.
 static const double ON_END = 0.9;
 
-// One link against one plane.
+// One link against one plane or height field.
 typedef struct {
     int link, plane;
-    gait_vec3 origin, normal;
+    gait_vec3 origin, normal; // of the plane, or of one that lies on the field's highest point
+    const gait_shape *field;  // or NULL
     gait_probes probes;
     int first_feature;
 } patch;
@@ -48,12 +50,16 @@ static patch *patch_for(gait_ground *ground, int link, int plane)
     for (int i = 0; i < ground->patch_count; i++)
         if (ground->patches[i].link == link && ground->patches[i].plane == plane)
             return &ground->patches[i];
-    const gait_pose pose = ground->robot->shapes[plane].pose;
+    const gait_shape *shape = &ground->robot->shapes[plane];
     patch *added = GAIT_APPEND(ground->patches, ground->patch_count);
     *added = (patch){.link = link,
                      .plane = plane,
-                     .origin = pose.position,
-                     .normal = gait_rotate(pose.rotation, GAIT_Z_AXIS)};
+                     .origin = shape->pose.position,
+                     .normal = gait_rotate(shape->pose.rotation, GAIT_Z_AXIS)};
+    if (shape->type == GAIT_SHAPE_HEIGHTS) {
+        added->field = shape;
+        added->origin = gait_shape_reach(ground->robot, shape, GAIT_ORIGIN, added->normal);
+    }
     return added;
 }
 
@@ -67,11 +73,12 @@ gait_ground *gait_ground_create(const gait_robot *robot, const gait_terrain *ter
         const gait_pair *pair = &robot->pairs[i];
         const gait_shape *shape = &robot->shapes[pair->first];
         const gait_link *link = &robot->links[shape->link];
-        if (robot->shapes[pair->second].type != GAIT_SHAPE_PLANE ||
+        if (!gait_shape_is_ground(&robot->shapes[pair->second]) ||
             link->joint.type == GAIT_JOINT_FIXED)
             continue;
         patch *patch = patch_for(ground, shape->link, pair->second);
-        const bool bumpy = is_terrain(ground, patch) && terrain->type != GAIT_TERRAIN_SLOPE;
+        const bool bumpy =
+            patch->field || (is_terrain(ground, patch) && terrain->type != GAIT_TERRAIN_SLOPE);
         gait_probes_add(&patch->probes, robot, pair, bumpy ? robot->leg_length / 5 : INFINITY);
     }
     int features = 0;
@@ -95,8 +102,18 @@ void gait_ground_destroy(gait_ground *ground)
 }
 
 static int surfaces_near(const gait_ground *ground, const patch *patch, gait_vec3 point,
-                         gait_surface surfaces[GAIT_TERRAIN_SURFACES])
+                         double radius, gait_surface surfaces[GAIT_TERRAIN_SURFACES])
 {
+    if (patch->field) {
+        gait_vec3 normals[2];
+        double distances[2];
+        const int count =
+            gait_heights_near(ground->robot, patch->field, point, radius, normals, distances);
+        for (int i = 0; i < count; i++)
+            surfaces[i] = (gait_surface){normals[i], distances[i]};
+        // What has fallen off the edge passes underneath.
+        return count > 0 && distances[0] < -ground->robot->leg_length ? 0 : count;
+    }
     const double height = gait_dot(patch->normal, gait_sub(point, patch->origin));
     if (is_terrain(ground, patch))
         return gait_terrain_surfaces(ground->terrain, (gait_vec3){point.x, point.y, height},
@@ -124,7 +141,7 @@ static int gather(gait_ground *ground, const patch *patch, const gait_body *body
             continue;
         const gait_vec3 centre = gait_transform(body->pose, probe->centre);
         gait_surface surfaces[GAIT_TERRAIN_SURFACES];
-        const int surface_count = surfaces_near(ground, patch, centre, surfaces);
+        const int surface_count = surfaces_near(ground, patch, centre, probe->radius, surfaces);
         for (int k = 0; k < surface_count; k++) {
             const gait_vec3 normal = surfaces[k].normal;
             gait_vec3 inward = normal;
@@ -223,15 +240,18 @@ double gait_ground_depth(gait_ground *ground, const gait_body *bodies)
     double depth = 0;
     for (int i = 0; i < ground->patch_count; i++) {
         const patch *patch = &ground->patches[i];
-        if (patch->plane != ground->robot->floor || ground->robot->links[patch->link].prop)
+        if ((patch->plane != ground->robot->floor && !patch->field) ||
+            ground->robot->links[patch->link].prop)
             continue;
         const int count = gather(ground, patch, &bodies[patch->link], 0);
         for (int k = 0; k < count; k++) {
             const gait_touch *touch = &ground->candidates[k].touch;
             const gait_vec3 at = touch->position;
-            const double surface =
-                patch->origin.z + gait_terrain_height(ground->terrain, at.x, at.y);
-            depth = fmax(depth, fmax(-touch->gap, surface - at.z));
+            const double sunk =
+                patch->field
+                    ? -gait_heights_clearance(ground->robot, patch->field, at)
+                    : patch->origin.z + gait_terrain_height(ground->terrain, at.x, at.y) - at.z;
+            depth = fmax(depth, fmax(-touch->gap, sunk));
         }
     }
     return depth;

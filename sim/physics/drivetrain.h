@@ -39,7 +39,7 @@ typedef struct {
     double jammed_at;     // NAN while the joint can move
     int held;             // 1 while it is welded at its angle, and takes no part in a step
     gait_motor motor;
-    double coupling_torque, coupling_inertia; // from a mimic joint
+    double coupling_torque, coupling_inertia; // from tendons
     gait_gear gear;
 
     // Guesses about the step in hand, which gait_drivetrain_review corrects.

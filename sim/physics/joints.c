@@ -4,10 +4,6 @@
 
 #include <stdlib.h>
 
-// A mimic joint is held by a spring and damper, which stay stable by adding this share of the
-// inertia scale to both joints. Their stiffness grows as the step shrinks.
-static const double COUPLING_INERTIA = 0.02;
-
 typedef struct {
     gait_joint joint; // as it is along this one axis
     gait_drivetrain drivetrain;
@@ -131,7 +127,9 @@ void gait_joints_reset(gait_joints *joints, const gait_joint_position *positions
     for (int i = 0; i < joints->axis_count; i++) {
         joint_axis *axis = &joints->axes[i];
         const gait_joint_position *position = &positions[axis->freedom.link];
-        axis->drivetrain.gear = (gait_gear){.angle = position->value};
+        axis->drivetrain.coupling_torque = axis->drivetrain.coupling_inertia = 0;
+        axis->drivetrain.gear =
+            (gait_gear){.angle = position->value, .gap = -axis->joint.play_middle};
         if (!axis->sole)
             axis->drivetrain.gear.angle =
                 gait_dot(axis->joint.axis, gait_quat_to_vector(position->pose.rotation));
@@ -173,28 +171,8 @@ static double measure(const gait_robot *robot, const joint_axis *axis, const gai
                                             : expected + remainder(angle - expected, 2 * GAIT_PI);
 }
 
-static void couple(gait_joints *joints, joint_axis *follower)
-{
-    gait_drivetrain *led = &follower->drivetrain;
-    gait_drivetrain *leader = gait_joints_drivetrain(joints, follower->joint.leader);
-    const double ratio = follower->joint.ratio;
-    const double h = joints->timestep;
-    const double inertia =
-        COUPLING_INERTIA * fmin(led->inertia_scale, leader->inertia_scale / (ratio * ratio));
-    const double error = led->gear.angle - ratio * leader->gear.angle - follower->joint.offset;
-    const double drift = led->gear.rate - ratio * leader->gear.rate;
-    const double torque = -inertia * (error / h + drift / 2) / (2 * h);
-    led->coupling_torque += torque;
-    led->coupling_inertia += inertia;
-    leader->coupling_torque -= ratio * torque;
-    leader->coupling_inertia += ratio * ratio * inertia;
-}
-
 void gait_joints_guess(gait_joints *joints, const gait_body *before)
 {
-    for (int i = 0; i < joints->axis_count; i++)
-        if (joints->axes[i].sole && joints->axes[i].joint.leader != GAIT_NO_INDEX)
-            couple(joints, &joints->axes[i]);
     for (int i = 0; i < joints->axis_count; i++) {
         joint_axis *axis = &joints->axes[i];
         if (axis->drivetrain.held)

@@ -16,6 +16,8 @@ void gait_servo_persist(gait_servo *servo, gait_archive *archive)
     if (!gait_archive_is_format_1(archive))
         GAIT_PERSIST(archive, "offset", servo->offset);
     GAIT_PERSIST(archive, "latest", servo->latest);
+    if (servo->lag > 0)
+        GAIT_PERSIST(archive, "lagging", servo->lagging);
     GAIT_PERSIST_ARRAY(archive, "sent", servo->sent, servo->sent_count);
     gait_archive_int(archive, "newest", &servo->newest, 0, servo->sent_count - 1);
     gait_archive_int(archive, "cut", &servo->cut, 0, 1);
@@ -27,6 +29,7 @@ void gait_servo_reset(gait_servo *servo, double angle)
     for (int i = 0; i < servo->sent_count; i++)
         servo->sent[i] = (gait_command){holds ? angle - servo->offset : NAN, 0};
     servo->newest = 0;
+    servo->lagging = servo->sent[0];
     gait_servo_control(servo, 0);
 }
 
@@ -53,24 +56,28 @@ void gait_servo_control(gait_servo *servo, double control)
 
 void gait_servo_aim(gait_servo *servo, double angle)
 {
-    if (servo->actuator->type == GAIT_ACTUATOR_SERVO)
-        gait_servo_control(servo, angle * servo->actuator->gear);
+    if (servo->actuator->type != GAIT_ACTUATOR_MOTOR)
+        gait_servo_control(servo, angle * gait_control_per_aim(servo->actuator));
     else
         send(servo, angle, (gait_command){gait_servo_round(servo, angle), 0});
+}
+
+// A command of another kind than the first is not blended with it.
+static gait_command blend(gait_command from, gait_command to, double part)
+{
+    if (isnan(from.target) != isnan(to.target))
+        return from;
+    return (gait_command){from.target + part * (to.target - from.target),
+                          from.torque + part * (to.torque - from.torque)};
 }
 
 // A delay that ends between two steps blends their commands.
 static gait_command delayed(const gait_servo *servo)
 {
     const int steps = (int)gait_clamp(servo->delay, 0, servo->sent_count - 2);
-    const double part = servo->delay - steps;
     const int index = servo->newest + servo->sent_count - steps;
-    const gait_command newer = servo->sent[index % servo->sent_count];
-    const gait_command older = servo->sent[(index - 1) % servo->sent_count];
-    if (isnan(newer.target) != isnan(older.target))
-        return newer;
-    return (gait_command){newer.target + part * (older.target - newer.target),
-                          newer.torque + part * (older.torque - newer.torque)};
+    return blend(servo->sent[index % servo->sent_count],
+                 servo->sent[(index - 1) % servo->sent_count], servo->delay - steps);
 }
 
 gait_motor gait_servo_tick(gait_servo *servo, double strength)
@@ -83,7 +90,9 @@ gait_motor gait_servo_tick(gait_servo *servo, double strength)
 
     gait_motor motor = {.low = strength * actuator->torque_low,
                         .high = strength * actuator->torque_high};
-    const gait_command command = delayed(servo);
+    gait_command command = delayed(servo);
+    if (servo->lag > 0)
+        command = servo->lagging = blend(command, servo->lagging, exp(-1 / servo->lag));
     if (isnan(command.target)) {
         motor.bias = strength * command.torque;
     } else {
@@ -92,4 +101,18 @@ gait_motor gait_servo_tick(gait_servo *servo, double strength)
         motor.kv = strength * actuator->kv;
     }
     return motor;
+}
+
+void gait_servo_add_drag(const gait_servo *servo, double strength, double angle, double rate,
+                         gait_motor *motor)
+{
+    const gait_actuator *actuator = servo->actuator;
+    if (servo->cut || strength == 0)
+        return;
+    const double gear = strength * actuator->gear;
+    const double wanted = (motor->kp * (motor->target - angle) - motor->kv * rate) / gear;
+    const double allowed = gait_clamp(wanted, actuator->control_low, actuator->control_high);
+    if (motor->kp > 0 && allowed != wanted)
+        *motor = (gait_motor){.bias = gear * allowed, .low = motor->low, .high = motor->high};
+    motor->kv += strength * actuator->drag;
 }

@@ -14,11 +14,13 @@ typedef struct {
 typedef struct {
     const gait_actuator *actuator;
     double delay;      // in steps
+    double lag;        // in steps: the time constant of its filter
     double resolution; // rad
     double offset;     // rad: the joint's angle when the servo is at its own zero
     int cut;           // 1 while it has no power
     gait_command latest;
-    gait_command *sent; // a ring of the commands at past steps
+    gait_command lagging; // what its filter has made of the commands so far
+    gait_command *sent;   // a ring of the commands at past steps
     int sent_count, newest;
 } gait_servo;
 
@@ -34,5 +36,8 @@ void gait_servo_aim(gait_servo *servo, double angle);
 double gait_servo_round(const gait_servo *servo, double angle);
 // Moves on by one step, and gives the law for it. Its target is 0 without a loop, as is its kp.
 gait_motor gait_servo_tick(gait_servo *servo, double strength);
+// Adds a motor's drag to that law. A loop around it can ask only for what its controls allow.
+void gait_servo_add_drag(const gait_servo *servo, double strength, double angle, double rate,
+                         gait_motor *motor);
 
 #endif

@@ -1,6 +1,7 @@
 #include "sim/physics/world_parts.h"
 
 #include "base/memory.h"
+#include "robots/heights.h"
 #include "sim/physics/placing.h"
 
 #include <stdlib.h>
@@ -15,6 +16,14 @@ enum {
 static const double SOFTENING = 7;
 // Beyond this many rad, or hundreds of leg lengths, in one step, the state means nothing.
 static const double WILDEST_STEP = 30;
+
+// NULL unless the actuator pulls a tendon.
+static gait_winch *winch_of(const gait_world *world, int actuator)
+{
+    return world->tendons && world->robot->actuators[actuator].others.count > 0
+               ? gait_tendons_winch(world->tendons, actuator)
+               : NULL;
+}
 
 static void publish(gait_world *world)
 {
@@ -34,6 +43,10 @@ static void publish(gait_world *world)
             .motor_torque = gear.motor_torque,
         };
     }
+    for (int i = 0; world->tendons && i < world->robot->actuator_count; i++)
+        if (winch_of(world, i))
+            world->links[world->robot->actuators[i].link].motor_torque +=
+                winch_of(world, i)->torque;
     world->state.time = (double)world->steps * world->conditions.timestep;
     world->state.contacts = gait_contacts_bearing(world->contacts, &world->state.contact_count);
 }
@@ -62,12 +75,17 @@ gait_world *gait_world_create(const gait_robot *robot, const gait_world_def *def
         .start = GAIT_NEW(gait_joint_position, robot->link_count),
     };
     world->contacts = gait_contacts_create(robot, &world->conditions.terrain, timestep);
+    world->tendons = gait_tendons_create(robot, world->joints, timestep);
+    for (int i = 0; i < robot->shape_count; i++)
+        world->has_height_fields |= robot->shapes[i].type == GAIT_SHAPE_HEIGHTS;
     world->state.links = world->links;
     for (int i = 0; i < robot->link_count; i++)
         world->holds[i] = NAN;
     for (int i = 0; i < robot->actuator_count; i++)
         world->servos[i] =
             gait_servo_make(&robot->actuators[i], conditions.servos[i].delay.high / timestep);
+    for (int i = 0; i < robot->actuator_count; i++)
+        world->servos[i].lag = robot->actuators[i].lag / timestep;
     gait_world_reset(world, robot->written, NULL);
     return world;
 }
@@ -79,6 +97,7 @@ void gait_world_destroy(gait_world *world)
     for (int i = 0; i < world->robot->actuator_count; i++)
         free(world->servos[i].sent);
     gait_contacts_destroy(world->contacts);
+    gait_tendons_destroy(world->tendons);
     gait_joints_destroy(world->joints);
     gait_engine_destroy(world->engine);
     free(world->conditions.servos);
@@ -137,6 +156,8 @@ void gait_world_persist(gait_world *world, gait_archive *archive)
     GAIT_PERSIST(archive, "retries", world->state.retries);
     GAIT_PERSIST(archive, "divergences", world->state.divergences);
     gait_joints_persist(world->joints, archive);
+    if (world->tendons)
+        gait_tendons_persist(world->tendons, archive);
     gait_contacts_persist(world->contacts, archive);
     for (int i = 0; i < robot->actuator_count; i++)
         gait_servo_persist(&world->servos[i], archive);
@@ -184,7 +205,12 @@ double gait_world_height_of(const gait_world *world, gait_vec3 point)
     const gait_robot *robot = world->robot;
     const double floor =
         robot->floor == GAIT_NO_INDEX ? 0 : robot->shapes[robot->floor].pose.position.z;
-    return point.z - floor - gait_terrain_height(&world->conditions.terrain, point.x, point.y);
+    const double height =
+        point.z - floor - gait_terrain_height(&world->conditions.terrain, point.x, point.y);
+    const double over_fields =
+        world->has_height_fields ? gait_clearance_over_fields(robot, point) : INFINITY;
+    return robot->floor == GAIT_NO_INDEX && isfinite(over_fields) ? over_fields
+                                                                  : fmin(height, over_fields);
 }
 
 void gait_world_reset(gait_world *world, const gait_joint_position *pose, gait_rng *rng)
@@ -200,19 +226,23 @@ void gait_world_reset(gait_world *world, const gait_joint_position *pose, gait_r
     for (int i = 0; i < robot->actuator_count; i++) {
         const int link = robot->actuators[i].link;
         gait_drivetrain *drivetrain = gait_world_drivetrain(world, i);
-        drivetrain->held =
-            !isnan(world->holds[link]) && isnan(drivetrain->jammed_at) && !world->servos[i].cut;
+        drivetrain->held = !isnan(world->holds[link]) && isnan(drivetrain->jammed_at) &&
+                           !world->servos[i].cut && !winch_of(world, i);
         if (drivetrain->held)
             world->start[link].value = world->holds[link];
     }
     gait_place_on_ground(robot, &world->conditions.terrain, world->contacts, world->start,
                          world->bodies);
     gait_joints_reset(world->joints, world->start);
+    if (world->tendons)
+        gait_tendons_reset(world->tendons);
     gait_contacts_reset(world->contacts);
     gait_world_draw(world, rng);
     gait_world_assemble(world);
     for (int i = 0; i < robot->actuator_count; i++) {
-        gait_servo_reset(&world->servos[i], gait_world_drivetrain(world, i)->gear.angle);
+        gait_servo_reset(&world->servos[i], gait_world_drive(world, i).angle);
+        if (winch_of(world, i) && !isnan(world->holds[robot->actuators[i].link]))
+            gait_world_aim(world, i, world->holds[robot->actuators[i].link]);
         gait_world_drivetrain(world, i)->motor = (gait_motor){0};
     }
     world->steps = 0;
@@ -237,11 +267,22 @@ void gait_world_aim(gait_world *world, int actuator, double angle)
     gait_servo_aim(&world->servos[actuator], angle);
 }
 
+gait_drive_state gait_world_drive(const gait_world *world, int actuator)
+{
+    const gait_gear *gear = &gait_world_drivetrain(world, actuator)->gear;
+    const gait_winch *winch = winch_of(world, actuator);
+    if (!winch)
+        return (gait_drive_state){gear->angle, gear->rate, gear->rotor_rate, gear->motor_torque};
+    double angle = 0, rate = 0;
+    gait_joints_sum(world->joints, &world->robot->actuators[actuator].others, &angle, &rate);
+    return (gait_drive_state){gear->angle + angle, gear->rate + rate, gear->rotor_rate + rate,
+                              winch->torque};
+}
+
 double gait_world_read_angle(const gait_world *world, int actuator)
 {
     const gait_servo *servo = &world->servos[actuator];
-    return gait_servo_round(servo,
-                            gait_world_drivetrain(world, actuator)->gear.angle - servo->offset);
+    return gait_servo_round(servo, gait_world_drive(world, actuator).angle - servo->offset);
 }
 
 // False if a command is not a finite number.
@@ -250,11 +291,20 @@ static bool power_motors(gait_world *world)
     const double strength = gait_world_setting_or(world, GAIT_SET_STRENGTH, world->drawn.strength);
     bool finite = true;
     for (int i = 0; i < world->robot->actuator_count; i++) {
-        const gait_motor motor = gait_servo_tick(&world->servos[i], strength);
+        gait_servo *servo = &world->servos[i];
         gait_drivetrain *drivetrain = gait_world_drivetrain(world, i);
-        if (!gait_motor_equals(&motor, &drivetrain->motor))
+        gait_motor motor = gait_servo_tick(servo, strength);
+        if (motor.kp > 0)
+            motor.target += drivetrain->joint->play_middle;
+        if (servo->actuator->drag > 0) {
+            const gait_drive_state drive = gait_world_drive(world, i);
+            gait_servo_add_drag(servo, strength, drive.angle, drive.rotor_rate, &motor);
+        }
+        gait_winch *winch = winch_of(world, i);
+        gait_motor *law = winch ? &winch->motor : &drivetrain->motor;
+        if (!gait_motor_equals(&motor, law))
             world->rest = (gait_rest){0};
-        drivetrain->motor = motor;
+        *law = motor;
         finite = finite && isfinite(motor.bias + motor.target);
     }
     return finite;
@@ -307,6 +357,8 @@ static bool solve(gait_world *world)
 static bool move(gait_world *world)
 {
     gait_body *before = world->bodies;
+    if (world->tendons)
+        gait_tendons_pull(world->tendons, before);
     gait_joints_guess(world->joints, before);
     gait_contacts_find(world->contacts, before, gait_engine_carriers(world->engine),
                        gait_world_setting_or(world, GAIT_SET_FRICTION, world->drawn.friction));

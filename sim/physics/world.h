@@ -64,12 +64,20 @@ void gait_world_reset(gait_world *world, const gait_joint_position *pose, gait_r
 // Promises that an actuator will only hold this angle. From the next reset its link is welded to
 // its parent, which makes the joint rigid and nearly free to simulate. It is still reported, with
 // no torque, and its commands are ignored. A jam or a cut frees it until it is mended and reset.
+// One that pulls a tendon is only aimed there.
 void gait_world_hold(gait_world *world, int actuator, double angle);
 // Sets a control in the actuator's own units. It holds until the next, and acts after the delay.
 void gait_world_control(gait_world *world, int actuator, double control);
 // The same for a target angle, around which a torque motor is given a servo loop.
+// A wheel is given a speed.
 void gait_world_aim(gait_world *world, int actuator, double angle);
-// The angle of an actuator's link as its servo reports it, to its resolution.
+// What an actuator is doing. These are its link's figures, unless it pulls a tendon.
+typedef struct {
+    double angle, rate, rotor_rate, torque;
+} gait_drive_state;
+
+gait_drive_state gait_world_drive(const gait_world *world, int actuator);
+// The angle of an actuator as its servo reports it, to its resolution.
 double gait_world_read_angle(const gait_world *world, int actuator);
 // False if the step could not be solved. The state is then the one before it, and needs a reset.
 bool gait_world_step(gait_world *world);

@@ -6,6 +6,7 @@
 #include "sim/physics/joints.h"
 #include "sim/physics/rest.h"
 #include "sim/physics/servo.h"
+#include "sim/physics/tendons.h"
 #include "sim/physics/world.h"
 
 // The settings of the GAIT_SET_ changes, by their type. NAN leaves one as it was drawn.
@@ -25,6 +26,8 @@ struct gait_world {
     gait_conditions conditions;
     gait_engine *engine;
     gait_joints *joints;
+    gait_tendons *tendons; // NULL without any
+    bool has_height_fields;
     gait_contacts *contacts;
     gait_servo *servos;
     gait_body *bodies, *next_bodies;

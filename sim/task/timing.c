@@ -19,8 +19,9 @@ double gait_default_timestep(const gait_robot *robot)
     bool coupled = false;
     for (int i = 0; i < robot->link_count; i++)
         coupled = coupled || robot->links[i].joint.leader != GAIT_NO_INDEX;
-    if (coupled)
-        longest /= 3;
+    // A tie between joints grows stiffer as the step shrinks, and a tendon may carry a whole leg.
+    if (coupled || robot->tendon_count > 0)
+        longest /= robot->tendon_count > 0 ? 5 : 3;
     int index = 0;
     while (steps[index] > longest && index + 1 < GAIT_COUNT(steps))
         index++;

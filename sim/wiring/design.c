@@ -35,7 +35,7 @@ static controller_range range_of(const gait_robot *robot, const gait_wiring_def 
     const double reach = def->reach * (slide ? robot->leg_length : 1);
     const gait_range whole = {actuator->action_low, actuator->action_high};
     gait_range band = {fmax(whole.low, standing - reach), fmin(whole.high, standing + reach)};
-    if (band.low >= band.high)
+    if (band.low >= band.high || actuator->type == GAIT_ACTUATOR_WHEEL)
         band = whole;
     if (def->action == GAIT_ACTION_CONTROL)
         band = isfinite(actuator->control_high - actuator->control_low)
@@ -115,6 +115,16 @@ static void choose_sensors(gait_task_def *task, const gait_robot *robot, bool ha
     memcpy(def->sensors, chosen, sizeof chosen);
 }
 
+// The angle of a wheel, driven or free, grows without end and tells a policy nothing.
+static bool is_endless(const gait_robot *robot, const gait_reading *reading)
+{
+    const gait_quantity *quantity = reading->quantity;
+    const int index = gait_find_subject(robot, reading);
+    if (quantity->scale == GAIT_SCALE_BAND)
+        return robot->actuators[index].type == GAIT_ACTUATOR_WHEEL;
+    return quantity->scale == GAIT_SCALE_STANDING && robot->links[index].wheel;
+}
+
 static void add_readings(const gait_wiring *wiring, const gait_robot *robot,
                          const gait_quantity *quantity, gait_reading **readings, int *count)
 {
@@ -127,8 +137,10 @@ static void add_readings(const gait_wiring *wiring, const gait_robot *robot,
         if (!subject)
             continue;
         gait_reading *reading = GAIT_APPEND(*readings, *count);
-        reading->quantity = quantity;
+        *reading = (gait_reading){.quantity = quantity};
         gait_text_append(reading->subject, sizeof reading->subject, subject);
+        if (is_endless(robot, reading))
+            *count -= 1;
     }
 }
 

@@ -28,7 +28,7 @@ static double joint_rate(const gait_meter *meter, int link)
 
 static double servo_rate(const gait_meter *meter, int actuator)
 {
-    return joint_rate(meter, meter->robot->actuators[actuator].link);
+    return gait_world_drive(meter->world, actuator).rate;
 }
 
 static double height(const gait_meter *meter, int part)

@@ -54,8 +54,9 @@ static double torque_needed(const gait_world *world, int link)
         if (contact->other == GAIT_WORLD && gait_link_descends(robot, contact->link, link))
             load += leverage(world, link, contact->position, contact->force.z);
     }
-    // The sum knows nothing of forces that come round a loop.
-    return fmax(fabs(now->links[link].motor_torque), robot->loop_count > 0 ? 0 : fabs(load));
+    // The sum knows nothing of forces that come round a loop or through a tendon.
+    const bool tied = robot->loop_count + robot->tendon_count > 0;
+    return fmax(fabs(now->links[link].motor_torque), tied ? 0 : fabs(load));
 }
 
 static void add_sample(const gait_world *world, double weight, gait_stand_result *result)
@@ -106,7 +107,7 @@ void gait_stand_up(gait_world *world)
     const gait_robot *robot = gait_world_robot(world);
     gait_world_reset(world, robot->standing, NULL);
     for (int i = 0; i < robot->actuator_count; i++)
-        gait_world_aim(world, i, robot->standing[robot->actuators[i].link].value);
+        gait_world_aim(world, i, gait_actuator_angle(&robot->actuators[i], robot->standing));
 }
 
 bool gait_test_standing(const gait_robot *robot, const gait_world_def *def,

@@ -100,7 +100,8 @@ static gait_script cut(const gait_player *player, const gait_robot *robot, const
         for (int o = 0; o < take->actions; o++) {
             const int actuator = gait_find_actuator(robot, wiring->outputs[o].name);
             controls[actuator] =
-                *commands++ * (wiring->gives_angles ? robot->actuators[actuator].gear : 1);
+                *commands++ *
+                (wiring->gives_angles ? gait_control_per_aim(&robot->actuators[actuator]) : 1);
         }
     }
     return script;
