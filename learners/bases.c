@@ -80,6 +80,11 @@ double gait_bases_activation(const gait_bases *bases, int index, const float *ob
     return distance < 50 ? exp(-distance / 2) : 0; // most bases are far, and exp is dear
 }
 
+bool gait_bases_moves(const gait_bases *bases, int index)
+{
+    return bases->records[index].length > SHORTEST;
+}
+
 double gait_bases_width(const gait_bases *bases, int index)
 {
     return bases->records[index].length / (3 * sqrt(bases->inputs));

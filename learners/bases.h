@@ -26,6 +26,7 @@ int gait_bases_add(gait_bases *bases, const float *from, const float *action, co
 void gait_bases_remove(gait_bases *bases, int index); // the last takes its place
 
 double gait_bases_activation(const gait_bases *bases, int index, const float *observation);
+bool gait_bases_moves(const gait_bases *bases, int index);   // false if its transition went nowhere
 double gait_bases_width(const gait_bases *bases, int index); // deviation across its axis
 bool gait_bases_does(const gait_bases *bases, int index, const float *action);
 

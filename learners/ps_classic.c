@@ -11,6 +11,7 @@ enum {
     MOST_RULES = 2000,
     LONGEST_TRIAL = 200,
     MOST_BASES = MOST_RULES + LONGEST_TRIAL,
+    PROVEN = 3,  // failures before which a shunned rule may still come up at random
     REDRAWS = 8, // of a random action that is known to lead to a penalty
 };
 
@@ -72,9 +73,11 @@ static bool is_shunned(const classic *self, int basis)
     return record->failures > self->def.threshold * record->uses;
 }
 
+// A rule that stays put is a detour, even if a milestone came while it was in use.
 static bool is_open(const classic *self, int basis)
 {
-    return self->bases.records[basis].weight > 0 && !is_shunned(self, basis);
+    return self->bases.records[basis].weight > 0 && gait_bases_moves(&self->bases, basis) &&
+           !is_shunned(self, basis);
 }
 
 // 0 unless it matches.
@@ -208,7 +211,8 @@ static void act_at_random(const classic *self, const float *observation, gait_rn
             action[a] =
                 (float)(2.0 * gait_rng_below(rng, self->def.targets) / (self->def.targets - 1) - 1);
         const int known = rule_of(self, observation, action);
-        if (known == GAIT_NO_RULE || !is_shunned(self, known))
+        if (known == GAIT_NO_RULE || !is_shunned(self, known) ||
+            self->bases.records[known].failures < PROVEN)
             return;
     }
 }
