@@ -19,9 +19,12 @@ double gait_default_timestep(const gait_robot *robot)
     bool coupled = false;
     for (int i = 0; i < robot->link_count; i++)
         coupled = coupled || robot->links[i].joint.leader != GAIT_NO_INDEX;
+    bool tendons = robot->tendon_count > 0;
+    for (int i = 0; i < robot->actuator_count; i++)
+        tendons = tendons || robot->actuators[i].others.count > 0;
     // A tie between joints grows stiffer as the step shrinks, and a tendon may carry a whole leg.
-    if (coupled || robot->tendon_count > 0)
-        longest /= robot->tendon_count > 0 ? 5 : 3;
+    if (coupled || tendons)
+        longest /= tendons ? 5 : 3;
     int index = 0;
     while (steps[index] > longest && index + 1 < GAIT_COUNT(steps))
         index++;
