@@ -56,6 +56,8 @@ static void evaluation_is_cheap_and_picks_a_walker(void **state)
     }
     const gait_history *history = gait_trainer_history(trainer);
     assert_int_equal(history->curve[history->curve_count - 1].steps, 2000);
+    assert_int_equal(history->curve[0].steps, 0);
+    assert_true(history->curve[1].steps > 0 && fabs(history->curve[0].speed) < 0.02);
     const gait_setup *setup = gait_trainer_setup(trainer);
     const gait_assessment seen = assess_policy(setup, gait_trainer_best(trainer), 3);
     assert_int_equal(seen.verdict, GAIT_VERDICT_WALKS);

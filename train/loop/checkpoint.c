@@ -34,6 +34,8 @@ static void persist_checkpoint(void *context, gait_archive *archive)
 {
     gait_trainer *trainer = context;
     gait_history_persist(&trainer->history, archive); // first, for gait_run_refresh
+    if (archive->loading && !gait_trainer_retune(trainer))
+        archive->broken = true;
     GAIT_PERSIST(archive, "step limit", trainer->asked.steps);
     GAIT_PERSIST(archive, "time limit", trainer->asked.time);
     GAIT_PERSIST(archive, "until speed", trainer->asked.until_speed);

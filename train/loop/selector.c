@@ -286,6 +286,20 @@ bool gait_selector_evaluate(gait_selector *selector, gait_policy *policy, double
     return measured;
 }
 
+bool gait_selector_measure(gait_selector *selector, gait_policy *policy, int64_t steps, int times,
+                           gait_error *error)
+{
+    gait_trials *trials = &selector->trials;
+    const int length = gait_trial_length(trials, selector->keeps_latest ? trials->episode : 0);
+    if (savings(selector, steps, BUDGET) < (int64_t)times * trials->width * length)
+        return true;
+    gait_trials_dismiss(trials, 0); // its world may not be theirs
+    const bool measured =
+        gait_trials_run(trials, policy, &(gait_evidence){0}, trials->width, length, error);
+    gait_trials_dismiss(trials, 0);
+    return measured;
+}
+
 // Voids every measurement, and leaves the best policy to defend its place.
 static void start_over(gait_selector *self)
 {

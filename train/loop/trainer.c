@@ -7,6 +7,7 @@
 #include "train/run/run.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const double LONGEST_UNLIMITED = 300; // s
 
@@ -226,6 +227,32 @@ static void add_to_curve(gait_trainer *trainer, const gait_policy *policy)
     *GAIT_APPEND(history->curve, history->curve_count) = point;
 }
 
+// Evaluation lives on a share of training, so the untrained policy has to wait for its trial. It
+// does not take the first trained policy's.
+static bool evaluate_untrained(gait_trainer *trainer, gait_error *error)
+{
+    gait_history *history = &trainer->history;
+    gait_policy *first = history->kept;
+    if (history->kept_count == 0 || !isnan(first->speed))
+        return true;
+    if (!gait_selector_measure(trainer->selector, first, trainer->progress.steps,
+                               history->curve_count ? 1 : 2, error))
+        return false;
+    if (isnan(first->speed))
+        return true;
+    gait_curve_point point = {.speed = first->speed,
+                              .best_speed = first->speed,
+                              .training_speed = first->speed,
+                              .reward = first->score.reward,
+                              .score = first->score};
+    for (int i = 0; i < GAIT_MAX_REWARD_TERMS; i++)
+        point.terms[i] = NAN;
+    history->curve = gait_grow(history->curve, (size_t)history->curve_count, sizeof point);
+    memmove(history->curve + 1, history->curve, (size_t)history->curve_count++ * sizeof point);
+    history->curve[0] = point;
+    return true;
+}
+
 static bool evaluate(gait_trainer *trainer, gait_error *error)
 {
     trainer->latest.steps = 0;
@@ -274,7 +301,7 @@ bool gait_trainer_round(gait_trainer *trainer, gait_error *error)
             gait_trainer_save(trainer, error); // saves only the best policy
             return false;
         }
-        if (!evaluate(trainer, error))
+        if (!evaluate_untrained(trainer, error) || !evaluate(trainer, error))
             return false;
     }
     update_progress(trainer);

@@ -44,6 +44,8 @@ gait_trainer *gait_trainer_assemble(gait_setup *setup, const gait_policy *policy
 bool gait_limits_are_given(const gait_limits *limits);
 // Fills in the limits that the user left out, and finds whether one has been reached.
 void gait_trainer_set_limits(gait_trainer *trainer, const gait_limits *limits);
+// Gives the learner its settings with every recorded tuning on top. False if one does not fit it.
+bool gait_trainer_retune(gait_trainer *trainer);
 // False, with an error, if the learner holds a NaN.
 bool gait_trainer_check(gait_trainer *trainer, gait_error *error);
 

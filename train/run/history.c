@@ -86,6 +86,13 @@ void gait_history_persist(gait_history *history, gait_archive *archive)
                                    sizeof *history->kept, GAIT_MAX_KEPT);
     for (int i = 0; i < history->kept_count; i++)
         gait_policy_persist(&history->kept[i], archive);
+    if (gait_archive_is_format_1(archive))
+        return;
+    history->tunings = persist_length(archive, history->tunings, &history->tuning_count,
+                                      sizeof *history->tunings, most);
+    GAIT_PERSIST_ARRAY(archive, "tunings", history->tunings, history->tuning_count);
+    for (int i = 0; i < history->tuning_count; i++)
+        history->tunings[i].dial[GAIT_DIAL_NAME_SIZE - 1] = '\0';
 }
 
 void gait_history_free(gait_history *history)
@@ -95,5 +102,6 @@ void gait_history_free(gait_history *history)
     free(history->kept);
     free(history->curve);
     free(history->events);
+    free(history->tunings);
     *history = (gait_history){0};
 }

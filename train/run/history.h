@@ -7,10 +7,12 @@
 
 enum {
     GAIT_MAX_KEPT = 24,
-    GAIT_TERM_NAME_SIZE = 32
+    GAIT_TERM_NAME_SIZE = 32,
+    GAIT_DIAL_NAME_SIZE = 32,
 };
 
-// One evaluation, and the training since the one before.
+// One evaluation, and the training since the one before. The untrained policy's point has the
+// figures of its trial in place of those of training, and terms that are NAN.
 typedef struct {
     int64_t steps;
     double speed;            // of the policy at this moment
@@ -28,13 +30,21 @@ typedef struct {
     gait_change change;
 } gait_event;
 
+// A turn of one of the learner's dials. It has no padding, so it is saved whole.
+typedef struct {
+    int64_t steps;
+    char dial[GAIT_DIAL_NAME_SIZE];
+    double value;
+} gait_tuning;
+
 // All in order of steps. A zeroed history is empty.
 typedef struct {
     gait_curve_point *curve;
     gait_policy *kept; // from the untrained one to the latest evaluated, thinned to GAIT_MAX_KEPT
     gait_event *events;
+    gait_tuning *tunings;
     char term_names[GAIT_MAX_REWARD_TERMS][GAIT_TERM_NAME_SIZE];
-    int curve_count, kept_count, event_count, term_count;
+    int curve_count, kept_count, event_count, tuning_count, term_count;
 } gait_history;
 
 // The place of a reward term among the names, where it is added if it is new and there is room.

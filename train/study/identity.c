@@ -212,5 +212,7 @@ uint64_t gait_run_identity(const gait_run *run)
             identity = gait_identity_join(identity, hash_of(facts, sizeof facts));
     }
     free(failures.items);
+    for (int i = 0; i < history->tuning_count; i++)
+        identity = gait_identity_join(identity, hash_of(&history->tunings[i], sizeof(gait_tuning)));
     return identity;
 }
