@@ -124,7 +124,7 @@ static void examine_centre(const examination *exam, int index, double bone)
         outside = hypot(outside, at - gait_clamp(at, low, high));
     }
     // Of a link that is drawn small or not at all, only the robot's size is known.
-    const double allowed = size > bone / 4 ? size / 2 : bone;
+    const double allowed = size > bone / 4 ? size : bone;
     if (link->mass > 0 && allowed > 0 && isfinite(outside) && outside > allowed)
         suspect(exam,
                 "link '%s' is %.3g m across, but its centre of mass lies %.3g m outside it; write "

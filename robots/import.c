@@ -96,6 +96,7 @@ bool gait_mesh_import(const char *path, const void *bytes, size_t size, gait_mes
         return gait_reject(error, "mesh '%s' is damaged (%s); export it again", path,
                            aiGetErrorString());
     gather(scene, collada, file);
+    file->y_up = collada && memmem(bytes, size, ">Y_UP<", 6);
     aiReleaseImport(scene);
     if (file->mesh.triangle_count > 0 && isfinite(gait_length(gait_mesh_middle(&file->mesh))))
         return true;

@@ -7,6 +7,7 @@
 typedef struct {
     gait_mesh mesh;
     float colour[4]; // of its largest part; transparent if the format has none
+    bool y_up;       // a DAE file says so, though the mesh keeps its own axes
 } gait_mesh_file;
 
 // Reads the contents of an STL, OBJ or DAE file, and opens no other file. The mesh is empty only

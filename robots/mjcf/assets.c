@@ -143,48 +143,39 @@ static gait_mass mesh_mass(const gait_mesh *mesh, int method)
     return mass;
 }
 
-// Sizes and places a primitive by the box that has a mesh's inertia.
-static void fit_primitive(gait_shape *shape, const gait_mass *mass, double scale)
+// A box along a mesh's principal axes: the one with its inertia, or the one that bounds it.
+static gait_pose fit_box(const gait_mesh *mesh, const gait_mass *mass, bool bounds, double half[3])
 {
-    double m[3], half[3];
-    const gait_quat axes = gait_mass_principal(mass, m);
-    for (int i = 0; i < 3; i++)
-        half[i] = scale * sqrt(1.5 * (m[0] + m[1] + m[2] - 2 * m[i]) / mass->mass);
-    const double radius = (half[0] + half[1]) / 2;
-    shape->size = (gait_vec3){half[0], half[1], half[2]};
-    if (shape->type == GAIT_SHAPE_SPHERE)
-        shape->size = (gait_vec3){(half[0] + half[1] + half[2]) / 3, 0, 0};
-    else if (shape->type == GAIT_SHAPE_CYLINDER)
-        shape->size = (gait_vec3){radius, 0, half[2]};
-    else if (shape->type == GAIT_SHAPE_CAPSULE)
-        shape->size = (gait_vec3){radius, 0, fmax(0, half[2] - radius / 2)};
-    shape->pose = gait_compose(shape->pose, (gait_pose){mass->centre, axes});
-    shape->mesh = GAIT_NO_INDEX;
-}
-
-// The same by the box along those axes that bounds the mesh.
-static void bound_primitive(gait_shape *shape, const gait_mesh *mesh, const gait_mass *mass,
-                            double scale)
-{
-    double moments[3], half[3];
-    gait_pose pose = {.rotation = gait_mass_principal(mass, moments)};
+    double m[3];
+    gait_pose pose = {bounds ? (gait_vec3){0} : mass->centre, gait_mass_principal(mass, m)};
     for (int i = 0; i < 3; i++) {
+        half[i] = sqrt(1.5 * (m[0] + m[1] + m[2] - 2 * m[i]) / mass->mass);
+        if (!bounds)
+            continue;
         const gait_vec3 axis = gait_rotate(pose.rotation, gait_axis_direction(2 * i));
         const double high = gait_dot(axis, gait_mesh_support(mesh, axis));
         const double low = gait_dot(axis, gait_mesh_support(mesh, gait_scale(axis, -1)));
-        half[i] = scale * (high - low) / 2;
+        half[i] = (high - low) / 2;
         pose.position = gait_add_scaled(pose.position, axis, (high + low) / 2);
     }
-    const double radius = fmax(half[0], half[1]);
-    shape->size = (gait_vec3){half[0], half[1], half[2]};
-    if (shape->type == GAIT_SHAPE_SPHERE)
-        shape->size = (gait_vec3){fmax(radius, half[2]), 0, 0};
-    else if (shape->type == GAIT_SHAPE_CYLINDER)
-        shape->size = (gait_vec3){radius, 0, half[2]};
-    else if (shape->type == GAIT_SHAPE_CAPSULE)
-        shape->size = (gait_vec3){radius, 0, fmax(0, half[2] - radius)};
-    shape->pose = gait_compose(shape->pose, pose);
+    return pose;
+}
+
+static void fit_primitive(gait_shape *shape, const gait_mesh *mesh, const gait_mass *mass,
+                          bool bounds, double scale)
+{
+    double half[3];
+    shape->pose = gait_compose(shape->pose, fit_box(mesh, mass, bounds, half));
     shape->mesh = GAIT_NO_INDEX;
+    const double radius = bounds ? fmax(half[0], half[1]) : (half[0] + half[1]) / 2;
+    gait_vec3 size = {half[0], half[1], half[2]};
+    if (shape->type == GAIT_SHAPE_SPHERE)
+        size = (gait_vec3){bounds ? fmax(radius, half[2]) : (2 * radius + half[2]) / 3, 0, 0};
+    else if (shape->type == GAIT_SHAPE_CYLINDER)
+        size = (gait_vec3){radius, 0, half[2]};
+    else if (shape->type == GAIT_SHAPE_CAPSULE)
+        size = (gait_vec3){radius, 0, fmax(0, half[2] - (bounds ? radius : radius / 2))};
+    shape->size = gait_scale(size, scale);
 }
 
 bool gait_mjcf_paint(gait_mjcf *reader, const gait_mjcf_geom *geom, gait_shape *shape)
@@ -230,9 +221,7 @@ bool gait_mjcf_use_mesh(gait_mjcf *reader, const xmlNode *node, const gait_mjcf_
             asset->name);
     if (shape->type == GAIT_SHAPE_MESH)
         *volume = asset->mass;
-    else if (reader->fit_bounds)
-        bound_primitive(shape, mesh, &asset->mass, geom->fit_scale);
     else
-        fit_primitive(shape, &asset->mass, geom->fit_scale);
+        fit_primitive(shape, mesh, &asset->mass, reader->fit_bounds, geom->fit_scale);
     return true;
 }

@@ -62,6 +62,18 @@ static double find_ground(const gait_posing *self)
     return tilted && isinf(ground) ? NAN : ground;
 }
 
+// Some scenes keep a level field under the floor, for a program to fill in.
+static void drop_buried_fields(gait_robot *robot)
+{
+    for (int i = 0; i < robot->shape_count && robot->floor != GAIT_NO_INDEX; i++) {
+        gait_shape *shape = &robot->shapes[i];
+        if (shape->type == GAIT_SHAPE_HEIGHTS &&
+            gait_shape_reach(robot, shape, GAIT_ORIGIN, GAIT_Z_AXIS).z <
+                robot->shapes[robot->floor].pose.position.z)
+            shape->solid = shape->visible = false;
+    }
+}
+
 // False if the base cannot move that way.
 static bool raise_trunk(const gait_posing *self, gait_joint_position *positions, double height)
 {
@@ -108,6 +120,7 @@ bool gait_set_down(const gait_posing *self)
 {
     gait_robot *robot = self->robot;
     double ground = find_ground(self);
+    drop_buried_fields(robot);
     const double lowest = gait_lowest_point(robot, self->poses, GAIT_NO_INDEX);
     if (!robot->mobile || isinf(lowest))
         return true;

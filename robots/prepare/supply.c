@@ -133,6 +133,17 @@ static void free_loops(gait_draft *draft, bool *driven)
     free(rest);
 }
 
+static void note_balls(gait_draft *draft)
+{
+    const gait_robot *robot = draft->robot;
+    gait_name_list balls = {0};
+    for (int i = 0; i < robot->link_count; i++)
+        if (robot->links[i].joint.type == GAIT_JOINT_BALL && !robot->links[i].prop)
+            gait_name_list_add(&balls, robot->links[i].joint.name);
+    gait_draft_note_names(
+        draft, &balls, "ball joints get no motor and are limp (write three hinges to drive one)");
+}
+
 void gait_supply_actuators(gait_draft *draft)
 {
     gait_robot *robot = draft->robot;
@@ -142,6 +153,7 @@ void gait_supply_actuators(gait_draft *draft)
         driven[i] = can_be_driven(robot, i);
         wheels[i] = driven[i] && draft->urdf && !drive_all && is_wheel(robot, i);
     }
+    note_balls(draft);
     if (!drive_all) {
         heed_ratings(draft, driven, wheels);
         free_loops(draft, driven);

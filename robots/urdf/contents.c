@@ -112,7 +112,8 @@ static bool read_mesh(gait_urdf *reader, const xmlNode *node, gait_shape *shape,
         rgba[i] = found->colour[i];
     const gait_vec3 stretch = isnan(scale[2]) ? (gait_vec3){scale[0], scale[0], scale[0]}
                                               : (gait_vec3){scale[0], scale[1], scale[2]};
-    shape->mesh = scaled_mesh(reader, node, &found->mesh, (gait_urdf_mesh){file, stretch, 0});
+    shape->mesh =
+        scaled_mesh(reader, node, &found->mesh, (gait_urdf_mesh){file, stretch, 0, found->y_up});
     return shape->mesh != GAIT_NO_INDEX;
 }
 
@@ -140,6 +141,46 @@ static bool read_geometry(gait_urdf *reader, const xmlNode *parent, gait_shape *
         return false;
     shape->size = box ? gait_scale(edges, 0.5) : (gait_vec3){radius, 0, length / 2};
     return true;
+}
+
+// Where a point of a mesh is if the file's y is turned to z before it is scaled.
+static gait_vec3 with_z_up(const gait_urdf_mesh *mesh, gait_vec3 point)
+{
+    const gait_vec3 s = mesh->scale;
+    return (gait_vec3){point.x, -point.z / s.z * s.y, point.y / s.y * s.z};
+}
+
+static bool add_misfit(gait_urdf *reader, const gait_urdf_body *body, const gait_shape *shape)
+{
+    const xmlNode *inertial = gait_urdf_child(body->node, "inertial");
+    gait_pose centre;
+    if (!gait_urdf_origin(reader, inertial, body->frame, &centre))
+        return false;
+    for (int i = 0; inertial && i < reader->mesh_count; i++) {
+        const gait_urdf_mesh *mesh = &reader->meshes[i];
+        if (mesh->index != shape->mesh || !mesh->y_up)
+            continue;
+        const gait_vec3 middle = gait_mesh_middle(&reader->draft->robot->meshes[mesh->index]);
+        for (int turned = 0; turned < 2; turned++)
+            reader->misfit[turned] += gait_length(
+                gait_sub(centre.position,
+                         gait_transform(shape->pose, turned ? with_z_up(mesh, middle) : middle)));
+    }
+    return true;
+}
+
+void gait_urdf_turn_meshes(gait_urdf *reader)
+{
+    // A millimetre is rounding.
+    if (!(reader->misfit[0] > 2 * reader->misfit[1] + 1e-3) || reader->draft->files->format_1)
+        return;
+    for (int i = 0; i < reader->mesh_count; i++) {
+        const gait_mesh *mesh = &reader->draft->robot->meshes[reader->meshes[i].index];
+        for (int k = 0; reader->meshes[i].y_up && k < mesh->vertex_count; k++)
+            mesh->vertices[k] = with_z_up(&reader->meshes[i], mesh->vertices[k]);
+    }
+    gait_draft_note(reader->draft, "DAE meshes with y up are turned to z up, unlike in ROS, since "
+                                   "only then do they lie around their links' masses");
 }
 
 static bool read_shape(gait_urdf *reader, const xmlNode *node, int index, double friction)
@@ -172,7 +213,8 @@ static bool read_shape(gait_urdf *reader, const xmlNode *node, int index, double
                                       .affinity = 1,
                                       .friction = friction,
                                       .dimensions = 3};
-    return gait_draft_add_shape(reader->draft, &shape, &rules) != GAIT_NO_INDEX;
+    return gait_draft_add_shape(reader->draft, &shape, &rules) != GAIT_NO_INDEX &&
+           add_misfit(reader, body, &shape);
 }
 
 bool gait_urdf_read_contents(gait_urdf *reader, int body)

@@ -26,6 +26,7 @@ typedef struct {
     const char *file;
     gait_vec3 scale;
     int index;
+    bool y_up;
 } gait_urdf_mesh;
 
 typedef struct {
@@ -37,6 +38,8 @@ typedef struct {
     xmlHashTable *body_names, *colours; // bodies, and the <color> of materials, by name
     const char *mesh_folder;            // from the extension for MuJoCo, or NULL
     int body_count, mesh_count;
+    // m from the centres of mass to the meshes that have y up, summed: as they are, and turned.
+    double misfit[2];
     gait_name_list unlimited, default_friction, uneven_friction, empty_meshes, unread;
 } gait_urdf;
 
@@ -63,6 +66,8 @@ bool gait_urdf_origin(gait_urdf *reader, const xmlNode *parent, gait_pose frame,
 bool gait_urdf_read_material(gait_urdf *reader, const xmlNode *node, double rgba[4]);
 // Adds the mass and shapes of a body that has been placed.
 bool gait_urdf_read_contents(gait_urdf *reader, int body);
+// ROS passes over a DAE file's up axis and other programs heed it, so the masses decide.
+void gait_urdf_turn_meshes(gait_urdf *reader);
 
 // The numbers in an element's `value` or text. False, and noted, unless there are `count`.
 bool gait_urdf_numbers(gait_urdf *reader, const xmlNode *node, double *numbers, int count);

@@ -312,6 +312,7 @@ static bool read_robot(gait_urdf *reader)
     for (int i = 0; i < reader->body_count; i++)
         if (!read_mimic(reader, &reader->bodies[i]))
             return false;
+    gait_urdf_turn_meshes(reader);
     gait_urdf_read_drives(reader);
     // Format 1 drove every joint, so that its loops have to stay open.
     return reader->draft->files->format_1 || gait_urdf_read_loops(reader);

@@ -85,6 +85,18 @@ static void every_mesh_format_keeps_its_axes_and_units(void **state)
         "<library_visual_scenes><visual_scene id='n'><node><instance_geometry url='#g'/>"
         "</node></visual_scene></library_visual_scenes>"
         "<scene><instance_visual_scene url='#n'/></scene></COLLADA>");
+    // Its own axes are kept unless the link's mass shows that its up axis was heeded.
+    const char *dae = file_text(scratch_path("part.dae")), *up = strstr(dae, "Z_UP");
+    written("tall.dae", "%.*sY%s", (int)(up - dae), dae, up + 1);
+    for (int turned = 0; turned < 2; turned++)
+        assert_reach(
+            written(
+                "r.urdf",
+                "<robot><link name='a'><inertial><origin xyz='.25 %s'/><mass value='1'/></inertial>"
+                "<collision><geometry><mesh "
+                "filename='tall.dae'/></geometry></collision></link></robot>",
+                turned ? "-.75 .5" : ".5 .75"),
+            GAIT_Z_AXIS, turned ? 2 : 3);
     // With spare vertices, skipping the first three would give another solid and no error.
     scratch_file("terse.obj", "\xef\xbb\xbfv 0 0 3\nv .5 0 0\nv 0\t.5 0\nv -.5 0 0\n"
                               "v 1 0 9\nv 0 1 9\nv 1 1 8\nf 1 2 3\nf 1 3 4\nf 1 4 2\nf 2 4 3\n");

@@ -53,6 +53,7 @@ static const char UNSHADOWED[] = "float sunlight(vec3 at) { return 1.0; }\n";
 static const char SHADOWED[] =
     "uniform sampler2DShadow depths;\n"
     "float sunlight(vec3 at) {\n"
+    "    if (any(greaterThan(abs(at - 0.5), vec3(0.5)))) return 1.0; // scenery beyond the map\n"
     "    vec3 a = vec3(1.2, 0.4, 0) / textureSize(depths, 0).x, b = vec3(-a.y, a.x, 0);\n"
     "    at.z -= 0.0006;\n"
     "    return 0.25 * (texture(depths, at + a) + texture(depths, at - a) +\n"
