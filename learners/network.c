@@ -129,6 +129,14 @@ void gait_network_destroy(gait_network *network)
     free(network);
 }
 
+void gait_network_rescale(gait_network *network, float factor, float shift)
+{
+    const gait_layer *last = &network->layers[network->layer_count - 1];
+    float *values = network->weights.values + (last->weights - network->weights.values);
+    for (int i = 0; i < layer_size(last, true); i++)
+        values[i] = values[i] * factor + (i >= layer_size(last, false) ? shift : 0);
+}
+
 void gait_network_apply(const gait_network *network, const float *input, float *output)
 {
     gait_layers_apply(network->layers, network->layer_count, input, output);

@@ -34,6 +34,9 @@ typedef struct {
 gait_network *gait_network_create(const gait_network_def *def, gait_rng *rng, gait_error *error);
 void gait_network_destroy(gait_network *network); // accepts NULL
 
+// From now on each output of a biased network is `factor` times what it was, plus `shift`.
+void gait_network_rescale(gait_network *network, float factor, float shift);
+
 // One sample. It changes nothing, so threads may call it at the same time.
 void gait_network_apply(const gait_network *network, const float *input, float *output);
 // A row per sample. The outputs are the network's, and last until its next batch.

@@ -9,8 +9,8 @@
 
 typedef struct {
     int lanes, horizon, epochs, minibatch, depth, width;
-    double rate, critic_rate, discount, trace, clip, sigma, sigma_rate;
-    bool mirror, springs;
+    double rate, critic_rate, discount, trace, clip, sigma, sigma_rate, average;
+    bool mirror, springs, standard_values;
 } ppo_def;
 
 static const gait_param ppo_params[] = {
@@ -40,10 +40,20 @@ static const gait_param ppo_params[] = {
      "deviation of the exploring noise at the start", NULL},
     {"sigma-rate", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, sigma_rate), "0.002", 0, 1,
      "step size of the noise's logarithm", NULL},
+    {"average", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, average), "0", 0, 1,
+     "share of the training so far over which the actor that performs is averaged, to steady it",
+     NULL},
+    {"standard-values", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, offsetof(ppo_def, standard_values),
+     "off", 0, 0,
+     "fit the critic to values less their mean and over their spread, for a reward that varies "
+     "little",
+     NULL},
     {"mirror", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, offsetof(ppo_def, mirror), "on", 0, 0,
      "learn the left and right of a symmetric robot as one", NULL},
     {"springs", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, offsetof(ppo_def, springs), "on", 0, 0,
-     "where actions are torques, learn on top of springs toward the standing pose", NULL},
+     "learn on top of reflexes: springs toward the standing pose where actions are torques, and "
+     "one that rights a soft robot's trunk under a stepping reference",
+     NULL},
     {0},
 };
 
@@ -58,10 +68,20 @@ typedef struct {
     float *inputs, *slopes; // of one minibatch
 } trainee;
 
+// (1 - discount) * value, which is a reward's size, is centre + spread * the critic's output.
+typedef struct {
+    double centre, spread;
+} value_scale;
+
 typedef struct {
     ppo_def def;
-    gait_plain_policy policy;
-    trainee actor, critic; // the critic gives (1 - discount) * value, which is a reward's size
+    gait_plain_policy policy;    // that explores
+    gait_plain_policy performer; // the same, or with the mean of its recent weights
+    gait_layer mean_layers[GAIT_MAX_DEPTH + 1];
+    float *mean_weights; // NULL without averaging
+    int64_t rounds;
+    trainee actor, critic;
+    value_scale scale_of_values;
     gait_weights log_sigmas;
 
     float *reflex_weights; // or NULL
@@ -115,10 +135,10 @@ static void ppo_destroy(void *learner)
     free_trainee(&self->critic);
     gait_weights_free(&self->log_sigmas);
     gait_moments_free(&self->seen);
-    void *arrays[] = {self->reflex_weights,  self->actions,    self->mean,
-                      self->scale,           self->inputs,     self->values,
-                      self->log_likelihoods, self->advantages, self->targets,
-                      self->critic_mirror};
+    void *arrays[] = {self->reflex_weights,  self->actions,     self->mean,
+                      self->scale,           self->inputs,      self->values,
+                      self->log_likelihoods, self->advantages,  self->targets,
+                      self->critic_mirror,   self->mean_weights};
     for (int i = 0; i < GAIT_COUNT(arrays); i++)
         free(arrays[i]);
     free(self);
@@ -134,6 +154,23 @@ static gait_reflection *join_mirrors(const gait_env_spec *spec)
     return joined;
 }
 
+static void make_performer(ppo *self)
+{
+    const gait_network *actor = self->actor.network;
+    self->performer = self->policy;
+    if (self->def.average == 0)
+        return;
+    self->mean_weights =
+        gait_copy(actor->weights.values, (size_t)actor->weights.count, sizeof(float));
+    for (int l = 0; l < actor->layer_count; l++) {
+        gait_layer *layer = &self->mean_layers[l];
+        *layer = actor->layers[l];
+        layer->weights = self->mean_weights + (layer->weights - actor->weights.values);
+        layer->biases = self->mean_weights + (layer->biases - actor->weights.values);
+    }
+    self->performer.layers = self->mean_layers;
+}
+
 static void *ppo_create(const void *def, const gait_env_spec *spec, uint64_t seed,
                         gait_error *error)
 {
@@ -141,6 +178,7 @@ static void *ppo_create(const void *def, const gait_env_spec *spec, uint64_t see
     self->def = *(const ppo_def *)def;
     self->policy =
         (gait_plain_policy){.observations = spec->observations, .actions = spec->actions};
+    self->scale_of_values.spread = 1;
     self->critic_inputs = spec->observations + spec->critic_readings;
     self->critic_mirror = self->def.mirror && spec->observation_mirror ? join_mirrors(spec) : NULL;
     const gait_network_def actor = {.inputs = spec->observations,
@@ -181,6 +219,7 @@ static void *ppo_create(const void *def, const gait_env_spec *spec, uint64_t see
     }
     self->policy.layers = self->actor.network->layers;
     self->policy.layer_count = self->actor.network->layer_count;
+    make_performer(self);
 
     const int rows = self->def.lanes * self->def.horizon;
     self->inputs = GAIT_NEW(float, rows * self->critic_inputs);
@@ -202,7 +241,8 @@ static void ppo_act(const void *learner, const float *observation, gait_manner m
                     gait_rng *rng, float *action)
 {
     const ppo *self = learner;
-    gait_plain_policy_act(&self->policy, observation, action);
+    gait_plain_policy_act(manner == GAIT_EXPLORE ? &self->policy : &self->performer, observation,
+                          action);
     for (int a = 0; manner == GAIT_EXPLORE && a < self->policy.actions; a++)
         action[a] += expf(self->log_sigmas.values[a]) * (float)gait_rng_normal(rng);
 }
@@ -224,6 +264,12 @@ static void normalise(const ppo *self, float *joined)
     network_normalise(&wider, joined, joined);
 }
 
+static double as_value(const ppo *self, float output)
+{
+    return (self->scale_of_values.centre + self->scale_of_values.spread * output) /
+           (1 - self->def.discount);
+}
+
 static double value_of(const ppo *self, const float *observations, const float *views,
                        ptrdiff_t row)
 {
@@ -232,7 +278,7 @@ static double value_of(const ppo *self, const float *observations, const float *
     join(self, observations, views, row, input);
     normalise(self, input);
     gait_network_apply(self->critic.network, input, &output);
-    return output / (1 - self->def.discount);
+    return as_value(self, output);
 }
 
 static double ppo_value(const void *learner, const float *observation)
@@ -327,7 +373,7 @@ static void recall_values(ppo *self, int rows)
         const int count = smaller(self->def.minibatch, rows - first);
         const float *outputs = forward(self, &self->critic, self->critic.order + first, count);
         for (int i = 0; i < count; i++)
-            self->values[first + i] = (float)(outputs[i] / (1 - self->def.discount));
+            self->values[first + i] = (float)as_value(self, outputs[i]);
     }
 }
 
@@ -377,6 +423,38 @@ static void standardise_advantages(ppo *self)
     for (int i = 0; i < self->usable; i++)
         self->advantages[rows[i]] =
             (float)((self->advantages[rows[i]] - mean) / sqrt(variance + 1e-12));
+}
+
+// Until it has learned better, the critic takes the first round's reward to go on for ever.
+static void centre_on_rewards(ppo *self, int rows)
+{
+    double sum = 0;
+    for (int row = 0; row < rows; row++)
+        sum += self->batch->outcomes[row].reward;
+    self->scale_of_values = (value_scale){sum / rows, 0.05 * fabs(sum / rows) + 1e-6};
+}
+
+// Moves the scale toward that of this round's targets, and the critic's last layer the other way,
+// so that no value changes (PopArt).
+static void standardise_targets(ppo *self)
+{
+    const double follow = 0.1;
+    const value_scale old = self->scale_of_values;
+    const int *rows = self->critic.order;
+    double mean = 0, square = 0;
+    for (int i = 0; i < self->usable; i++) {
+        const double gap = self->targets[rows[i]] - old.centre;
+        mean += gap / self->usable;
+        square += gap * gap / self->usable;
+    }
+    const value_scale next = {old.centre + follow * mean,
+                              sqrt((1 - follow) * old.spread * old.spread + follow * square) +
+                                  1e-6};
+    gait_network_rescale(self->critic.network, (float)(old.spread / next.spread),
+                         (float)((old.centre - next.centre) / next.spread));
+    for (int i = 0; i < self->usable; i++)
+        self->targets[rows[i]] = (float)((self->targets[rows[i]] - next.centre) / next.spread);
+    self->scale_of_values = next;
 }
 
 // The clipped surrogate: a row stops pushing once its likelihood has moved far enough its way.
@@ -437,6 +515,15 @@ static void train(void *learner, int job)
     }
 }
 
+// Each round jolts the weights about where they should be, and their mean is nearer to it.
+static void average_actor(ppo *self)
+{
+    const gait_weights *weights = &self->actor.network->weights;
+    const float share = (float)(1 / (1 + self->def.average * (double)self->rounds++));
+    for (int i = 0; self->mean_weights && i < weights->count; i++)
+        self->mean_weights[i] += share * (weights->values[i] - self->mean_weights[i]);
+}
+
 static void ppo_learn(void *learner, const gait_batch *batch, gait_pool *pool)
 {
     ppo *self = learner;
@@ -445,13 +532,18 @@ static void ppo_learn(void *learner, const gait_batch *batch, gait_pool *pool)
     for (int row = 0; row < rows; row++)
         self->actor.order[row] = self->critic.order[row] = row;
     normalise_inputs(self, rows);
+    if (self->def.standard_values && self->scale_of_values.spread == 1)
+        centre_on_rewards(self, rows);
     gait_pool_run(pool, recall, self, 2);
     estimate_advantages(self, rows);
     standardise_advantages(self);
+    if (self->def.standard_values)
+        standardise_targets(self);
     // Training comes after the change of scale, so the networks are fitted to what they will see.
     update_normalisation(self, rows);
     normalise_inputs(self, rows);
     gait_pool_run(pool, train, self, 2);
+    average_actor(self);
 }
 
 static void ppo_persist_policy(void *learner, gait_archive *archive)
@@ -462,6 +554,11 @@ static void ppo_persist_policy(void *learner, gait_archive *archive)
     gait_weights_persist_values(&self->critic.network->weights, archive);
     gait_weights_persist_values(&self->log_sigmas, archive);
     gait_moments_persist(&self->seen, archive);
+    if (self->def.standard_values)
+        GAIT_PERSIST(archive, "value scale", self->scale_of_values);
+    if (self->mean_weights)
+        GAIT_PERSIST_ARRAY(archive, "mean weights", self->mean_weights,
+                           self->actor.network->weights.count);
     if (self->reflex_weights)
         GAIT_PERSIST_ARRAY(archive, "springs", self->reflex_weights, width * self->policy.actions);
     GAIT_PERSIST_ARRAY(archive, "mean", self->mean, self->critic_inputs);
@@ -474,13 +571,15 @@ static void ppo_persist_training(void *learner, gait_archive *archive)
     gait_weights_persist_adam(&self->actor.network->weights, archive);
     gait_weights_persist_adam(&self->critic.network->weights, archive);
     gait_weights_persist_adam(&self->log_sigmas, archive);
+    if (!gait_archive_is_format_1(archive))
+        GAIT_PERSIST(archive, "rounds", self->rounds);
     GAIT_PERSIST(archive, "actor rng", self->actor.rng);
     GAIT_PERSIST(archive, "critic rng", self->critic.rng);
 }
 
 static gait_plain_policy ppo_plain_policy(const void *learner)
 {
-    return ((const ppo *)learner)->policy;
+    return ((const ppo *)learner)->performer;
 }
 
 const gait_learner_type gait_ppo = {

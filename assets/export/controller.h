@@ -10,6 +10,7 @@
 
 enum {
     CONTROLLER_AXES = 3,     /* of a command: speed, turn rate and side speed */
+    CONTROLLER_TRIMS = 4,    /* of the reference: its effort, and then each command */
     CONTROLLER_FEATURES = 10 /* the effort, the commands and their products */
 };
 
@@ -42,6 +43,7 @@ typedef struct {
 typedef struct {
     int tick;
     float command[CONTROLLER_AXES]; /* what was asked, within its range and eased in */
+    float trims[CONTROLLER_TRIMS];  /* the policy's last few words on them, blended */
     float effort;                   /* from 0, standing still, to 1, stepping */
 } controller_state;
 
@@ -56,6 +58,13 @@ static inline float controller_approach(float value, float wanted, float step)
     return controller_clamp(wanted, value - step, value + step);
 }
 
+/* With a reference, the joints' actions are followed by actions that trim it. One number can then
+ * lengthen every stroke, or lift every foot higher, which is far quicker to learn. */
+static inline int controller_trim_count(const controller_wiring *wiring)
+{
+    return wiring->reference ? 1 + wiring->commands : 0;
+}
+
 /* `past` holds the actions of `history` steps, the newest first. */
 static inline void controller_reset(const controller_wiring *wiring, controller_state *state,
                                     float *past)
@@ -64,6 +73,8 @@ static inline void controller_reset(const controller_wiring *wiring, controller_
     state->effort = wiring->ease > 0 ? 0 : 1;
     for (int axis = 0; axis < CONTROLLER_AXES; axis++)
         state->command[axis] = 0;
+    for (int i = 0; i < CONTROLLER_TRIMS; i++)
+        state->trims[i] = 0;
     for (int i = 0; i < wiring->history * wiring->actions; i++)
         past[i] = 0;
 }
@@ -85,7 +96,7 @@ static inline void controller_steer(const controller_wiring *wiring, controller_
     state->effort = controller_approach(state->effort, moving, wiring->ease);
 }
 
-/* The first half of a step. The observation is the readings, past actions, clock and commands. */
+/* The first half of a step. It lays out the readings, past actions, trims, clock and commands. */
 static inline void controller_observe(const controller_wiring *wiring, controller_state *state,
                                       const float *past, const float *inputs, float *observation)
 {
@@ -95,6 +106,8 @@ static inline void controller_observe(const controller_wiring *wiring, controlle
                          CONTROLLER_READ(wiring->scales[i].scale);
     for (int i = 0; i < wiring->history * wiring->actions; i++)
         *observation++ = past[i];
+    for (int i = 0; i < controller_trim_count(wiring); i++)
+        *observation++ = state->trims[i];
     for (int i = 0; wiring->clock && i < 2; i++)
         *observation++ = CONTROLLER_READ(wiring->clock[2 * state->tick + i]);
     for (int axis = 0; axis < wiring->commands; axis++)
@@ -106,9 +119,11 @@ static inline void controller_features(const controller_wiring *wiring,
                                        const controller_state *state, float *features)
 {
     float *shares = features + 1, *product = shares + CONTROLLER_AXES;
-    features[0] = state->effort;
+    features[0] = state->effort * (1 + state->trims[0]);
     for (int a = 0; a < CONTROLLER_AXES; a++) {
-        shares[a] = a < wiring->commands ? state->command[a] / wiring->highest[a] : 0;
+        shares[a] = a < wiring->commands ? state->command[a] / wiring->highest[a] +
+                                               2 * state->effort * state->trims[1 + a]
+                                         : 0;
         for (int b = 0; b <= a; b++)
             *product++ = shares[a] * shares[b];
     }
@@ -126,6 +141,10 @@ static inline void controller_actuate(const controller_wiring *wiring, controlle
                                       float *past, const float *actions, float *outputs)
 {
     float features[CONTROLLER_FEATURES];
+    const float blend = 3 / (float)(wiring->ticks + 3); /* over a third of a stride */
+    for (int i = 0; i < controller_trim_count(wiring); i++)
+        state->trims[i] +=
+            blend * (controller_clamp(actions[wiring->actions + i], -1, 1) - state->trims[i]);
     controller_features(wiring, state, features);
     for (int i = wiring->history * wiring->actions - 1; i >= wiring->actions; i--)
         past[i] = past[i - wiring->actions];

@@ -4,6 +4,7 @@
 #include "cli/problem_report.h"
 #include "cli/report_card.h"
 #include "robots/doctor.h"
+#include "train/evaluate/standing.h"
 #include "train/evaluate/tour.h"
 #include "train/loop/trainer.h"
 #include "train/run/shell.h"
@@ -34,6 +35,13 @@ static const struct {
     [GAIT_STOP_PLATEAU] = {"plateau", "Stopped improving"},
 };
 
+// Other tasks may be after something else than a walk, which even such a robot can do.
+static bool can_walk(const gait_setup *setup, gait_error *error)
+{
+    return !setup->wiring || !setup->wiring->reference ||
+           gait_check_can_walk(setup->robot, &setup->settings.world, error);
+}
+
 static gait_trainer *open_trainer(const gait_call *call, gait_error *error)
 {
     const train_def *def = call->def;
@@ -51,7 +59,8 @@ static gait_trainer *open_trainer(const gait_call *call, gait_error *error)
         return NULL;
     }
     gait_trainer *trainer = gait_trainer_start(subject, &call->shared, error);
-    if (trainer && !gait_trainer_attach(trainer, def->out[0] ? def->out : NULL, error)) {
+    if (trainer && (!can_walk(gait_trainer_setup(trainer), error) ||
+                    !gait_trainer_attach(trainer, def->out[0] ? def->out : NULL, error))) {
         gait_trainer_destroy(trainer);
         return NULL;
     }

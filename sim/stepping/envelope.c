@@ -14,14 +14,15 @@ typedef struct {
     double longest_swing;
 } bounds;
 
-static const bounds ON_MANY_LEGS = {{{0.2, 0.1, 0.08}}, {{0.54, 0.25, 0.21}}, 2.5};
+static const bounds ON_MANY_LEGS = {{{0.18, 0.085, 0.08}}, {{0.52, 0.23, 0.2}}, 1.6};
 static const bounds BALANCING = {{{0.18, 0.13, 0.07}}, {{0.26, 0.18, 0.11}}, 1.3};
 static const gait_twist CRAWLING = {{0.1, 0.05, 0}};
 
-static const double SHORTEST_SWING = 0.95;    // in the robot's own time
-static const gait_range STRIDES = {0.3, 1.6}; // s: slower than a buzz, and faster than a pause
+static const double SHORTEST_SWING = 0.85;     // in the robot's own time
+static const gait_range STRIDES = {0.27, 1.7}; // s: slower than a buzz, and faster than a pause
 // What the motors and joints may be asked for. The rest is left for wear and for corrections.
 static const double MOST_LOAD = 0.55;   // RMS torque over the limit
+static const double OVERLOAD = 0.8;     // likewise
 static const double LEAST_STROKE = 0.9; // share of it that the joints' ranges allow
 
 // The RMS torque of the hottest motor over the planned stride, as a share of its limit.
@@ -44,6 +45,15 @@ static double unit_of(const gait_robot *robot, gait_twist_axis axis)
     return (axis == GAIT_TURN ? 1 : robot->leg_length) / gait_time_scale(robot);
 }
 
+static bool steps_aside(const gait_stride *stride)
+{
+    const gait_robot *robot = stride->kinematics.robot;
+    for (int leg = 0; leg < robot->leg_count; leg++)
+        if (robot->legs[leg].actuator_count < 3)
+            return false;
+    return stride->yield.axes[GAIT_SIDE] > 0.7;
+}
+
 // The fastest command on one axis, and how hard it works the motors.
 typedef struct {
     double top, load;
@@ -55,7 +65,11 @@ static effort top_of(gait_stride *stride, double seconds, const bounds *bounds,
     const double unit = unit_of(stride->kinematics.robot, axis);
     const double least = unit * bounds->least.axes[axis];
     gait_twist command = {0};
-    command.axes[axis] = unit * bounds->most.axes[axis];
+    // What its legs cannot follow they skid, and without a side step it cannot catch a sway.
+    const double yield =
+        fmin(stride->yield.axes[axis] / 0.9, steps_aside(stride) || axis == GAIT_TURN ? 1 : 0.7);
+    command.axes[axis] =
+        fmax(unit * bounds->most.axes[axis] * pow(yield, axis == GAIT_TURN ? 2 : 1), least);
     for (;;) {
         const double stroke = gait_stride_plan(stride, seconds, command, 0);
         const effort asked = {command.axes[axis], hottest_load(stride)};
@@ -66,20 +80,25 @@ static effort top_of(gait_stride *stride, double seconds, const bounds *bounds,
     }
 }
 
-// The shortest stride, unless a longer one is clearly faster, or clearly spares overworked motors.
+// A short stride leaves little time to tip over. A longer one is taken only if it is clearly faster
+// or cooler, and a much longer one only if the motors could not keep up otherwise.
 static double choose_stride(gait_stride *stride, const bounds *bounds)
 {
     const double per_swing =
         gait_time_scale(stride->kinematics.robot) / (1 - stride->footfall->duty);
-    const double shortest = gait_clamp(SHORTEST_SWING * per_swing, STRIDES.low, STRIDES.high);
-    const double longest = fmin(bounds->longest_swing * per_swing, STRIDES.high);
+    // Legs that cannot stroke straight back make the body zigzag, which takes time.
+    const double zigzag = stride->yield.axes[GAIT_SPEED] < 0.9 ? 1.6 : 1;
+    const double shortest =
+        gait_clamp(zigzag * SHORTEST_SWING * per_swing, STRIDES.low, STRIDES.high);
     double chosen = shortest;
     effort best = top_of(stride, chosen, bounds, GAIT_SPEED);
-    for (int step = 1; shortest * pow(1.15, step) <= longest; step++) {
+    for (int step = 1; shortest * pow(1.15, step) <= STRIDES.high; step++) {
         const double seconds = shortest * pow(1.15, step);
+        if (seconds > bounds->longest_swing * per_swing && best.load < OVERLOAD)
+            break;
         const effort tried = top_of(stride, seconds, bounds, GAIT_SPEED);
-        if (tried.top > 1.05 * best.top ||
-            (best.load > MOST_LOAD && tried.load < 0.93 * best.load)) {
+        if (tried.top > 1.15 * best.top ||
+            (best.load > MOST_LOAD && tried.load < 0.87 * best.load)) {
             chosen = seconds;
             best = tried;
         }
@@ -92,18 +111,13 @@ static void fit_period(gait_wiring_def *def, const gait_robot *robot, double dut
 {
     const double grain = 0.005; // s
     if (isnan(def->period) && isnan(def->usual_period))
-        def->period = grain * fmax(round(def->stride * (1 - duty) / SWING_TICKS / grain), 1);
+        def->period =
+            grain *
+            fmax(round(fmin(def->stride * (1 - duty) / SWING_TICKS, 0.4 * gait_time_scale(robot)) /
+                       grain),
+                 1);
     gait_choose_timing(def, robot);
     def->stride = 2 * def->period * fmax(round(def->stride / (2 * def->period)), 2);
-}
-
-static bool steps_aside(const gait_stride *stride)
-{
-    const gait_robot *robot = stride->kinematics.robot;
-    for (int leg = 0; leg < robot->leg_count; leg++)
-        if (robot->legs[leg].actuator_count < 3)
-            return false;
-    return stride->yield.axes[GAIT_SIDE] > 0.7;
 }
 
 static gait_twist tops_on_legs(gait_wiring_def *def, const gait_robot *robot,

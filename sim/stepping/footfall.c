@@ -136,8 +136,7 @@ bool gait_choose_footfall(gait_footfall *footfall, char text[GAIT_TEXT_SIZE],
     return (strpbrk(text, "0123456789") ? read_phases : read_pattern)(footfall, text, robot, error);
 }
 
-gait_foot_plan gait_plan_foot(const gait_footfall *footfall, const gait_robot *robot, int leg,
-                              double time)
+gait_foot_plan gait_plan_foot(const gait_footfall *footfall, int leg, double time)
 {
     const double duty = footfall->duty, since = time - footfall->phases[leg];
     const double phase = since - floor(since); // 0 on landing
@@ -151,7 +150,7 @@ gait_foot_plan gait_plan_foot(const gait_footfall *footfall, const gait_robot *r
     const double u = (phase - duty) / (1 - duty), end_slope = -0.5 * (1 - duty) / duty;
     return (gait_foot_plan){.along =
                                 -0.5 + u * u * (3 - 2 * u) + end_slope * u * (1 - u) * (1 - 2 * u),
-                            .height = GAIT_FOOT_LIFT * robot->leg_length * sin(GAIT_PI * u)};
+                            .height = sin(GAIT_PI * u)};
 }
 
 bool gait_must_balance(const gait_robot *robot)

@@ -9,8 +9,6 @@ enum {
     GAIT_MAX_STEPPING_LEGS = 64
 };
 
-#define GAIT_FOOT_LIFT 0.16 // leg lengths, at the top of a swing
-
 typedef struct {
     int leg_count;                         // 0 leaves the stepping to the learner
     double duty;                           // share of a stride that a foot is on the ground
@@ -20,7 +18,7 @@ typedef struct {
 // Where a foot should be.
 typedef struct {
     double along;   // share of its stroke, from 0.5 on landing to -0.5 on leaving
-    double height;  // m
+    double height;  // share of its lift
     double support; // 1 while it bears its full part of the weight, and 0 in the air
 } gait_foot_plan;
 
@@ -32,8 +30,7 @@ bool gait_choose_footfall(gait_footfall *footfall, char text[GAIT_TEXT_SIZE],
 gait_footfall gait_usual_footfall(const gait_robot *robot);
 
 // `time` is in strides.
-gait_foot_plan gait_plan_foot(const gait_footfall *footfall, const gait_robot *robot, int leg,
-                              double time);
+gait_foot_plan gait_plan_foot(const gait_footfall *footfall, int leg, double time);
 
 // Its feet stand abreast, so that it stays up only by balancing.
 bool gait_must_balance(const gait_robot *robot);

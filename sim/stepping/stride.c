@@ -10,7 +10,9 @@ enum {
 };
 
 static const double LEAST_YIELD = 0.4;
-static const double MOST_SWAY = 0.15; // leg lengths
+// In leg lengths.
+static const double LIFT = 0.16, MOST_SWAY = 0.15;
+static const double SPLAY = 0.08; // of a quadruped's feet when it steps, against rolling over
 
 // What is being planned.
 typedef struct {
@@ -37,7 +39,7 @@ static gait_vec3 plan_feet(const planner *self, double time, gait_foot_plan *pla
 {
     double total = 1e-9;
     for (int leg = 0; leg < self->robot->leg_count; leg++) {
-        plans[leg] = gait_plan_foot(self->stride->footfall, self->robot, leg, time);
+        plans[leg] = gait_plan_foot(self->stride->footfall, leg, time);
         total += plans[leg].support;
     }
     gait_vec3 pressure = {0};
@@ -94,7 +96,9 @@ static void plan_tick(const planner *self, gait_kinematics *kinematics, double t
         goals[leg] = (gait_foot_shift){
             .move = gait_sub(gait_scale(stroke_of(self, leg), plans[leg].along), sway),
             .turn.z = turn * plans[leg].along};
-        goals[leg].move.z = plans[leg].height;
+        goals[leg].move.z = plans[leg].height * self->stride->lift;
+        const bool splays = robot->leg_count == 4 && robot->legs[leg].actuator_count > 2;
+        goals[leg].move.y += robot->legs[leg].side * robot->leg_length * (splays ? SPLAY : 0);
     }
     gait_kinematics_reach(kinematics, goals);
 
@@ -137,8 +141,11 @@ double gait_stride_plan(gait_stride *stride, double seconds, gait_twist command,
     const gait_robot *robot = stride->kinematics.robot;
     planner self = {.stride = stride, .robot = robot, .seconds = seconds};
     self.height = fmax(-stride->kinematics.legs[0].home.z, 0.3 * robot->leg_length);
+    // A turn that its legs cannot follow is a skid, in which their own give takes up as much again.
     for (int axis = 0; axis < GAIT_TWIST_AXES; axis++)
-        self.command.axes[axis] = command.axes[axis] / fmax(stride->yield.axes[axis], LEAST_YIELD);
+        self.command.axes[axis] =
+            command.axes[axis] /
+            pow(fmax(stride->yield.axes[axis], LEAST_YIELD), axis == GAIT_TURN ? 2 : 1);
     gait_foot_plan plans[GAIT_MAX_STEPPING_LEGS];
     for (int i = 0; i < SWAY_SAMPLES; i++)
         self.pressures[i] = plan_feet(&self, (double)i / SWAY_SAMPLES, plans);
@@ -149,6 +156,16 @@ double gait_stride_plan(gait_stride *stride, double seconds, gait_twist command,
                   &stride->joints[tick * robot->actuator_count], stroke);
     add_motion(stride, seconds / stride->ticks);
     return stroke[1] > 0 ? stroke[0] / stroke[1] : 1;
+}
+
+// A sprawled quadruped tips about the diagonal that it stands on, which lowers its far feet.
+static double lift_for(const gait_kinematics *standing)
+{
+    const gait_robot *robot = standing->robot;
+    double spread = 0;
+    for (int leg = 0; robot->leg_count == 4 && leg < robot->leg_count; leg++)
+        spread += fabs(standing->legs[leg].home.y) / robot->leg_count;
+    return LIFT * gait_clamp(spread, robot->leg_length, 1.5 * robot->leg_length);
 }
 
 gait_stride gait_stride_make(const gait_robot *robot, const gait_footfall *footfall, int ticks)
@@ -162,6 +179,7 @@ gait_stride gait_stride_make(const gait_robot *robot, const gait_footfall *footf
         .still = GAIT_NEW(gait_joint_plan, robot->actuator_count),
         .yield = {{1, 1, 1}},
     };
+    stride.lift = lift_for(&stride.kinematics);
     for (int a = 0; a < robot->actuator_count; a++)
         stride.inertias[a] =
             gait_joint_inertia(robot, stride.kinematics.standing, robot->actuators[a].link);

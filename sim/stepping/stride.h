@@ -16,6 +16,7 @@ typedef struct {
     gait_kinematics kinematics;
     const gait_footfall *footfall;
     int ticks;
+    double lift;             // m at the top of a swing
     double *inertias;        // per actuator
     gait_joint_plan *joints; // per tick and actuator
     gait_joint_plan *still;  // per actuator, standing on all feet

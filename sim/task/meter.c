@@ -147,6 +147,15 @@ static gait_twist travel_of(const gait_trunk *before, const gait_transition *tra
         {[GAIT_SPEED] = move.x, [GAIT_TURN] = transition->turn, [GAIT_SIDE] = move.y}};
 }
 
+gait_twist gait_meter_smooth(const gait_meter *meter, gait_twist before, gait_twist now)
+{
+    const gait_wiring_def *timing = &meter->task->wiring;
+    const double share = timing->period / (timing->period + SMOOTHING_STRIDES * timing->stride);
+    for (int axis = 0; axis < GAIT_TWIST_AXES; axis++)
+        before.axes[axis] += share * (now.axes[axis] - before.axes[axis]);
+    return before;
+}
+
 void gait_meter_close(const gait_meter *meter, gait_transition *transition)
 {
     const gait_task_def *task = meter->task;
@@ -162,12 +171,10 @@ void gait_meter_close(const gait_meter *meter, gait_transition *transition)
         moved_along(fixed ? meter->standing_trunk.heading : before->heading + transition->turn / 2,
                     before, &transition->trunk);
 
-    const gait_twist travel = travel_of(before, transition);
-    const double memory = SMOOTHING_STRIDES * task->wiring.stride;
+    gait_twist velocity = travel_of(before, transition);
     for (int axis = 0; axis < GAIT_TWIST_AXES; axis++)
-        transition->velocity.axes[axis] =
-            (episode->velocity.axes[axis] * memory + travel.axes[axis]) /
-            (memory + transition->seconds);
+        velocity.axes[axis] /= transition->seconds;
+    transition->velocity = gait_meter_smooth(meter, episode->velocity, velocity);
 }
 
 static double level_distance(gait_vec3 a, gait_vec3 b)

@@ -70,6 +70,9 @@ void gait_meter_close(const gait_meter *meter, gait_transition *transition);
 void gait_meter_add(gait_meter *meter, const gait_transition *transition, gait_twist command,
                     double progress);
 
+// Blends one decision's velocity into a running one, as a transition's own is.
+gait_twist gait_meter_smooth(const gait_meter *meter, gait_twist before, gait_twist now);
+
 // A motor's torque over its limit, from 0 to 1.
 double gait_motor_load(const gait_world *world, int actuator);
 #define GAIT_SATURATED 0.98 // of that

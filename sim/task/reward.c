@@ -81,15 +81,15 @@ static double progress(const gait_decision *decision)
     return fmin(speed_to_goal(decision), decision->task->speed_cap);
 }
 
-// Its long tail still pulls a robot that is far off, and its sharp peak one that is nearly there.
+// A miss costs in proportion, so that a small one is still worth mending, and a large one more.
 static double tracking(const gait_decision *decision)
 {
-    static const double weights[] = {[GAIT_SPEED] = 0.4, [GAIT_TURN] = 0.3, [GAIT_SIDE] = 0.3};
-    const double half_pay = 0.25; // the miss at which an axis earns half
-    double sum = 0;
-    for (int axis = 0; gait_task_goal(decision->task)->follows && axis < GAIT_TWIST_AXES; axis++)
-        sum += weights[axis] / (1 + miss(decision, (gait_twist_axis)axis) / half_pay);
-    return sum;
+    double missed = 0;
+    for (int axis = 0; axis < GAIT_TWIST_AXES; axis++) {
+        const double share = fmin(miss(decision, (gait_twist_axis)axis), 1.5);
+        missed += share * (1 + share) / GAIT_TWIST_AXES;
+    }
+    return gait_task_goal(decision->task)->follows ? 1 - missed : 0;
 }
 
 static double alive(const gait_decision *decision)
@@ -196,12 +196,12 @@ static double flight(const gait_decision *decision)
 // Squared, so that one foot that drags costs more than all of them lifting a little less.
 static double scuff(const gait_decision *decision)
 {
+    const double enough = 0.1 * decision->robot->leg_length; // at the top of a swing
     const int legs = decision->robot->leg_count;
     double sum = 0;
     for (int leg = 0; decision->plans && leg < legs; leg++) {
-        const gait_foot_plan *plan = &decision->plans[leg];
-        const double lack = gait_clamp(plan->height - decision->sole_heights[leg], 0, plan->height);
-        sum += square(lack / (GAIT_FOOT_LIFT * decision->robot->leg_length)) / legs;
+        const double wanted = decision->plans[leg].height;
+        sum += square(gait_clamp(wanted - decision->sole_heights[leg] / enough, 0, wanted)) / legs;
     }
     return sum;
 }
@@ -218,7 +218,7 @@ static double misstep(const gait_decision *decision)
 // clang-format off
 const gait_reward_term gait_reward_terms[] = {
     {"progress-reward", "1", "speed toward the goal, up to --pace", progress, false},
-    {"tracking-reward", "0", "1 for following a command exactly, and half when a quarter of the top command off", tracking, false},
+    {"tracking-reward", "0", "1 less the mean over axes of m(1 + m), where m is the share of the top command missed", tracking, false},
     {"alive-reward", "0", "1 for a decision without a fall", alive, false},
     {"fall-cost", "0", "1 for a decision with a fall", fall, false},
     {"forfeit-cost", "30", "on a fall, the recent loss per decision, so that falling never pays", forfeit, false},
@@ -235,7 +235,7 @@ const gait_reward_term gait_reward_terms[] = {
     {"bounce-cost", "0", "square of the trunk's distance from its standing height", bounce, true},
     {"stumble-cost", "0", "share of the time with more than the feet on the ground", stumble, true},
     {"flight-cost", "0", "share of the time with nothing on the ground", flight, true},
-    {"scuff-cost", "0", "mean square of how far swinging feet are below the reference's lift", scuff, true},
+    {"scuff-cost", "0", "mean square of how far swinging feet are below an arc of a tenth of the leg's length", scuff, true},
     {"misstep-cost", "0", "share of the feet that are in the air when they should bear weight", misstep, true},
     {0},
 };

@@ -10,7 +10,7 @@ typedef struct {
     const gait_robot *robot;
     const gait_task_def *task;
     const gait_transition *transition;
-    gait_twist command;   // in force, as the controller has eased it in
+    gait_twist command;   // as the controller has eased it in, and smoothed like the velocity
     double action_square; // sum of the squared actions
     double action_jerk;   // mean square of their second difference
     double recent_reward; // per decision, lately

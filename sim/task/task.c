@@ -81,6 +81,8 @@ static const gait_param settings[] = {
      "whether a robot that stands on legs has fallen when its trunk touches the ground", NULL},
     {"fall-outside", GAIT_PARAM_RANGE, GAIT_UNIT_LENGTH, FIELD(fall_heights), "auto", 0, 1000,
      "trunk heights outside which it has fallen; auto allows any", NULL},
+    {"tuning", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, FIELD(tuning), "", 0, 0,
+     "learners' defaults under this task, such as ppo.clip=0.2, with commas", NULL},
     {"by-size", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, FIELD(by_size), "on", 0, 0,
      "measure reward terms in the robot's own leg length and weight, not in SI units", NULL},
     {"pace", GAIT_PARAM_REAL, GAIT_UNIT_NONE, FIELD(speed_cap), "auto", 0.001, 1000,

@@ -51,7 +51,8 @@ typedef struct {
     double weights[GAIT_MAX_REWARD_TERMS]; // of each of gait_reward_terms
     double fall_tilt;
     bool fall_on_trunk;
-    gait_range fall_heights; // NAN for any height
+    char tuning[GAIT_TEXT_SIZE]; // learners' defaults under this task
+    gait_range fall_heights;     // NAN for any height
 } gait_task_def;
 
 static inline const gait_goal *gait_task_goal(const gait_task_def *task)

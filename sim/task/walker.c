@@ -14,7 +14,7 @@ static const double REWARD_MEMORY = 25; // decisions
 
 // What the walker itself remembers of an episode. It has no padding, so it is saved whole.
 typedef struct {
-    gait_twist command;
+    gait_twist command, smoothed_command;
     double next_command; // s
     double recent_reward;
 } memory;
@@ -113,7 +113,7 @@ static void forget_episode(walker *self)
     gait_meter_reset(&self->meter);
     self->memory = (memory){0};
     controller_reset(&self->wiring->control, &self->controller, self->past);
-    memset(self->last_two, 0, 2 * (size_t)self->env.spec.actions * sizeof *self->last_two);
+    memset(self->last_two, 0, 2 * (size_t)self->wiring->control.actions * sizeof *self->last_two);
 }
 
 static void reset(gait_env *env, gait_rng *rng, float *observation)
@@ -165,7 +165,7 @@ static void compare_feet(const walker *self, gait_foot_plan *plans, double *heig
 {
     const double time = (double)self->controller.tick / self->wiring->control.ticks;
     for (int leg = 0; leg < self->robot->leg_count; leg++) {
-        plans[leg] = gait_plan_foot(&self->wiring->footfall, self->robot, leg, time);
+        plans[leg] = gait_plan_foot(&self->wiring->footfall, leg, time);
         plans[leg].height *= self->controller.effort;
         heights[leg] = gait_sole_height(self->world, &self->robot->legs[leg]);
     }
@@ -180,10 +180,11 @@ static gait_outcome judge(walker *self, gait_decision decision)
         decision.plans = plans;
         decision.sole_heights = heights;
     }
-    for (int axis = 0; axis < GAIT_TWIST_AXES; axis++)
-        decision.command.axes[axis] = axis < self->wiring->control.commands
-                                          ? self->controller.command[axis]
-                                          : self->memory.command.axes[axis];
+    gait_twist eased = self->memory.command;
+    for (int axis = 0; axis < self->wiring->control.commands; axis++)
+        eased.axes[axis] = self->controller.command[axis];
+    decision.command = self->memory.smoothed_command =
+        gait_meter_smooth(&self->meter, self->memory.smoothed_command, eased);
     gait_outcome outcome = {.reward = (float)gait_reward(&decision, self->terms),
                             .progress = gait_progress(&decision)};
     gait_meter_add(&self->meter, decision.transition, decision.command, outcome.progress);
@@ -239,6 +240,7 @@ static void persist(gait_env *env, gait_archive *archive)
     GAIT_PERSIST(archive, "memory", self->memory);
     gait_archive_int(archive, "tick", &self->controller.tick, 0, control->ticks - 1);
     GAIT_PERSIST(archive, "command", self->controller.command);
+    GAIT_PERSIST(archive, "trims", self->controller.trims);
     GAIT_PERSIST(archive, "effort", self->controller.effort);
     GAIT_PERSIST_ARRAY(archive, "past", self->past, control->history * control->actions);
     GAIT_PERSIST_ARRAY(archive, "last two", self->last_two, 2 * control->actions);
@@ -294,7 +296,7 @@ static void describe(walker *self)
     self->env.terms = self->terms;
     self->env.spec = (gait_env_spec){
         .observations = gait_wiring_observations(wiring),
-        .actions = wiring->control.actions,
+        .actions = wiring->control.actions + controller_trim_count(&wiring->control),
         .critic_readings = wiring->critic_count,
         .episode_steps = (int)ceil(GAIT_EPISODE_SECONDS / wiring->period - 1e-9),
         .period = wiring->period,

@@ -135,10 +135,12 @@ static bool mirror_actions(gait_binding *binding, const gait_wiring *wiring,
             return false;
         binding->action_mirror[o] = (gait_reflection){other, twin.sign};
     }
+    for (int trim = 0, o = wiring->control.actions; trim < CONTROLLER_TRIMS; trim++, o++)
+        binding->action_mirror[o] = (gait_reflection){o, trim <= 1 + GAIT_SPEED ? 1.0F : -1.0F};
     return true;
 }
 
-// What follows the readings in an observation: past actions, the clock and the commands.
+// What follows the readings in an observation: past actions, trims, the clock and the commands.
 static bool mirror_the_rest(gait_binding *binding, const gait_wiring *wiring,
                             const gait_robot *robot)
 {
@@ -150,6 +152,9 @@ static bool mirror_the_rest(gait_binding *binding, const gait_wiring *wiring,
         mirror[next] = binding->action_mirror[action];
         mirror[next].source += next - action;
     }
+    for (int trim = 0; trim < controller_trim_count(control); trim++, next++)
+        mirror[next] =
+            (gait_reflection){next, binding->action_mirror[control->actions + trim].sign};
     const float clock_sign = gait_footfall_mirror(&wiring->footfall, robot);
     for (int part = 0; wiring->has_clock && part < 2; part++, next++)
         mirror[next] = (gait_reflection){next, clock_sign};
@@ -170,7 +175,7 @@ static void find_mirrors(gait_binding *binding, const gait_wiring *wiring, const
 {
     binding->observation_mirror = GAIT_NEW(gait_reflection, gait_wiring_observations(wiring));
     binding->critic_mirror = GAIT_NEW(gait_reflection, wiring->critic_count);
-    binding->action_mirror = GAIT_NEW(gait_reflection, wiring->control.actions);
+    binding->action_mirror = GAIT_NEW(gait_reflection, wiring->control.actions + CONTROLLER_TRIMS);
     if (!robot->twins || !mirror_actions(binding, wiring, robot) ||
         !mirror_readings(robot, wiring->readings, binding->subjects, wiring->control.readings,
                          binding->observation_mirror) ||

@@ -2,17 +2,61 @@
 
 #include "base/memory.h"
 #include "robots/mass.h"
+#include "sim/stepping/balance.h"
 #include "sim/task/timing.h"
 #include "sim/wiring/binding.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // With much less, the gaits that are learned hop and skid, and work nowhere else.
 static const double DAMPING_RATIO = 0.7;
 
+// The place among the readings of one part of a sensor, or GAIT_NO_INDEX.
+static int find_reading(const gait_wiring *wiring, const char *sensor, const char *part)
+{
+    for (int i = 0; i < wiring->control.readings; i++)
+        if (strcmp(wiring->readings[i].quantity->sensor, sensor) == 0 &&
+            strcmp(wiring->readings[i].subject, part) == 0)
+            return i;
+    return GAIT_NO_INDEX;
+}
+
+static float *design_balance(const gait_wiring *wiring, const gait_robot *robot)
+{
+    // A lean about the forward axis tips the sky to the left, and one about the left axis tips it
+    // back.
+    const int leans[] = {find_reading(wiring, "attitude", "left"),
+                         find_reading(wiring, "attitude", "forward")};
+    const int spins[] = {find_reading(wiring, "spin", "forward"),
+                         find_reading(wiring, "spin", "left")};
+    if (leans[0] == GAIT_NO_INDEX || spins[0] == GAIT_NO_INDEX)
+        return NULL;
+    const int actions = wiring->control.actions + controller_trim_count(&wiring->control);
+    float *weights = GAIT_NEW(float, gait_wiring_observations(wiring) * actions);
+    for (int axis = 0; axis < 2 && robot->leg_count == wiring->footfall.leg_count; axis++) {
+        double *per_lean = GAIT_NEW(double, 2 * robot->actuator_count),
+               *per_spin = per_lean + robot->actuator_count;
+        gait_design_balance(robot, axis, per_lean, per_spin);
+        for (int o = 0; o < wiring->control.actions; o++) {
+            const int actuator = gait_find_actuator(robot, wiring->outputs[o].name);
+            const double per_target = wiring->ranges[o].span > 0 ? 1 / wiring->ranges[o].span : 0;
+            weights[leans[axis] * actions + o] =
+                (float)((axis ? -1 : 1) * per_lean[actuator] * per_target /
+                        wiring->scales[leans[axis]].scale);
+            weights[spins[axis] * actions + o] =
+                (float)(per_spin[actuator] * per_target / wiring->scales[spins[axis]].scale);
+        }
+        free(per_lean);
+    }
+    return weights;
+}
+
 float *gait_design_posture_reflex(const gait_wiring *wiring, const gait_robot *robot,
                                   const gait_pose *standing)
 {
+    if (wiring->reference)
+        return design_balance(wiring, robot);
     const double frequency = fmin(2.5 / gait_time_scale(robot), 0.5 / wiring->period); // rad/s
     const int actions = wiring->control.actions;
     float *weights = NULL;

@@ -1,4 +1,4 @@
-// A reflex for torque motors that a learner may build on.
+// Reflexes that hold a posture, for a learner to build on.
 #ifndef GAIT_SIM_WIRING_POSTURE_REFLEX_H
 #define GAIT_SIM_WIRING_POSTURE_REFLEX_H
 
@@ -7,7 +7,8 @@
 // Each torque motor gets a damped spring toward the standing pose, about as fast as a stride, or
 // slower if decisions are too far apart for that. Noise then swings a leg, where it would otherwise
 // drift to a stop and stay. Returns a weight per observation and action, for free(), or NULL if
-// there is no such motor. `standing` has each link's pose.
+// there is no such motor. With a stepping reference it is instead the reflex that rights the trunk.
+// `standing` has each link's pose.
 float *gait_design_posture_reflex(const gait_wiring *wiring, const gait_robot *robot,
                                   const gait_pose *standing);
 

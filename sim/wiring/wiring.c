@@ -147,8 +147,8 @@ gait_wiring *gait_wiring_copy(const gait_wiring *wiring)
 int gait_wiring_observations(const gait_wiring *wiring)
 {
     const controller_wiring *control = &wiring->control;
-    return control->readings + control->history * control->actions + 2 * wiring->has_clock +
-           control->commands;
+    return control->readings + control->history * control->actions +
+           controller_trim_count(control) + 2 * wiring->has_clock + control->commands;
 }
 
 int gait_wiring_input_observation(const gait_wiring *wiring, int index)
@@ -158,13 +158,22 @@ int gait_wiring_input_observation(const gait_wiring *wiring, int index)
                                             : gait_wiring_observations(wiring) - inputs + index;
 }
 
+void gait_wiring_action_name(const gait_wiring *wiring, int index, char name[GAIT_INPUT_NAME_SIZE])
+{
+    static const char *const trims[] = {"trim_lift", "trim_speed", "trim_turn", "trim_side"};
+    const int joints = wiring->control.actions;
+    (void)snprintf(name, GAIT_INPUT_NAME_SIZE, "%s",
+                   index < joints ? wiring->outputs[index].name : trims[index - joints]);
+}
+
 void gait_wiring_observation_name(const gait_wiring *wiring, int index,
                                   char name[GAIT_INPUT_NAME_SIZE])
 {
     static const char *const last[] = {"clock_sin", "clock_cos", "wanted_speed", "wanted_turn_rate",
                                        "wanted_side_speed"};
     const controller_wiring *control = &wiring->control;
-    const int past = index - control->readings, known = past - control->history * control->actions;
+    const int past = index - control->readings, trim = past - control->history * control->actions;
+    const int known = trim - controller_trim_count(control);
     if (past < 0) {
         const char *subject = wiring->readings[index].subject;
         const gait_quantity *quantity = wiring->readings[index].quantity;
@@ -173,9 +182,11 @@ void gait_wiring_observation_name(const gait_wiring *wiring, int index,
         gait_text_append(name, GAIT_INPUT_NAME_SIZE, is_part ? quantity->name : subject);
         gait_text_append(name, GAIT_INPUT_NAME_SIZE, "_");
         gait_text_append(name, GAIT_INPUT_NAME_SIZE, is_part ? subject : quantity->name);
-    } else if (known < 0) {
+    } else if (trim < 0) {
         (void)snprintf(name, GAIT_INPUT_NAME_SIZE, "%s_command_%d",
                        wiring->outputs[past % control->actions].name, 1 + past / control->actions);
+    } else if (known < 0) {
+        gait_wiring_action_name(wiring, control->actions + trim, name);
     } else {
         (void)snprintf(name, GAIT_INPUT_NAME_SIZE, "%s", last[known + 2 * !wiring->has_clock]);
     }
@@ -184,9 +195,9 @@ void gait_wiring_observation_name(const gait_wiring *wiring, int index,
 bool gait_wiring_is_alike(const gait_wiring *wiring, const gait_wiring *other, gait_error *error)
 {
     const controller_wiring *own = &wiring->control, *others = &other->control;
-    bool alike = own->readings == others->readings && own->actions == others->actions &&
-                 own->history == others->history && own->commands == others->commands &&
-                 wiring->has_clock == other->has_clock &&
+    bool alike = !own->reference == !others->reference && own->readings == others->readings &&
+                 own->actions == others->actions && own->history == others->history &&
+                 own->commands == others->commands && wiring->has_clock == other->has_clock &&
                  wiring->critic_count == other->critic_count;
     for (int i = 0; alike && i < own->readings; i++)
         alike = wiring->readings[i].quantity == other->readings[i].quantity;

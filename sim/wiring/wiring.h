@@ -51,6 +51,8 @@ int gait_wiring_observations(const gait_wiring *wiring);
 // Of element `index` of the observation, such as "knee_angle" or "wanted_speed".
 void gait_wiring_observation_name(const gait_wiring *wiring, int index,
                                   char name[GAIT_INPUT_NAME_SIZE]);
+// Of an action: an actuator, or past those a trim of the reference.
+void gait_wiring_action_name(const gait_wiring *wiring, int index, char name[GAIT_INPUT_NAME_SIZE]);
 // Input `index` of the controller is this element of the observation.
 int gait_wiring_input_observation(const gait_wiring *wiring, int index);
 // Whether a policy for one could run on the other: the same quantities in the same places.

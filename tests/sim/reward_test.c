@@ -39,7 +39,7 @@ static gait_task_def task_of(const char *flags)
 static double reward_of(const gait_robot *robot, const char *flags)
 {
     const gait_task_def task = task_of(flags);
-    const double lift = GAIT_FOOT_LIFT * robot->leg_length;
+    const double lift = 0.1 * robot->leg_length;
     const gait_decision decision = {
         .robot = robot,
         .task = &task,
@@ -48,7 +48,7 @@ static double reward_of(const gait_robot *robot, const char *flags)
         .action_square = 1.25,
         .action_jerk = 0.04,
         .recent_reward = -0.5,
-        .plans = (const gait_foot_plan[]){{.support = 1}, {.height = lift}},
+        .plans = (const gait_foot_plan[]){{.support = 1}, {.height = 1}},
         .sole_heights = (const double[]){0.01, lift / 2},
     };
     float terms[GAIT_MAX_REWARD_TERMS];
@@ -69,7 +69,7 @@ static const struct {
     {"progress-reward=1 goal=turn-right", -0.1},
     // It misses a quarter of the top speed and three quarters of the top side speed.
     {"progress-reward=1 goal=follow", 4 * (1 - 0.3125) / 1.962},
-    {"tracking-reward=1 goal=follow", 0.4 / 2 + 0.3 + 0.3 / 4},
+    {"tracking-reward=1 goal=follow", 1 - (0.25 * 1.25 + 0.75 * 1.75) / 3},
     {"tracking-reward=1", 0},
     {"alive-reward=3", 3},
     {"alive-reward=3 fall-tilt=10deg", 0},
@@ -89,6 +89,8 @@ static const struct {
     {"saturation-cost=1", -0.2},
     {"slip-cost=1", -0.25},
     {"tilt-cost=1", -0.04},
+    {"lean-cost=1", -0.04},
+    {"lean-cost=1 priors=off", 0},
     {"bounce-cost=1", -0.01},
     {"stumble-cost=1", -0.25},
     {"flight-cost=1", -0.125},

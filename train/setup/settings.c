@@ -145,6 +145,27 @@ bool gait_settings_apply(gait_settings *settings, const gait_options *options, g
     return true;
 }
 
+bool gait_settings_tune(gait_settings *settings, const gait_options *options, gait_error *error)
+{
+    char list[GAIT_TEXT_SIZE];
+    memcpy(list, settings->task.tuning, sizeof list);
+    for (char *rest = list[0] ? list : NULL; rest;) {
+        char *value = strsep(&rest, ","), *name = strsep(&value, "=");
+        const gait_learner_type *learner = gait_learner_find(gait_trim(strsep(&name, ".")), error);
+        const gait_param *param =
+            learner && name ? gait_params_find(learner->params, gait_trim(name)) : NULL;
+        if (!param || !value)
+            return gait_reject(error,
+                               "tuning: '%s' is not a list like ppo.clip=0.2, ac.rate=0.01; see "
+                               "`gaitlab list LEARNER` for the names",
+                               settings->task.tuning);
+        if (learner == settings->learner && !gait_options_find(options, param->name) &&
+            !gait_param_set(param, settings->learner_def, gait_trim(value), error))
+            return false;
+    }
+    return true;
+}
+
 gait_group gait_group_of(const char *name)
 {
     gait_section section;

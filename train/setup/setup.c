@@ -148,12 +148,15 @@ static bool measure_template(gait_setup *setup, bool named, const gait_dimension
 
 static bool resolve(gait_setup *setup, bool named, const gait_options *options, gait_error *error)
 {
+    // A policy that exists already was shaped by its learner's settings.
+    const bool untuned = !setup->settings.learner || gait_options_find(options, "tuning");
     const gait_dimensions before = setup->settings.robot.dimensions;
     if (!choose_learner(setup, gait_options_find(options, "learner"), error) ||
         !choose_task(setup, options, error))
         return false;
     const gait_train_def chosen = setup->settings.train;
-    if (!gait_settings_apply(&setup->settings, options, error))
+    if (!gait_settings_apply(&setup->settings, options, error) ||
+        (untuned && !gait_settings_tune(&setup->settings, options, error)))
         return false;
     memcpy(setup->settings.train.task, chosen.task, sizeof chosen.task);
     for (int i = 0; options && i < options->count; i++) {
