@@ -115,7 +115,7 @@ static double linearise(linkage *self)
 static double *solve(const linkage *self)
 {
     const int count = 3 * self->robot->link_count, loops = self->robot->loop_count;
-    const slope *const end = self->slopes + self->slope_count;
+    const slope *const end = self->slopes ? self->slopes + self->slope_count : NULL;
     double *step = GAIT_NEW(double, 3 * count), *heading = step + count, *descent = heading + count;
     gait_vec3 *effects = GAIT_NEW(gait_vec3, loops);
     double first = 0, last = INFINITY;

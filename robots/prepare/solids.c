@@ -175,12 +175,20 @@ static bool is_buried(const gait_robot *robot, const gait_shape *inner, const ga
 
 static void drop_buried(gait_draft *draft)
 {
-    gait_robot *robot = draft->robot;
-    for (int i = 0; i < robot->shape_count; i++)
-        for (int k = 0; k < robot->shape_count && robot->shapes[i].link != GAIT_WORLD; k++)
-            if (i != k && collide_alike(draft, i, k) &&
-                is_buried(robot, &robot->shapes[i], &robot->shapes[k]))
-                robot->shapes[i].solid = false;
+    const gait_robot *robot = draft->robot;
+    for (int k = robot->shape_count - 1; k >= 0; k--) { // so that the last of equal shapes stays
+        const gait_shape *outer = &robot->shapes[k];
+        if (!outer->solid || outer->link == GAIT_WORLD)
+            continue;
+        const double radius = gait_shape_radius(robot, outer);
+        for (int i = 0; i < robot->shape_count; i++) {
+            gait_shape *inner = &robot->shapes[i];
+            const gait_vec3 apart = gait_sub(inner->pose.position, outer->pose.position);
+            if (gait_dot(apart, apart) <= radius * radius && i != k && collide_alike(draft, i, k) &&
+                is_buried(robot, inner, outer))
+                inner->solid = false;
+        }
+    }
 }
 
 bool gait_simplify_solids(gait_draft *draft)

@@ -35,7 +35,7 @@ bool gait_urdf_read_material(gait_urdf *reader, const xmlNode *node, double rgba
 {
     const xmlChar *name = BAD_CAST gait_xml_text(node, "name");
     const xmlNode *colour = gait_urdf_child(node, "color");
-    if (name && colour)
+    if (name && colour && xmlHashAddEntry(reader->colours, name, (void *)colour) != 0)
         xmlHashUpdateEntry(reader->colours, name, (void *)colour, NULL);
     const gait_xml_field fields[] = {
         {.names = "rgba", .numbers = rgba, .least = 3, .most = 4}, {.names = "rgb"}, {0}};

@@ -190,7 +190,6 @@ static int try_in_unused_class(const rule *given, xmlNode *class, const outcome 
 static void every_name_has_its_treatment(void **state)
 {
     (void)state;
-    scratch_file("cube.obj", file_text(FIXTURE("cube.obj")));
     // Saved once, so that its lines are those of the files that are tried.
     xmlDoc *document = xmlReadFile(FIXTURE("every-element.xml"), NULL, 0);
     const outcome plain = try_document(document);
