@@ -89,6 +89,8 @@ const char *gait_output_unit(const gait_wiring *wiring, const gait_robot *robot,
     const int actuator = gait_find_actuator(robot, wiring->outputs[index].name);
     if (!wiring->gives_angles)
         return "control";
+    if (robot->actuators[actuator].type == GAIT_ACTUATOR_WHEEL)
+        return "rad/s";
     return slides(robot, robot->actuators[actuator].link) ? "m" : "rad";
 }
 
