@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 enum {
-    GAIT_TEXT_SIZE = 1024,
+    GAIT_TEXT_SIZE = 4096,
     GAIT_QUANTITY_SIZE = 32,
     GAIT_AUTO_COUNT = -1,
 };

@@ -16,8 +16,49 @@ static void add_episodes(json_t *json, const gait_assessment *seen)
     gait_json_int(json, "falls", seen->falls);
 }
 
+static void add_earnings(json_t *json, const gait_assessment *seen)
+{
+    const gait_earnings *earnings = &seen->earnings;
+    json_t *terms = json_object();
+    for (int i = 0; i < earnings->term_count; i++)
+        gait_json_real(terms, earnings->names[i], earnings->terms[i]);
+    gait_json_real(json, "reward", earnings->reward);
+    json_object_set_new(json, "terms", terms);
+    if (!seen->own_reward)
+        return;
+    gait_json_real(json, "idle_reward", earnings->idle_reward);
+    gait_json_int(json, "successes", earnings->successes);
+    gait_json_int(json, "idle_successes", earnings->idle_successes);
+    gait_json_real(json, "success_seconds", earnings->successes ? earnings->success_seconds : NAN);
+}
+
+// A built-in term that came to nothing is left out.
+static void print_terms(const gait_earnings *earnings)
+{
+    printf("  reward             %.4g per decision", earnings->reward);
+    if (!isnan(earnings->idle_reward))
+        printf("; doing nothing earns %.4g", earnings->idle_reward);
+    putchar('\n');
+    for (int i = 0; i < earnings->term_count; i++)
+        if (earnings->terms[i] != 0 || !gait_params_find(gait_task_params(), earnings->names[i]))
+            printf("    %-16s %.4g\n", earnings->names[i], earnings->terms[i]);
+}
+
+static void print_earnings(const gait_assessment *seen, const gait_task_def *task)
+{
+    const gait_earnings *earnings = &seen->earnings;
+    print_terms(earnings);
+    if (!task->rules[GAIT_RULE_SUCCEED][0])
+        return;
+    printf("  successes          %d of %d", earnings->successes, seen->episodes);
+    if (earnings->successes > 0)
+        printf(", after %.2f s", earnings->success_seconds);
+    printf("; doing nothing has %d\n", earnings->idle_successes);
+}
+
 static void add_gait(json_t *json, const gait_assessment *seen)
 {
+    add_earnings(json, seen);
     gait_json_int(json, "divergences", seen->divergences);
     gait_json_real(json, "ground_speed", seen->ground_speed);
     gait_json_real(json, "straightness", seen->straightness);
@@ -62,14 +103,14 @@ static void print_gait(const gait_assessment *seen)
         printf("  diverged           %d of %d; try a shorter --timestep\n", seen->divergences,
                seen->episodes);
     // Amounts per metre say nothing of a robot that stays put.
-    if (seen->verdict != GAIT_VERDICT_STANDS_STILL && seen->ground_speed > 0) {
+    if (seen->verdict != GAIT_VERDICT_STANDS_STILL && seen->ground_speed > 0 && !seen->own_reward) {
         printf("  straightness       %.2f\n", seen->straightness);
         printf("  cost of transport  %.2f\n", seen->cost_of_transport);
         printf("  slip               %.2f m per m\n", seen->slip);
     }
     printf("  reversals          %.1f per joint per s\n", seen->style.reversals);
     printf("Verdict: it %s.\n", gait_verdict_name(seen->verdict));
-    if (seen->verdict != GAIT_VERDICT_WALKS)
+    if (gait_verdict_advice(seen->verdict)[0])
         puts(gait_verdict_advice(seen->verdict));
 }
 
@@ -91,6 +132,10 @@ void gait_report_assessment(json_t *json, const gait_setup *setup, const gait_po
     if (setup->robot) {
         printf("  priors             %s\n", gait_setup_priors(setup).text);
         print_changes(&policy->changes, setup->robot);
+        if (seen->own_reward)
+            print_earnings(seen, &setup->settings.task);
+        else if (setup->settings.task.terms[0])
+            print_terms(&seen->earnings);
         if (!gait_setup_is_steered(setup))
             print_gait(seen);
     } else {
@@ -104,6 +149,14 @@ void gait_report_replay(json_t *json, const gait_assessment *seen, const gait_as
     if (json) {
         gait_json_real(json, "quarter_step_speed", fine->speed);
         json_object_set_new(json, "depends_on_step", json_boolean(depends));
+    } else if (seen->own_reward) {
+        printf(
+            "At a quarter of the time step it earns %.4g, where the same episodes earned %.4g.\n",
+            fine->earnings.reward, seen->earnings.reward);
+        if (depends)
+            printf(
+                "It depends on the time step. Train with --timestep %.3gms before you trust it.\n",
+                1000 * seen->timestep / 2);
     } else if (depends) {
         printf("The gait depends on the time step: at a quarter of it, it makes %.3f m/s and %s.\n"
                "Train with --timestep %.3gms before you trust it.\n",
@@ -128,9 +181,13 @@ static void print_condition(const gait_grid *grid, const gait_options *values, b
     for (int i = 0; first && i < grid->count; i++)
         printf("%-*s  ", column_width(&grid->axes[i]), values->items[i].name);
     if (first)
+        printf("%s", seen->own_reward ? "    reward  " : "");
+    if (first)
         puts("    m/s  slowest  deg/s  falls   cost   slip  verdict");
     for (int i = 0; i < grid->count; i++)
         printf("%-*s  ", column_width(&grid->axes[i]), values->items[i].value);
+    if (seen->own_reward)
+        printf("%10.4g  ", seen->earnings.reward);
     printf("%7.3f  %7.3f  %5.1f  %5d  ", gait_shown(seen->speed, 3), gait_shown(seen->slowest, 3),
            fmax(seen->turn_rate, 0) / GAIT_DEGREE, seen->falls);
     if (seen->verdict == GAIT_VERDICT_STANDS_STILL || isnan(seen->slip))

@@ -118,7 +118,7 @@ void gait_report_card(json_t *json, const gait_setup *setup, const gait_assessme
     }
     print_card(setup, seen, worn);
     printf("Verdict: %sit %s.\n", by_wear ? "when worn, " : "", gait_verdict_name(verdict));
-    if (verdict != GAIT_VERDICT_WALKS)
+    if (gait_verdict_advice(verdict)[0])
         puts(gait_verdict_advice(verdict));
 }
 

@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/help.h"
 #include "robots/templates/template.h"
+#include "sim/task/formula.h"
 #include "train/run/run.h"
 #include "train/script/script.h"
 
@@ -77,6 +78,23 @@ static void list_problems(json_t *entries)
     }
 }
 
+static void list_names(json_t *entries)
+{
+    static const char *const scopes[] = {"", "per joint: ", "per foot: "};
+    for (const gait_variable *variable = gait_variables; variable->name; variable++) {
+        char *summary = gait_format("%s%s%s%s%s", scopes[variable->scope], variable->unit,
+                                    variable->unit[0] ? ", " : "", variable->help,
+                                    variable->variation == GAIT_FIXED ? " (fixed)" : "");
+        add_entry(entries, variable->name, summary);
+        free(summary);
+    }
+    add_entry(entries, "sum_joints(F)",
+              "F summed over the joints; also mean_, min_ and max_joints");
+    add_entry(entries, "sum_feet(F)", "F summed over the feet; also mean_, min_ and max_feet");
+    add_entry(entries, "NAME[PART]", "of one joint or foot, as in angle[fl_knee]");
+    add_entry(entries, "functions", gait_formula_functions);
+}
+
 static char *describe_run(const char *folder)
 {
     gait_error error;
@@ -86,7 +104,9 @@ static char *describe_run(const char *folder)
     gait_text_buffer buffer;
     fprintf(gait_text_open(&buffer), "%s with %s, %" PRId64 " steps", gait_setup_name(run->setup),
             run->setup->settings.learner->name, run->steps);
-    if (run->setup->robot && !isnan(run->best.speed))
+    if (gait_task_has_own_reward(&run->setup->settings.task) && !isnan(run->best.score.reward))
+        fprintf(buffer.out, ", %.4g reward per decision", run->best.score.reward);
+    else if (run->setup->robot && !isnan(run->best.speed))
         fprintf(buffer.out, ", %.3f m/s", gait_shown(run->best.speed, 3));
     if (gait_run_is_training(run))
         fputs(", still training", buffer.out);
@@ -117,10 +137,15 @@ typedef struct {
 
 // Runs come last, since they are listed only when asked for.
 static const topic topics[] = {
-    {"robots", &gait_robot_assets, NULL}, {"templates", NULL, list_templates},
-    {"learners", NULL, list_learners},    {"tasks", &gait_task_assets, NULL},
-    {"servos", &gait_servo_assets, NULL}, {"gaits", &gait_script_assets, NULL},
-    {"problems", NULL, list_problems},    {"runs", NULL, list_runs},
+    {"robots", &gait_robot_assets, NULL},
+    {"templates", NULL, list_templates},
+    {"learners", NULL, list_learners},
+    {"tasks", &gait_task_assets, NULL},
+    {"servos", &gait_servo_assets, NULL},
+    {"gaits", &gait_script_assets, NULL},
+    {"problems", NULL, list_problems},
+    {"names", NULL, list_names},
+    {"runs", NULL, list_runs},
 };
 
 static void list_topic(json_t *json, const topic *topic)
@@ -184,8 +209,8 @@ const gait_command gait_list_command = {
     .summary = "Show what is bundled, your runs, or a learner's flags",
     .operands = "[KIND|LEARNER]",
     .details =
-        "The kinds are robots, templates, learners, tasks, servos, gaits, problems and runs\n"
-        "(those in this folder and under runs/).",
+        "The kinds are robots, templates, learners, tasks, servos, gaits, problems, names (for\n"
+        "formulas) and runs (those in this folder and under runs/).",
     .examples =
         (const char *const[]){"gaitlab list", "gaitlab list runs", "gaitlab list ppo", NULL},
     .max_operands = 1,

@@ -84,6 +84,10 @@ static const char *speed_unit(const gait_trainer *trainer)
 static char *describe_best(const gait_trainer *trainer)
 {
     const gait_policy *best = gait_trainer_best(trainer);
+    if (gait_task_has_own_reward(&gait_trainer_setup(trainer)->settings.task))
+        return isnan(best->score.reward)
+                   ? gait_format("not yet tried")
+                   : gait_format("%.4g reward per decision", best->score.reward);
     if (!gait_setup_is_steered(gait_trainer_setup(trainer)))
         return gait_format("%.3f %s", gait_shown(isnan(best->speed) ? 0 : best->speed, 3),
                            speed_unit(trainer));
@@ -190,6 +194,7 @@ static void report_json(json_t *json, gait_trainer *trainer)
     gait_json_int(json, "divergences", progress->divergences);
     gait_json_real(json, "seconds", progress->seconds);
     gait_json_real(json, "speed", gait_trainer_best(trainer)->speed);
+    gait_json_real(json, "reward", gait_trainer_best(trainer)->score.reward);
     if (gait_setup_is_steered(gait_trainer_setup(trainer))) {
         gait_report_commands(json, gait_trainer_setup(trainer));
         gait_json_real(json, "miss", gait_trainer_best(trainer)->score.miss);

@@ -54,6 +54,7 @@ typedef struct {
     gait_pose *standing; // per link
     gait_trunk standing_trunk;
     double *footing;
+    gait_vec3 target; // in the world, for this episode
     gait_episode_state episode;
 } gait_meter;
 

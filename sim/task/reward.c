@@ -63,8 +63,9 @@ bool gait_has_fallen(const gait_decision *decision)
     const gait_trunk *trunk = &decision->transition->trunk;
     const bool on_trunk =
         decision->robot->trunk_stands_clear && decision->transition->trunk_down > 0;
-    return trunk->uprightness < cos(task->fall_tilt) || (task->fall_on_trunk && on_trunk) ||
-           trunk->height < task->fall_heights.low || trunk->height > task->fall_heights.high;
+    return decision->called_fall || trunk->uprightness < cos(task->fall_tilt) ||
+           (task->fall_on_trunk && on_trunk) || trunk->height < task->fall_heights.low ||
+           trunk->height > task->fall_heights.high;
 }
 
 static double speed_to_goal(const gait_decision *decision)

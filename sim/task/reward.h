@@ -14,6 +14,7 @@ typedef struct {
     double action_square; // sum of the squared actions
     double action_jerk;   // mean square of their second difference
     double recent_reward; // per decision, lately
+    bool called_fall;     // by the task's formula
     // With a stepping reference, one of each per leg. Otherwise NULL.
     const gait_foot_plan *plans;
     const double *sole_heights; // m

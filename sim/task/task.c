@@ -3,6 +3,7 @@
 #include "base/geometry.h"
 #include "base/memory.h"
 #include "sim/task/reward.h"
+#include "sim/task/rulebook.h"
 #include "sim/wiring/sensors.h"
 
 #include <pthread.h>
@@ -11,7 +12,11 @@
 
 #define FIELD(name) offsetof(gait_task_def, name)
 
-static const char *const ACTIONS[] = {"range", "standing", "control", NULL};
+enum {
+    LARGEST_FILE = 1 << 20
+};
+
+static const char *const ACTIONS[] = {"range", "standing", "control", "folded", NULL};
 static const char *const COURSES[] = {"body", "world", NULL};
 
 // These two, and a parameter for each reward term, are filled in from their own tables.
@@ -60,7 +65,9 @@ static const gait_param settings[] = {
     {"ramp", GAIT_PARAM_REAL, GAIT_UNIT_TIME, FIELD(wiring.ramp), "0", 0, 100,
      "time in which the controller eases a command in; above 0 it also stands still at zero", NULL},
     {"action", GAIT_PARAM_CHOICE, GAIT_UNIT_NONE, FIELD(wiring.action), "range", 0, 0,
-     "target angles across the joint's range or about the standing pose, or raw controls", ACTIONS},
+     "target angles across the joint's range, about the standing pose or about folded legs, or raw "
+     "controls",
+     ACTIONS},
     {"reach", GAIT_PARAM_REAL, GAIT_UNIT_ANGLE, FIELD(wiring.reach), "180deg", 0.001, 100,
      "furthest that an action takes a target angle from the standing pose", NULL},
     {"action-gain", GAIT_PARAM_REAL, GAIT_UNIT_NONE, FIELD(wiring.gain), "1", 0.01, 100,
@@ -89,7 +96,7 @@ static const gait_param settings[] = {
      "speed, in the reward's units, past which more does not pay; auto sets no limit", NULL},
 };
 
-static gait_param params[GAIT_COUNT(settings) + GAIT_MAX_REWARD_TERMS + 1];
+static gait_param params[GAIT_COUNT(settings) + GAIT_RULEBOOK_PARAMS + GAIT_MAX_REWARD_TERMS + 1];
 
 static void gather_params(void)
 {
@@ -97,8 +104,9 @@ static void gather_params(void)
         goal_names[i] = gait_goals[i].name;
     gait_list_sensors(sensors_help, sizeof sensors_help);
     memcpy(params, settings, sizeof settings);
+    memcpy(params + GAIT_COUNT(settings), gait_rulebook_params, sizeof gait_rulebook_params);
     for (int i = 0; gait_reward_terms[i].flag; i++)
-        params[GAIT_COUNT(settings) + i] = (gait_param){
+        params[GAIT_COUNT(settings) + GAIT_RULEBOOK_PARAMS + i] = (gait_param){
             .name = gait_reward_terms[i].flag,
             .type = GAIT_PARAM_REAL,
             .offset = FIELD(weights) + (size_t)i * sizeof(double),
@@ -128,13 +136,37 @@ const gait_param *gait_task_rewires(const gait_task_def *task, const gait_task_d
     return NULL;
 }
 
+void gait_task_drop_weights(gait_task_def *task)
+{
+    for (int i = 0; gait_reward_terms[i].flag; i++)
+        if (strcmp(gait_reward_terms[i].flag, "forfeit-cost") != 0)
+            task->weights[i] = 0;
+}
+
+static double weight_of(const gait_task_def *task, const char *flag)
+{
+    return task->weights[(gait_params_find(gait_task_params(), flag)->offset - FIELD(weights)) /
+                         sizeof(double)];
+}
+
+bool gait_task_has_own_reward(const gait_task_def *task)
+{
+    return task->rules[GAIT_RULE_REWARD][0] || task->rules[GAIT_RULE_SUCCEED][0] ||
+           (task->terms[0] &&
+            weight_of(task, "progress-reward") + weight_of(task, "tracking-reward") == 0);
+}
+
 const gait_asset_kind gait_task_assets = {"tasks", ".task", "task"};
 
 bool gait_task_read(const char *name_or_path, gait_task_def *task, gait_error *error)
 {
     gait_params_reset(gait_task_params(), task);
     char *path = gait_asset_find(gait_task_assets, name_or_path, error);
-    const bool read = path && gait_params_read(gait_task_params(), task, path, error);
+    char *text = path ? gait_file_read_text(path, LARGEST_FILE, error) : NULL;
+    const bool read =
+        text && gait_rulebook_read(task, text, path, error) &&
+        gait_params_parse(gait_task_params(), task, text, (gait_place){path, 0}, error);
+    free(text);
     free(path);
     return read;
 }

@@ -11,12 +11,28 @@ typedef enum {
     GAIT_ACTION_RANGE,    // target angles, with 0 in the middle of the joint's band
     GAIT_ACTION_STANDING, // target angles, with 0 at the standing pose
     GAIT_ACTION_CONTROL,  // the actuators' own controls
+    GAIT_ACTION_FOLDED,   // target angles, with 0 where the feet are drawn up
 } gait_action_type;
 
 typedef enum {
     GAIT_COURSE_BODY,  // the goal's direction turns with the trunk
     GAIT_COURSE_WORLD, // it stays where the standing robot faces
 } gait_course;
+
+// What a task may give as a formula.
+typedef enum {
+    GAIT_RULE_REWARD,
+    GAIT_RULE_FALL,
+    GAIT_RULE_SUCCEED,
+    GAIT_RULE_START_JOINTS, // this and the rest are worked out once, as an episode starts
+    GAIT_RULE_START_ROLL,
+    GAIT_RULE_START_PITCH,
+    GAIT_RULE_TARGET_DISTANCE,
+    GAIT_RULE_TARGET_BEARING,
+    GAIT_RULE_COUNT
+} gait_rule;
+
+#define GAIT_COMMAND_PREFIX "wanted_" // of a command's name in a formula
 
 // The part of a task from which a policy's wiring is designed. That fills in each `auto` and NAN.
 typedef struct {
@@ -48,7 +64,10 @@ typedef struct {
     double jitter;       // rad by which each joint starts out of the standing pose, at most
     bool by_size;        // reward terms are in the robot's own units, not SI
     double speed_cap;    // beyond which more does not pay; NAN for none
-    double weights[GAIT_MAX_REWARD_TERMS]; // of each of gait_reward_terms
+    double weights[GAIT_MAX_REWARD_TERMS];       // of each of gait_reward_terms
+    char rules[GAIT_RULE_COUNT][GAIT_TEXT_SIZE]; // each a formula, or empty
+    char terms[GAIT_TEXT_SIZE];                  // "NAME = FORMULA; NAME = FORMULA"
+    double finish_weight;
     double fall_tilt;
     bool fall_on_trunk;
     char tuning[GAIT_TEXT_SIZE]; // learners' defaults under this task
@@ -64,6 +83,11 @@ static inline const gait_goal *gait_task_goal(const gait_task_def *task)
 const gait_param *gait_task_params(void);
 // The first parameter of the wiring in which two tasks differ, or NULL.
 const gait_param *gait_task_rewires(const gait_task_def *task, const gait_task_def *other);
+
+// Makes way for a reward formula. Only the cost that keeps a fall from paying stays.
+void gait_task_drop_weights(gait_task_def *task);
+// Whether formulas say what pays, in place of a goal.
+bool gait_task_has_own_reward(const gait_task_def *task);
 
 extern const gait_asset_kind gait_task_assets;
 

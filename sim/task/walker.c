@@ -1,7 +1,7 @@
 #include "sim/task/walker.h"
 
 #include "base/memory.h"
-#include "sim/task/reward.h"
+#include "sim/task/rules.h"
 #include "sim/task/timing.h"
 #include "sim/wiring/binding.h"
 #include "sim/wiring/posture_reflex.h"
@@ -28,6 +28,7 @@ typedef struct {
     int steps_per_decision;
     gait_binding binding;
     gait_meter meter;
+    gait_rules *rules;
     float *posture_reflex;
     const char *term_names[GAIT_MAX_REWARD_TERMS];
 
@@ -104,6 +105,7 @@ static void place_robot(walker *self, gait_rng *rng)
         double *value = &self->start[robot->actuators[i].link].value;
         *value = gait_clamp(*value + most * gait_rng_uniform(rng, -1, 1), joint->low, joint->high);
     }
+    gait_rules_pose(self->rules, self->start, rng);
     const bool closed = gait_robot_follow(robot, self->start);
     gait_world_reset(self->world, closed ? self->start : robot->standing, rng);
 }
@@ -121,6 +123,7 @@ static void reset(gait_env *env, gait_rng *rng, float *observation)
     walker *self = (walker *)env;
     place_robot(self, rng);
     forget_episode(self);
+    gait_rules_begin(self->rules, rng);
     for (int i = 0; has_cheap_sensors(self) && i < self->wiring->control.readings; i++)
         self->biases[i] = self->wiring->readings[i].quantity->bias * gait_rng_normal(rng);
     observe(self, rng, observation);
@@ -171,7 +174,7 @@ static void compare_feet(const walker *self, gait_foot_plan *plans, double *heig
     }
 }
 
-static gait_outcome judge(walker *self, gait_decision decision)
+static gait_outcome judge(walker *self, gait_decision decision, gait_rng *rng)
 {
     gait_foot_plan plans[GAIT_MAX_STEPPING_LEGS];
     double heights[GAIT_MAX_STEPPING_LEGS];
@@ -185,16 +188,13 @@ static gait_outcome judge(walker *self, gait_decision decision)
         eased.axes[axis] = self->controller.command[axis];
     decision.command = self->memory.smoothed_command =
         gait_meter_smooth(&self->meter, self->memory.smoothed_command, eased);
-    gait_outcome outcome = {.reward = (float)gait_reward(&decision, self->terms),
-                            .progress = gait_progress(&decision)};
+    gait_outcome outcome = gait_rules_judge(self->rules, decision, rng, self->terms);
     gait_meter_add(&self->meter, decision.transition, decision.command, outcome.progress);
     const gait_episode_state *episode = &self->meter.episode;
     self->memory.recent_reward +=
         (outcome.reward - decision.recent_reward) / fmin((double)episode->decisions, REWARD_MEMORY);
-    if (gait_has_fallen(&decision))
-        outcome.ending = GAIT_FALLEN;
-    else if (self->task.episode > 0 &&
-             episode->totals.seconds + self->wiring->period / 2 > self->task.episode)
+    if (outcome.ending == GAIT_RUNNING && self->task.episode > 0 &&
+        episode->totals.seconds + self->wiring->period / 2 > self->task.episode)
         outcome.ending = GAIT_OUT_OF_TIME;
     return outcome;
 }
@@ -209,7 +209,7 @@ static gait_outcome step(gait_env *env, const float *action, gait_rng *rng, floa
                               .recent_reward = self->memory.recent_reward};
     gait_outcome outcome = {.ending = GAIT_DIVERGED};
     if (act(self, action, &decision) && simulate(self, &transition))
-        outcome = judge(self, decision);
+        outcome = judge(self, decision, rng);
     else
         memset(self->terms, 0, sizeof self->terms);
     observe(self, rng, observation);
@@ -246,11 +246,13 @@ static void persist(gait_env *env, gait_archive *archive)
     GAIT_PERSIST_ARRAY(archive, "last two", self->last_two, 2 * control->actions);
     GAIT_PERSIST_ARRAY(archive, "biases", self->biases, control->readings);
     GAIT_PERSIST_ARRAY(archive, "critic view", self->critic_view, self->wiring->critic_count);
+    gait_rules_persist(self->rules, archive);
 }
 
 static void destroy(gait_env *env)
 {
     walker *self = (walker *)env;
+    gait_rules_destroy(self->rules);
     gait_world_destroy(self->world);
     gait_binding_free(&self->binding);
     gait_meter_free(&self->meter);
@@ -266,13 +268,13 @@ static bool same_range(gait_range a, gait_range b)
     return a.low == b.low && a.high == b.high;
 }
 
-// Left and right are alike unless the goal or a joint's own flags tell them apart.
+// Left and right are alike unless the goal, a formula or a joint's own flags tell them apart.
 static bool is_symmetric(const walker *self)
 {
     const gait_servo_conditions *servos = gait_world_conditions(self->world)->servos;
     const gait_binding *binding = &self->binding;
     bool even = binding->action_mirror && self->task.wiring.priors &&
-                gait_goal_is_even(gait_task_goal(&self->task));
+                gait_goal_is_even(gait_task_goal(&self->task)) && gait_rules_are_even(self->rules);
     for (int o = 0; even && o < self->wiring->control.actions; o++) {
         const gait_servo_conditions *own = &servos[binding->actuators[o]];
         const gait_servo_conditions *twin =
@@ -294,13 +296,14 @@ static void describe(walker *self)
             gait_design_posture_reflex(wiring, self->robot, self->meter.standing);
     self->env.critic_view = self->critic_view;
     self->env.terms = self->terms;
+    self->env.fault = gait_rules_fault(self->rules);
     self->env.spec = (gait_env_spec){
         .observations = gait_wiring_observations(wiring),
         .actions = wiring->control.actions + controller_trim_count(&wiring->control),
         .critic_readings = wiring->critic_count,
         .episode_steps = (int)ceil(GAIT_EPISODE_SECONDS / wiring->period - 1e-9),
         .period = wiring->period,
-        .term_count = gait_reward_names(&self->task, self->term_names),
+        .term_count = gait_rules_name_terms(self->rules, self->term_names),
         .term_names = self->term_names,
         .priors = priors,
         .observes_actions = wiring->gives_angles && starts_with_actions && !wiring->reference,
@@ -329,7 +332,9 @@ static bool make_world(walker *self, gait_world_def def, gait_error *error)
         gait_world_hold(self->world, self->binding.actuators[o], self->wiring->outputs[o].start);
     gait_world_reset(self->world, robot->standing, NULL);
     self->meter = gait_meter_make(self->world, &self->task);
-    return true;
+    self->rules = gait_rules_create(&self->meter, self->last_two, self->binding.actuators,
+                                    self->wiring->control.actions, error);
+    return self->rules != NULL;
 }
 
 static bool suits_goal(const gait_robot *robot, const gait_task_def *task, gait_error *error)

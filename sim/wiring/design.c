@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "sim/stepping/envelope.h"
 #include "sim/stepping/reference.h"
+#include "sim/task/poses.h"
 #include "sim/task/timing.h"
 #include "sim/wiring/binding.h"
 
@@ -41,9 +42,11 @@ static controller_range range_of(const gait_robot *robot, const gait_wiring_def 
         band = isfinite(actuator->control_high - actuator->control_low)
                    ? (gait_range){actuator->control_low, actuator->control_high}
                    : (gait_range){-1, 1};
-    const double centre = def->action == GAIT_ACTION_STANDING || corrects
-                              ? gait_clamp(standing, band.low, band.high)
-                              : (band.low + band.high) / 2;
+    const double rest = def->action == GAIT_ACTION_STANDING || corrects ? standing
+                        : def->action == GAIT_ACTION_FOLDED
+                            ? gait_folded_angle(robot, (int)(actuator - robot->actuators))
+                            : (band.low + band.high) / 2;
+    const double centre = gait_clamp(rest, band.low, band.high);
     const double span =
         (corrects ? def->correction : def->gain) * fmax(band.high - centre, centre - band.low);
     const gait_range limits = corrects ? whole : band;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "sim/task/timing.h"
+#include "sim/task/variables.h"
 
 #include <string.h>
 #include <strings.h>
@@ -92,6 +93,11 @@ static double wear(const gait_meter *meter, int part)
                       drawn.delay / gait_time_scale(meter->robot)}[part];
 }
 
+static double target(const gait_meter *meter, int axis)
+{
+    return part_of(gait_target_from(meter, &meter->episode.trunk), axis);
+}
+
 static const char *const OWN_AXES[] = {"forward", "left", "up"};
 static const char *const WORLD_AXES[] = {"w", "x", "y", "z"};
 static const char *const TWIST_AXES[] = {"forward", "turn", "left"};
@@ -121,6 +127,7 @@ const gait_quantity gait_quantities[] = {
     {"feet", "contact", "", footing, .spread = GAIT_PER_LEG},
     {"feet", "lift", "m", sole_height, GAIT_PER_LEG, .scale = GAIT_SCALE_LENGTH},
     {"wear", "wear", "", wear, .parts = WEAR, "++++"},
+    {"target", "target", "m", target, .parts = OWN_AXES, "+-", GAIT_SCALE_LENGTH},
     {0},
 };
 // clang-format on

@@ -16,6 +16,7 @@ typedef struct {
         tour; // a plain episode is a tour of no stage, and a held command one of a single stage
     gait_totals totals;
     gait_style style;
+    gait_earnings earnings;
     double timestep;
     gait_error error;
 } episode_result;
@@ -84,6 +85,12 @@ static void watch_robot(const episode_job *job, gait_player *player, int index)
     result->style = gait_gauge_finish(seen.gauge);
     result->totals = *seen.totals;
     result->timestep = gait_world_timestep(world);
+    gait_world_observe(world, NULL, NULL);
+    result->earnings = gait_earnings_of(player, &result->tour.episode);
+    // A formula that fails only for an idle robot is no fault of the policy's.
+    if (gait_env_check(walker, &result->error) &&
+        gait_task_has_own_reward(&job->setup->settings.task))
+        gait_earnings_compare(&result->earnings, player, def->seed, (uint64_t)index);
 }
 
 static void run_episode(void *context, int index)
@@ -95,6 +102,7 @@ static void run_episode(void *context, int index)
         return;
     if (index >= job->def->episodes) {
         result->tour = gait_drive_tour(player, job->def->seed, (uint64_t)index);
+        gait_env_check(player->env, &result->error);
     } else if (player->env->walker) {
         watch_robot(job, player, index);
     } else {
@@ -152,6 +160,7 @@ static void add_gait(gait_assessment *seen, const gait_robot *robot, const episo
             sum.error.axes[axis] += totals->error.axes[axis];
         }
         add_style(&seen->style, &result->style, 1.0 / seen->episodes);
+        gait_earnings_add(&seen->earnings, &result->earnings, seen->episodes);
     }
     seen->ground_speed = ratio(sum.path, sum.seconds);
     seen->straightness = ratio(sum.displacement, sum.path);
@@ -194,16 +203,20 @@ bool gait_assess(const gait_setup *setup, const gait_policy *policy, const gait_
                             .slowest = INFINITY,
                             .fastest = -INFINITY,
                             .worn = setup->settings.world.wear != GAIT_AS_WRITTEN,
+                            .own_reward =
+                                setup->robot && gait_task_has_own_reward(&setup->settings.task),
                             .miss = NAN};
     if (steered && !def->command)
         seen.tours = def->episodes < MOST_TOURS ? def->episodes : MOST_TOURS;
     episode_result *results = GAIT_NEW(episode_result, seen.episodes + seen.tours);
     gait_pool_run(def->pool, run_episode, &(episode_job){setup, policy, def, results},
                   seen.episodes + seen.tours);
-    // Every episode has the same setup, so all of them fail or none.
-    const bool ran = results[0].error.status == GAIT_OK;
-    if (!ran)
-        *error = results[0].error;
+    bool ran = true;
+    for (int i = 0; ran && i < seen.episodes + seen.tours; i++) {
+        ran = results[i].error.status == GAIT_OK;
+        if (!ran)
+            *error = results[i].error;
+    }
     if (ran)
         add_endings(&seen, results);
     if (ran && steered)

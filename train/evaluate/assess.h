@@ -2,6 +2,7 @@
 #ifndef GAIT_TRAIN_EVALUATE_ASSESS_H
 #define GAIT_TRAIN_EVALUATE_ASSESS_H
 
+#include "train/evaluate/earnings.h"
 #include "train/evaluate/gauge.h"
 #include "train/evaluate/tour.h"
 #include "train/evaluate/verdict.h"
@@ -27,6 +28,8 @@ struct gait_assessment {
     gait_twist error; // mean distance from the held command
     double miss;      // as gait_tour_miss; NAN without a stage
 
+    gait_earnings earnings;
+    bool own_reward; // the task has one, so the verdict is about the earnings
     gait_verdict verdict;
 };
 

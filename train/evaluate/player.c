@@ -4,6 +4,7 @@
 #include "sim/task/walker.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const uint64_t FIRST_STREAM = (uint64_t)2 << 32; // clear of the learner's and the lanes'
 
@@ -87,6 +88,7 @@ bool gait_player_load(gait_player *player, const gait_policy *policy, gait_error
 void gait_player_reset(gait_player *player, uint64_t seed, uint64_t episode)
 {
     player->rng = gait_rng_seeded(seed, FIRST_STREAM + episode);
+    memset(player->terms, 0, sizeof player->terms);
     player->env->type->reset(player->env, &player->rng, player->observation);
 }
 
@@ -98,6 +100,8 @@ gait_outcome gait_player_step(gait_player *player)
     if (!gait_action_is_sound(player->action, env->spec.actions))
         return (gait_outcome){.ending = GAIT_DIVERGED};
     gait_outcome outcome = env->type->step(env, player->action, &player->rng, player->observation);
+    for (int i = 0; env->walker && i < env->walker->spec.term_count; i++)
+        player->terms[i] += env->walker->terms[i];
     if (env->walker && env->walker != env) { // a table is taught by events, but judged by the task
         outcome.reward = 0;
         for (int i = 0; i < env->walker->spec.term_count; i++)
@@ -124,9 +128,9 @@ static double forecast(const trend *line, int further_steps)
     return line->total + (further_steps > 0 ? line->weighted / line->weights * further_steps : 0);
 }
 
-double gait_mean_reward(double total, int steps, int length)
+double gait_mean_reward(double total, int steps, int length, gait_ending ending)
 {
-    return total < 0 ? total / steps : total / length;
+    return (total < 0) != (ending == GAIT_AT_GOAL) ? total / steps : total / length;
 }
 
 gait_episode gait_player_run(gait_player *player, int steps)
@@ -148,8 +152,8 @@ gait_episode gait_player_run(gait_player *player, int steps)
     const int remaining = timed && episode.ending == GAIT_RUNNING ? spec->episode_steps - steps : 0;
     const int length = timed ? spec->episode_steps : episode.steps;
     episode.weight = timed ? steps : episode.steps;
-    episode.reward =
-        gait_mean_reward(forecast(&reward, remaining), episode.steps + remaining, length);
+    episode.reward = gait_mean_reward(forecast(&reward, remaining), episode.steps + remaining,
+                                      length, episode.ending);
     episode.speed = forecast(&progress, remaining) / length * gait_decisions_per_unit_time(spec);
     return episode;
 }

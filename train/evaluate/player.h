@@ -17,8 +17,9 @@ typedef struct {
     const gait_learner_type *type;
     void *learner;
     gait_rng rng;
-    float *observation; // what the next step will act on
-    float *action;      // of the last step
+    float *observation;                  // what the next step will act on
+    float *action;                       // of the last step
+    double terms[GAIT_MAX_REWARD_TERMS]; // of a robot's reward, summed since the reset
 } gait_player;
 
 // Borrows the setup's robot and wiring, and applies the policy's changes to the world. Refuses a
@@ -43,8 +44,9 @@ typedef struct {
 } gait_episode;
 
 // Reward per decision of an episode of `length`, which ended after `steps`. The rest earns nothing,
-// or goes on losing, so that a fall never scores better than carrying on.
-double gait_mean_reward(double total, int steps, int length);
+// or goes on losing, so that a fall never scores better than carrying on. After a success it goes
+// on gaining, or loses nothing.
+double gait_mean_reward(double total, int steps, int length, gait_ending ending);
 
 // Goes on from a reset for at most `steps` decisions: env->spec.episode_steps for a whole episode.
 gait_episode gait_player_run(gait_player *player, int steps);

@@ -68,8 +68,8 @@ gait_tour gait_drive_tour(gait_player *player, uint64_t seed, uint64_t episode)
         drive_stage(player, &tour.stages[i], steps, &tour.episode);
     gait_walker_release(player->env->walker);
     tour.episode.speed = tour.stages[0].made.axes[GAIT_SPEED];
-    tour.episode.reward =
-        gait_mean_reward(tour.episode.reward, tour.episode.steps, steps * tour.stage_count);
+    tour.episode.reward = gait_mean_reward(tour.episode.reward, tour.episode.steps,
+                                           steps * tour.stage_count, tour.episode.ending);
     return tour;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     const gait_goal *goal;
     gait_twist top;
     bool steered;
+    bool can_succeed;
     bool travels; // it is asked to cover ground in a line, so that amounts per metre mean something
     bool steps;   // it is a controller on legs, and is asked to move
 } evidence;
@@ -132,6 +133,22 @@ static bool creeps(const evidence *of)
     return false;
 }
 
+static bool falls_short(const evidence *of)
+{
+    return of->can_succeed && of->seen->earnings.successes < 0.75 * of->seen->episodes;
+}
+
+static bool idles(const evidence *of)
+{
+    const gait_earnings *earnings = &of->seen->earnings;
+    return earnings->successes <= earnings->idle_successes && !gait_earnings_beat_idling(earnings);
+}
+
+static bool succeeds(const evidence *of)
+{
+    return of->can_succeed;
+}
+
 // clang-format off
 static const struct {
     bool (*holds)(const evidence *of);
@@ -166,21 +183,32 @@ static const struct {
     [GAIT_VERDICT_CREEPS] = {creeps, "creeps when told to stop",
         "Train longer, with --task walk and --priors on, under which it rests at a zero command."},
     [GAIT_VERDICT_WALKS] = {NULL, "walks", ""},
+    [GAIT_VERDICT_FALLS_SHORT] = {falls_short, "often fails to succeed",
+        "Train longer, or add a term that pays for getting nearer to what --succeed-when asks."},
+    [GAIT_VERDICT_IDLES] = {idles, "earns no more reward than doing nothing",
+        "Train longer, lower the costs, or add a term that pays for a part of what you want."},
+    [GAIT_VERDICT_SUCCEEDS] = {succeeds, "succeeds", ""},
+    [GAIT_VERDICT_EARNS] = {NULL, "earns more reward than doing nothing", ""},
 };
 // clang-format on
 
 gait_verdict gait_judge(const gait_assessment *seen, const gait_robot *robot,
                         const gait_task_def *task)
 {
-    evidence of = {seen, robot, gait_task_goal(task), task->wiring.top,
-                   .steered = seen->tour.stage_count > 0};
+    evidence of = {seen,
+                   robot,
+                   gait_task_goal(task),
+                   task->wiring.top,
+                   .steered = seen->tour.stage_count > 0,
+                   .can_succeed = task->rules[GAIT_RULE_SUCCEED][0] != '\0'};
     const double *held = seen->tour.stages[0].asked.axes;
     of.travels = of.steered ? held[GAIT_TURN] == 0 && is_asked_to_move(seen->tour.stages, of.top)
                             : gait_goal_is_straight(of.goal);
     of.steps = of.steered && robot->leg_count > 0 && is_asked_to_move(seen->tour.stages, of.top);
     int verdict = 0;
     while (verdicts[verdict].holds && !verdicts[verdict].holds(&of))
-        verdict++;
+        verdict = verdict == GAIT_VERDICT_FALLS && seen->own_reward ? GAIT_VERDICT_FALLS_SHORT
+                                                                    : verdict + 1;
     return (gait_verdict)verdict;
 }
 
@@ -196,6 +224,12 @@ const char *gait_verdict_advice(gait_verdict verdict)
 
 bool gait_depends_on_step(const gait_assessment *seen, const gait_assessment *fine)
 {
+    if (seen->own_reward) {
+        const gait_earnings *coarse = &seen->earnings;
+        return fine->verdict != seen->verdict ||
+               coarse->reward - fine->earnings.reward >
+                   STEP_TOLERANCE * fmax(fabs(coarse->reward), fabs(coarse->idle_reward));
+    }
     if (seen->verdict == GAIT_VERDICT_STANDS_STILL && fine->verdict == GAIT_VERDICT_STANDS_STILL)
         return false;
     return fabs(fine->speed - seen->speed) > STEP_TOLERANCE * fabs(seen->speed);

@@ -22,6 +22,11 @@ typedef enum {
     GAIT_VERDICT_STRAINS,
     GAIT_VERDICT_CREEPS,
     GAIT_VERDICT_WALKS,
+    // Under a reward of the user's own, these follow GAIT_VERDICT_FALLS instead.
+    GAIT_VERDICT_FALLS_SHORT,
+    GAIT_VERDICT_IDLES,
+    GAIT_VERDICT_SUCCEEDS,
+    GAIT_VERDICT_EARNS,
 } gait_verdict;
 
 typedef struct gait_assessment gait_assessment;
@@ -29,7 +34,7 @@ typedef struct gait_assessment gait_assessment;
 gait_verdict gait_judge(const gait_assessment *seen, const gait_robot *robot,
                         const gait_task_def *task);
 const char *gait_verdict_name(gait_verdict verdict);   // "stands still"
-const char *gait_verdict_advice(gait_verdict verdict); // what to try; empty if it walks
+const char *gait_verdict_advice(gait_verdict verdict); // what to try; empty if all is well
 // The largest miss that a controller may have, as a share of its top commands.
 double gait_allowed_miss(const gait_robot *robot, bool worn);
 // `fine` is the same episodes at a shorter time step.

@@ -167,8 +167,21 @@ void gait_trainer_set_limits(gait_trainer *trainer, const gait_limits *limits)
     update_progress(trainer);
 }
 
+static bool check_lanes(const gait_trainer *trainer, gait_error *error)
+{
+    for (int i = 0; i < trainer->lanes.count; i++)
+        if (!gait_env_check(trainer->lanes.items[i].env, error))
+            return false;
+    return true;
+}
+
 bool gait_trainer_check(gait_trainer *trainer, gait_error *error)
 {
+    if (!check_lanes(trainer, error))
+        return gait_reject(
+            error,
+            "%s. Training stopped after %lld decisions, and the best policy before that is kept",
+            error->message, (long long)trainer->progress.steps);
     const gait_learner_type *type = trainer->type;
     const int actions = spec_of(trainer)->actions;
     const float *observation = trainer->lanes.items[0].observation;
@@ -288,7 +301,8 @@ bool gait_trainer_round(gait_trainer *trainer, gait_error *error)
     if (!inflict_failures(trainer, error))
         return false;
     trainer->unsaved = true;
-    if (!gait_lanes_run(&trainer->lanes, type, trainer->learner, trainer->pool))
+    if (!gait_lanes_run(&trainer->lanes, type, trainer->learner, trainer->pool) ||
+        !check_lanes(trainer, error))
         trainer->broken = true;
     if (!trainer->broken) {
         type->learn(trainer->learner, &trainer->lanes.batch, trainer->pool);
@@ -301,8 +315,10 @@ bool gait_trainer_round(gait_trainer *trainer, gait_error *error)
             gait_trainer_save(trainer, error); // saves only the best policy
             return false;
         }
-        if (!evaluate_untrained(trainer, error) || !evaluate(trainer, error))
+        if (!evaluate_untrained(trainer, error) || !evaluate(trainer, error)) {
+            gait_trainer_save(trainer, &(gait_error){0});
             return false;
+        }
     }
     update_progress(trainer);
     return !trainer->folder.path ||

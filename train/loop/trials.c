@@ -82,6 +82,9 @@ bool gait_trials_run(gait_trials *trials, gait_policy *policy, gait_evidence *ev
     wave job = {.trials = trials, .length = length, .first = FIRST_EPISODE + (uint64_t)first};
     gait_pool_run(trials->pool, run_trial, &job, count);
     trials->count += count;
+    for (int i = 0; i < count; i++)
+        if (!gait_env_check(trials->players[i]->env, error))
+            return false;
     for (int i = 0; i < count; i++) {
         add_trial(evidence, &trials->results[i], job.misses[i]);
         trials->spent += trials->results[i].steps;

@@ -26,12 +26,23 @@ static bool check_axis(const gait_grid *grid, const gait_options *axis, gait_err
            gait_reject(error, "more than %d combinations; vary fewer values", MOST_CELLS);
 }
 
+// As strsep at commas, but not at those in a formula's brackets.
+static char *take_value(char **rest)
+{
+    char *value = *rest, *end = value;
+    for (int depth = 0; *end && (*end != ',' || depth > 0); end++)
+        depth += (*end == '(') - (*end == ')');
+    *rest = *end ? end + 1 : NULL;
+    *end = '\0';
+    return value;
+}
+
 bool gait_grid_add(gait_grid *grid, const char *name, const char *values, gait_error *error)
 {
     gait_options axis = {0};
     char *list = gait_format("%s", values);
     for (char *rest = list; rest;)
-        gait_options_add(&axis, name, gait_trim(strsep(&rest, ",")));
+        gait_options_add(&axis, name, gait_trim(take_value(&rest)));
     free(list);
     if (!check_axis(grid, &axis, error)) {
         gait_options_free(&axis);

@@ -117,6 +117,25 @@ static bool means_sprint(const char *task, const gait_options *options)
                                               : gait_options_find(options, "until-speed") != NULL);
 }
 
+// So it is with a reward of the user's own that asks for no command, unless the task is named.
+static bool means_no_commands(const char *task, const gait_options *options)
+{
+    const char *reward = gait_options_find(options, "reward");
+    return strcmp(task, "walk") == 0 && reward && reward[0] &&
+           !strcasestr(reward, GAIT_COMMAND_PREFIX) && !gait_options_find(options, "task") &&
+           !gait_options_find(options, "goal");
+}
+
+// A reward formula takes the place of the task's terms, but not of those that are given with it.
+static void make_way_for_reward(gait_task_def *task, const gait_options *options)
+{
+    const char *reward = gait_options_find(options, "reward");
+    if (!reward || !reward[0])
+        return;
+    gait_task_drop_weights(task);
+    memset(task->terms, 0, sizeof task->terms);
+}
+
 static bool choose_task(gait_setup *setup, const gait_options *options, gait_error *error)
 {
     const char *name = gait_options_find(options, "task");
@@ -129,7 +148,7 @@ static bool choose_task(gait_setup *setup, const gait_options *options, gait_err
     const char *usual = settings->learner->task ? settings->learner->task : "classic";
     name = name ? name : usual;
     snprintf(settings->train.task, sizeof settings->train.task, "%s",
-             means_sprint(name, options) ? "sprint" : name);
+             means_sprint(name, options) || means_no_commands(name, options) ? "sprint" : name);
     return gait_task_read(settings->train.task, &settings->task, error);
 }
 
@@ -154,6 +173,7 @@ static bool resolve(gait_setup *setup, bool named, const gait_options *options, 
     if (!choose_learner(setup, gait_options_find(options, "learner"), error) ||
         !choose_task(setup, options, error))
         return false;
+    make_way_for_reward(&setup->settings.task, options);
     const gait_train_def chosen = setup->settings.train;
     if (!gait_settings_apply(&setup->settings, options, error) ||
         (untuned && !gait_settings_tune(&setup->settings, options, error)))
