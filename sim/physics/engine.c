@@ -17,12 +17,17 @@ static const double LOOP_SOFTNESS = 1e-4;
 // The motor row of a joint that has no use for it. With it every joint is one whole block.
 static const gait_row IDLE = {GAIT_ROW_JOINT, 0, 1e30, INFINITY};
 
+// In ODE's units of speed: far above its rounding, and far below anything that shows.
+static const double LARGEST_NUDGE = 1e-6;
+static const double GOLDEN_SHARE = 0.6180339887498949; // its multiples never repeat
+
 struct gait_engine {
     const gait_robot *robot;
     double timestep, payload;
     // ODE's solver loses its precision unless masses and inertias are near 1, so it works in units
     // of this many m and kg. Powers of two convert without rounding.
     double length_unit, per_length_unit, mass_unit;
+    double nudge;  // added to the next row's speed; 0 unless ties are being broken
     bool poisoned; // a row or force of this step was not a usable number
     gait_ode_guard *guard;
     dWorldID world; // the guard's
@@ -316,6 +321,11 @@ static bool accepts(gait_engine *engine, double size)
     return !engine->poisoned;
 }
 
+void gait_engine_break_ties(gait_engine *engine)
+{
+    engine->nudge = LARGEST_NUDGE / 2;
+}
+
 void gait_engine_add_row(gait_engine *engine, const gait_freedom *freedom, gait_row row)
 {
     const double stiffness = fabs(row.compliance) > 1e-60 ? 0 : INFINITY;
@@ -327,6 +337,10 @@ void gait_engine_add_row(gait_engine *engine, const gait_freedom *freedom, gait_
     const double per_speed_unit = freedom->linear ? engine->per_length_unit : 1;
     row = (gait_row){row.type, row.speed * per_speed_unit,
                      row.compliance * force_unit * per_speed_unit, row.bound / force_unit};
+    if (engine->nudge > 0) {
+        row.speed += engine->nudge;
+        engine->nudge = fmod(engine->nudge + GOLDEN_SHARE * LARGEST_NUDGE, LARGEST_NUDGE);
+    }
     engine->driven[freedom->link] |= row.type == GAIT_ROW_JOINT;
     if (row.type == GAIT_ROW_JOINT)
         drive_joint(engine, freedom->link, row);
@@ -381,6 +395,7 @@ bool gait_engine_solve(gait_engine *engine, gait_body *bodies)
                                         : gait_ode_guard_step(engine->guard, engine->timestep);
     const bool stepped = !engine->poisoned && result != GAIT_STEP_BROKEN;
     engine->poisoned = false;
+    engine->nudge = 0;
     if (!stepped) {
         demolish(engine);
         build(engine);

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A step is solved again when a guess about it was wrong, and with softer contacts when the
-// solver fails on it.
+// A step is solved again when a guess about it was wrong, and with softer contacts and no ties
+// when the solver fails on it.
 enum {
     MOST_REVISIONS = 2,
     MOST_FAILURES = 4
@@ -322,6 +322,8 @@ static bool solve_once(gait_world *world, double softening)
             gait_engine_add_force(world->engine, i,
                                   gait_scale(world->impulses[i], 1 / world->conditions.timestep));
     gait_engine_add_torque(world->engine, world->robot->root, gait_world_imbalance(world));
+    if (softening > 1)
+        gait_engine_break_ties(world->engine);
     gait_joints_add_rows(world->joints, world->engine, world->bodies);
     gait_contacts_add_rows(world->contacts, world->engine, softening);
     return gait_engine_solve(world->engine, world->next_bodies) &&

@@ -261,6 +261,37 @@ static void bad_flags_are_refused_with_their_cause(void **state)
     gait_robot_destroy(quad);
 }
 
+// The edges of a friction cone to either side of the plane are the same row.
+static void a_planar_robot_never_stalls_the_solver(void **state)
+{
+    (void)state;
+    rig flat = rig_make(
+        "backlash=2deg timestep=12.5ms",
+        gait_format(
+            "<mujoco><default><geom type='capsule' size='.04' fromto='0 0 0 0 0 -.3'/></default>"
+            "<worldbody><geom type='plane'/><body pos='0 0 .64'><joint type='slide' axis='1 0 0'/>"
+            "<joint type='slide'/><joint axis='0 1 0'/><geom fromto='-.4 0 0 .4 0 0'/>"
+            "<body pos='-.4 0 0'><joint name='a' %1$s/><geom/><body pos='0 0 -.3'><joint name='b' "
+            "%1$s/><geom/></body></body>"
+            "<body pos='.4 0 0'><joint name='c' %1$s/><geom/><body pos='0 0 -.3'><joint name='d' "
+            "%1$s/><geom/></body></body>"
+            "</body></worldbody><actuator><motor joint='a'/><motor joint='b'/><motor "
+            "joint='c'/><motor joint='d'/></actuator></mujoco>",
+            "axis='0 1 0' armature='.1' damping='3'"));
+    gait_rng rng = gait_rng_seeded(1, 0);
+    gait_joint_position pose[7];
+    for (int episode = 0; episode < 300; episode++) {
+        memcpy(pose, flat.robot->standing, sizeof pose);
+        for (int i = 0; i < 4; i++)
+            pose[3 + i].value += gait_rng_uniform(&rng, -0.05, 0.05);
+        gait_world_reset(flat.world, pose, &rng);
+        for (int i = 0; i < 4; i++)
+            gait_world_control(flat.world, i, gait_rng_uniform(&rng, -30, 30));
+        rig_at(&flat, 0.1);
+    }
+    rig_free(&flat);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -269,6 +300,7 @@ int main(void)
         cmocka_unit_test(a_restored_world_goes_on_bit_for_bit),
         cmocka_unit_test(worlds_on_several_threads_agree_with_one_alone),
         cmocka_unit_test(a_hopeless_step_is_counted_and_a_reset_mends_the_world),
+        cmocka_unit_test(a_planar_robot_never_stalls_the_solver),
         cmocka_unit_test(a_robot_of_any_size_moves_alike),
         cmocka_unit_test(a_push_in_flight_gives_its_momentum),
         cmocka_unit_test(bad_flags_are_refused_with_their_cause),
