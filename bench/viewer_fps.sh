@@ -30,7 +30,10 @@ field() {
         END { OFMT = "%.10g"; print (text ~ /^[0-9]/ ? sum : text) }' report.json
 }
 
+# measure TEMPO ARGS..., where TEMPO is as the title has it.
 measure() {
+    local tempo=$1
+    shift
     "$program" watch "$@" --time "${seconds}s" --close --json >report.json 2>/dev/null &
     viewer=$!
     local window slowest
@@ -39,7 +42,7 @@ measure() {
     sleep 2
     slowest=$(for _ in 1 2 3 4 5; do
         answer_time "$window" space paused
-        answer_time "$window" space 'flat out'
+        answer_time "$window" space "$tempo"
         sleep 0.3
     done | sort -n | tail -1)
     wait "$viewer"
@@ -49,7 +52,10 @@ measure() {
 
 echo '| watch | Frames/s | Quality | Decisions/s | Slowest answer to a key (ms) |'
 echo '|---|---|---|---|---|'
-measure quad --learner ac,ps
-measure quad --learner ppo
-measure crawler-a --learner ps
-measure quad --learner ppo --terrain rough:1cm
+measure paced quad --learner ac,ps --priors off --tempo paced --ghost --panels curve,why,dials
+measure 'real time' quad --learner ps --tempo real
+measure 'flat out' quad --learner ac,ps --panels curve,why,dials,world
+measure 'flat out' quad --learner ac,ps
+measure 'flat out' quad --learner ppo
+measure 'flat out' crawler-a --learner ps
+measure 'flat out' quad --learner ppo --terrain rough:1cm

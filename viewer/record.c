@@ -1,5 +1,6 @@
 #include "viewer/record.h"
 
+#include "base/memory.h"
 #include "viewer/draw/theme.h"
 #include "viewer/draw/words.h"
 #include "viewer/output/movie.h"
@@ -7,6 +8,8 @@
 #include "viewer/race/arena.h"
 #include "viewer/race/footfalls.h"
 #include "viewer/race/steering.h"
+
+#include <stdlib.h>
 
 enum {
     STAGES = 3, // of --progress
@@ -244,6 +247,10 @@ static void draw_caption(const studio *s, int stage, int moment, gait_rect tile)
                        gait_count_words(feed->shown_steps).text);
     else
         gait_draw_text(canvas, second, GAIT_BODY, "%s", racer->label);
+    char *priors = gait_format("priors: %s", feed->priors.text);
+    if (*feed->priors.text && moment == 0)
+        gait_draw_paragraph(canvas, tile, GAIT_SMALL, priors);
+    free(priors);
     const gait_words speed = gait_speed_words(gait_tape_speed(&racer->tape));
     if (race->of_robots && (feed->run || feed->script.rows) && !racer->drive.count &&
         gait_text_width(canvas, title, speed.text) <= first.width)

@@ -10,13 +10,14 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 // Without a GPU, every frame beyond need is taken from the learner.
 static const double SOFTWARE_FRAME = 1.0 / 33, GPU_FRAME = 1.0 / 125; // s, at the least
 static const double IDLE_FRAME = 0.1;                                 // s, while paused
 static const double LONGEST_FRAME = 0.2; // s: after a longer one, time is dropped
 
-static const char *const TEMPOS[] = {"auto", "slow", "real", "flat-out", NULL};
+static const char *const TEMPOS[] = {"auto", "slow", "real", "paced", "flat-out", NULL};
 static const char *const QUALITIES[] = {"auto", "low", "medium", "high", "best", NULL};
 
 #define FIELD(name) offsetof(gait_watch_def, name)
@@ -24,6 +25,8 @@ static const char *const QUALITIES[] = {"auto", "low", "medium", "high", "best",
 const gait_param gait_watch_params[] = {
     {"learner", GAIT_PARAM_TEXT, .offset = FIELD(learner), .initial = "",
      .help = "the learner, or several with commas for a race; as for `train` if left out"},
+    {"vary", GAIT_PARAM_TEXT, .offset = FIELD(vary), .initial = "",
+     .help = "FLAG=A,B,... races those values of a flag; may be repeated"},
     {"out", GAIT_PARAM_TEXT, .offset = FIELD(out), .initial = "",
      .help =
          "the new run's folder, or one to hold a race's runs; a free name under runs/ if left out"},
@@ -33,6 +36,11 @@ const gait_param gait_watch_params[] = {
      .help = "a written gait for the robot to play, in place of learning"},
     {"tempo", GAIT_PARAM_CHOICE, .offset = FIELD(tempo), .initial = "auto", .choices = TEMPOS,
      .help = "how time runs at first; auto is flat out for a robot, real for a textbook problem"},
+    {"ghost", GAIT_PARAM_SWITCH, .offset = FIELD(ghost), .initial = "off",
+     .help = "run the selected learner's best gait so far beside it"},
+    {"panels", GAIT_PARAM_TEXT, .offset = FIELD(panels), .initial = "",
+     .help = "those to open, of curve, feet, joint, world, plane, why and dials; as many as fit if "
+             "left out"},
     {"quality", GAIT_PARAM_CHOICE, .offset = FIELD(quality), .initial = "auto",
      .choices = QUALITIES, .help = "of the picture; auto holds 30 frames a second"},
     {"width", GAIT_PARAM_INT, GAIT_UNIT_NONE, FIELD(width), "1280", 320, 8192,
@@ -77,7 +85,7 @@ static void announce_robots(const viewer *v)
 
 static void set_title(const viewer *v)
 {
-    static const char *const tempos[] = {"slow motion", "real time", "flat out"};
+    static const char *const tempos[] = {"slow motion", "real time", "paced", "flat out"};
     const gait_session *session = &v->session;
     const gait_racer *racer = gait_session_racer(session);
     const bool waiting = !racer->feed->news.learning && session->flat_out;
@@ -126,7 +134,7 @@ static void run(viewer *v)
     while (!v->session.quit) {
         gait_clock_sleep(fmax(due - gait_clock_now(), 0));
         const gait_input_frame input =
-            gait_window_read(v->window, v->session.paused ? IDLE_FRAME : 0);
+            gait_window_read(v->window, gait_session_is_still(&v->session) ? IDLE_FRAME : 0);
         const double start = gait_clock_now();
         due = fmax(due + shortest, start); // a late frame is made up for, but only by the next
         take_input(v, &input);
@@ -157,6 +165,11 @@ static bool check_entrants(const gait_race_def *entrants, gait_error *error)
         if (!entrants->resumes && !*entrants->gait && !gait_run_exists(entrants->subjects[i]))
             return true;
     const char *idle = *entrants->learners ? "learner" : *entrants->folder ? "out" : NULL;
+    if (entrants->resumes && entrants->varied->count)
+        return gait_reject(error, "--resume continues a run exactly; to vary it, use --from");
+    for (int i = 0; i < entrants->varied->count; i++)
+        if (!(gait_group_of(entrants->varied->axes[i].items->name) & GAIT_GROUPS_SIMULATION))
+            idle = entrants->varied->axes[i].items->name;
     gait_section section;
     for (int i = 0; !entrants->resumes && gait_section_at(i, &section); i++)
         for (const gait_param *param = section.params; param->name; param++)
@@ -169,8 +182,43 @@ static bool check_entrants(const gait_race_def *entrants, gait_error *error)
                                 idle);
 }
 
+// The first that is named counts as the last opened, and so is the last to give way.
+static bool read_panels(const char *names, int opened[GAIT_PANEL_COUNT], gait_error *error)
+{
+    int opening = GAIT_PANEL_COUNT;
+    for (const char *name = names; *(name += strspn(name, ", ")); name += strcspn(name, ", ")) {
+        const size_t length = strcspn(name, ", ");
+        int panel = 0;
+        while (panel < GAIT_PANEL_COUNT &&
+               (strlen(gait_panel_types[panel].name) != length ||
+                strncasecmp(gait_panel_types[panel].name, name, length) != 0))
+            panel++;
+        if (panel == GAIT_PANEL_COUNT)
+            return gait_reject(
+                error,
+                "there is no panel '%.*s'; use curve, feet, joint, world, plane, why or dials",
+                (int)length, name);
+        opened[panel] = opened[panel] ? opened[panel] : opening--;
+    }
+    return true;
+}
+
+static void arrange(gait_session *session, const gait_watch_def *def,
+                    const int opened[GAIT_PANEL_COUNT])
+{
+    const int usual = session->race->of_robots ? GAIT_TEMPO_FLAT_OUT : GAIT_TEMPO_REAL;
+    gait_session_set_tempo(session, def->tempo ? def->tempo - 1 : usual);
+    session->ghost = def->ghost;
+    if (*def->panels) {
+        memcpy(session->opened, opened, sizeof session->opened);
+    } else if (!session->flat_out) { // the learner's own trials come with its reasons
+        gait_session_toggle_panel(session, GAIT_PANEL_WHY);
+        gait_session_toggle_panel(session, GAIT_PANEL_CURVE);
+    }
+}
+
 bool gait_watch(const gait_watch_def *def, const char *const *subjects, int count,
-                const gait_options *options, const gait_watch_hooks *hooks,
+                const gait_options *options, const gait_grid *varied, const gait_watch_hooks *hooks,
                 gait_watch_report *report, gait_error *error)
 {
     const char *const resumed = def->resume;
@@ -183,8 +231,10 @@ bool gait_watch(const gait_watch_def *def, const char *const *subjects, int coun
                                     .gait = def->gait,
                                     .folder = def->out,
                                     .learns = true,
-                                    .resumes = *resumed};
-    if (!check_entrants(&entrants, error))
+                                    .resumes = *resumed,
+                                    .varied = varied};
+    int opened[GAIT_PANEL_COUNT] = {0};
+    if (!check_entrants(&entrants, error) || !read_panels(def->panels, opened, error))
         return false;
     viewer v = {def, hooks, gait_window_open(def->width, def->height, error), .report = report};
     if (!v.window)
@@ -196,8 +246,7 @@ bool gait_watch(const gait_watch_def *def, const char *const *subjects, int coun
             : NULL;
     if (roster) {
         gait_session_init(&v.session, roster);
-        const int usual = v.session.race->of_robots ? GAIT_TEMPO_FLAT_OUT : GAIT_TEMPO_REAL;
-        gait_session_set_tempo(&v.session, def->tempo ? def->tempo - 1 : usual);
+        arrange(&v.session, def, opened);
         v.ui.canvas = v.arena.canvas;
         v.governor.quality = gait_window_has_gpu(v.window) ? GAIT_QUALITY_BEST : GAIT_QUALITY_HIGH;
         run(&v);

@@ -7,9 +7,10 @@
 
 typedef struct {
     char learner[GAIT_TEXT_SIZE], out[GAIT_TEXT_SIZE], resume[GAIT_TEXT_SIZE], gait[GAIT_TEXT_SIZE];
+    char vary[GAIT_TEXT_SIZE], panels[GAIT_TEXT_SIZE];
     int tempo, quality; // 0 is auto; then each gait_tempo or gait_quality
     int width, height;
-    bool close;
+    bool ghost, close;
 } gait_watch_def;
 
 extern const gait_param gait_watch_params[];
@@ -31,7 +32,7 @@ typedef struct {
 
 // Returns when the window closes, with every run saved. `subjects` are robots, problems and runs.
 bool gait_watch(const gait_watch_def *def, const char *const *subjects, int count,
-                const gait_options *options, const gait_watch_hooks *hooks,
+                const gait_options *options, const gait_grid *varied, const gait_watch_hooks *hooks,
                 gait_watch_report *report, gait_error *error);
 
 #endif

@@ -34,15 +34,17 @@ static bool run_watch(const gait_call *call, gait_error *error)
     if (call->json)
         json_object_set_new(call->json, "runs", hooks.context);
     gait_catch_interrupts();
-    if (!gait_watch(call->def, call->operands, call->operand_count, &call->shared, &hooks, &report,
-                    error))
-        return false;
-    if (call->json) {
+    gait_grid varied = {0};
+    const bool ok = gait_call_vary(call, &varied, error) &&
+                    gait_watch(call->def, call->operands, call->operand_count, &call->shared,
+                               &varied, &hooks, &report, error);
+    gait_grid_free(&varied);
+    if (ok && call->json) {
         gait_json_int(call->json, "frames", report.frames);
         gait_json_real(call->json, "frames_per_second", report.frames / report.seconds);
         gait_json_text(call->json, "quality", report.quality);
     }
-    return true;
+    return ok;
 }
 
 const gait_command gait_watch_command = {
@@ -50,12 +52,17 @@ const gait_command gait_watch_command = {
     .summary = "Show a robot learning, or a run, in a window",
     .operands = "[ROBOT|PROBLEM|RUN...]",
     .details = "A robot or textbook problem learns as under `train`, and its run is saved. A run\n"
-               "is replayed, and followed while another process trains it. Several subjects or\n"
-               "learners race side by side. Press ? in the window for the keys.",
-    .examples = (const char *const[]){"gaitlab watch quad --learner ac,ps",
-                                      "gaitlab watch crawler-a --learner ac --tempo real",
-                                      "gaitlab watch runs/quad-ac runs/quad-ps",
-                                      "gaitlab watch quad --gait quad", "gaitlab watch maze", NULL},
+               "is replayed, and followed while another process trains it. Several subjects,\n"
+               "learners or values of a flag race side by side.\n"
+               "Press ? in the window for the keys.",
+    .examples =
+        (const char *const[]){
+            "gaitlab watch quad --learner ac,ps",
+            "gaitlab watch quad --learner ac,ps --priors off --tempo paced --ghost",
+            "gaitlab watch quad --learner ac --vary rate=0.01,0.085,0.3",
+            "gaitlab watch crawler-a --learner ac --tempo real",
+            "gaitlab watch runs/quad-ac runs/quad-ps", "gaitlab watch quad --gait quad",
+            "gaitlab watch maze", NULL},
     .max_operands = GAIT_MAX_ACTORS,
     .params = gait_watch_params,
     .def_size = sizeof(gait_watch_def),

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "train/live/live.h"
+#include "train/live/pace.h"
 
 #include <stdlib.h>
 
@@ -49,7 +50,8 @@ static void check_same_as_headless(const char *subject, const char *flags)
     take(&shown);
     gait_rng rng = gait_rng_seeded(1, 0);
     while (shown.news.learning) {
-        gait_live_set_mode(shown.live, (gait_live_mode)gait_rng_below(&rng, 3));
+        gait_live_set_mode(shown.live,
+                           (gait_live_mode)gait_rng_below(&rng, GAIT_LIVE_FLAT_OUT + 1));
         for (int i = gait_rng_below(&rng, 30); i > 0; i--)
             gait_live_take(shown.live, &shown.snapshot);
         gait_clock_sleep(2e-4);
@@ -111,6 +113,29 @@ static void a_change_reaches_the_trials_and_the_run(void **state)
     gait_run_close(run);
 }
 
+static void paced_learning_starts_in_real_time_and_takes_a_minute_for_thousands(void **state)
+{
+    (void)state;
+    int64_t made = 0;
+    for (int shown = 1; shown <= 300; shown++) {
+        made += 1 + gait_paced_gap(shown, 0.2);
+        assert_true(shown > 25 || made == shown);
+    }
+    assert_in_range(made, 3900, 4100);
+
+    display shown =
+        watch(start_trainer("crawler-a", options_of("learner=ac priors=off")), GAIT_LIVE_PACED);
+    int64_t last = 0;
+    for (double seconds = 0; seconds < 22; seconds += shown.snapshot.seconds) {
+        take(&shown);
+        const int64_t number = shown.snapshot.reasoning.number;
+        assert_true(number <= last + 1 || shown.snapshot.opens);
+        last = number;
+    }
+    assert_in_range(last, 250, 320); // of which 110 were shown
+    stop(&shown);
+}
+
 static void a_reel_keeps_its_order_as_it_grows(void **state)
 {
     (void)state;
@@ -134,6 +159,7 @@ int main(void)
         cmocka_unit_test(watching_at_any_pace_changes_nothing),
         cmocka_unit_test(in_step_the_learner_goes_no_further_than_the_display),
         cmocka_unit_test(a_change_reaches_the_trials_and_the_run),
+        cmocka_unit_test(paced_learning_starts_in_real_time_and_takes_a_minute_for_thousands),
         cmocka_unit_test(a_reel_keeps_its_order_as_it_grows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

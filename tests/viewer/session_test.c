@@ -241,7 +241,7 @@ static void a_gamepad_drives_it_and_stops_it_when_let_go(void **state)
 static int make_damaged_run(const char *folder)
 {
     gait_error error;
-    gait_trainer *trainer = start_trainer("crawler-a", options_of("learner=ps steps=800"));
+    gait_trainer *trainer = start_trainer("crawler-a", options_of("learner=ps steps=1600"));
     const int link = gait_trainer_setup(trainer)->robot->actuators[0].link;
     const gait_change ice = {GAIT_SET_FRICTION, .value = 0.1}, jam = {GAIT_JAM_JOINT, .link = link};
     assert_ok(gait_trainer_attach(trainer, folder, &error), error);
@@ -301,6 +301,69 @@ static void back_from_your_own_robot_is_the_last_bundled_one(void **state)
     gait_press_key(&session, 'b');
     next_frame();
     assert_string_equal(gait_session_racer(&session)->actor.robot->name, "quad");
+}
+
+static void a_robot_that_does_not_suit_is_passed_over(void **state)
+{
+    (void)state;
+    begin("quad", "", "quad");
+    gait_press_key(&session, 'n'); // the biped has no written gait
+    next_frame();
+    assert_string_equal(gait_session_racer(&session)->actor.robot->name, "caterpillar");
+    assert_int_equal(session.trouble.status, GAIT_OK);
+}
+
+static void varied_racers_differ_in_that_flag_their_name_and_their_colour(void **state)
+{
+    (void)state;
+    gait_error error;
+    gait_grid varied = {0};
+    assert_ok(gait_grid_vary(&varied, "rate=0.01,0.2", &error), error);
+    const gait_race_def def = {(const char *[]){"crawler-a"},
+                               1,
+                               NULL,
+                               "ac",
+                               "",
+                               "varied",
+                               .learns = true,
+                               .varied = &varied};
+    gait_race *race = gait_race_create(&def, &error);
+    assert_ok(race, error);
+    assert_int_equal(race->count, 2);
+    assert_string_equal(race->racers[1]->label, "rate=0.2");
+    assert_near(race->racers[0]->feed->dials[0], 0.01, 0);
+    assert_near(race->racers[1]->feed->dials[0], 0.2, 0);
+    assert_contains(race->racers[1]->feed->priors.text, "swing");
+    for (int i = 0; i < 2; i++)
+        assert_memory_equal(&race->racers[i]->actor.livery, &race->racers[i]->colour,
+                            sizeof(gait_colour));
+    assert_memory_not_equal(&race->racers[0]->colour, &race->racers[1]->colour,
+                            sizeof(gait_colour));
+    gait_race_destroy(race);
+    gait_grid_free(&varied);
+}
+
+static void a_ghost_plays_the_best_policy_of_the_selected_learner(void **state)
+{
+    (void)state;
+    gait_options_add(&options, "steps", "1000");
+    begin("crawler-a", "ac,ps", "");
+    const gait_race *race = session.race;
+    gait_press_key(&session, 'g');
+    gait_press_key(&session, 'f');
+    gait_press_key(&session, GAIT_KEY_TAB);
+    const gait_feed *learner = race->racers[1]->feed;
+    while (gait_feed_is_learning(learner))
+        next_frame();
+    assert_ptr_equal(session.race, race);
+    assert_string_equal(race->racers[2]->label, "best of ps");
+    assert_true(learner->news.best.steps > 0);
+    assert_int_equal(race->racers[2]->feed->shown_steps, learner->news.best.steps);
+    gait_press_key(&session, GAIT_KEY_TAB);
+    assert_int_equal(race->selected, 0);
+    gait_press_key(&session, 'g');
+    next_frame();
+    assert_int_equal(race->count, 2);
 }
 
 static void a_resumed_run_learns_on_when_its_robots_old_file_is_saved(void **state)
@@ -368,6 +431,9 @@ int main(void)
         cmocka_unit_test_teardown(a_flag_and_a_mend_outlast_a_rewind, end),
         cmocka_unit_test_teardown(a_joint_that_is_mended_during_learning_moves_again, end),
         cmocka_unit_test_teardown(back_from_your_own_robot_is_the_last_bundled_one, end),
+        cmocka_unit_test_teardown(a_robot_that_does_not_suit_is_passed_over, end),
+        cmocka_unit_test(varied_racers_differ_in_that_flag_their_name_and_their_colour),
+        cmocka_unit_test_teardown(a_ghost_plays_the_best_policy_of_the_selected_learner, end),
         cmocka_unit_test_teardown(a_resumed_run_learns_on_when_its_robots_old_file_is_saved, end),
         cmocka_unit_test_teardown(cards_never_overlap_in_a_window_of_any_size, end),
     };

@@ -162,12 +162,14 @@ static void a_slider_a_push_and_a_jam_are_recorded_and_a_swap_saves_them(void **
     const gait_rect card = layout.cards[GAIT_PANEL_WORLD];
     const gait_point middle = gait_rect_centre(layout.frame);
     const gait_point robot = {middle.x, layout.frame.y + 0.55 * layout.frame.height};
-    open_window("quad --learner ac --tempo slow --out meddled");
-    xdotool("key space 1 2"); // with the curve and the feet hidden, the sliders are at the top
+    open_window("quad --learner ac --tempo slow --panels world --out meddled");
+    xdotool("key space");
     await_title("paused");
     const gait_point friction = {card.x + card.width / 2, card.y + 58};
     drag(friction, (gait_point){card.x + card.width + 5, friction.y});
     drag(robot, (gait_point){robot.x + 100, robot.y});
+    xdotool("key 4 8"); // the dials take the world's place
+    drag(friction, (gait_point){card.x - 5, friction.y});
     xdotool("key j k n");
     await_title("biped");
     await("test -d runs/biped-ac-1 && echo there", "there");
@@ -184,6 +186,9 @@ static void a_slider_a_push_and_a_jam_are_recorded_and_a_swap_saves_them(void **
     assert_true(events[1].change.impulse.x > 0); // the camera sees +x on its right
     assert_int_equal(events[2].change.type, GAIT_JAM_JOINT);
     assert_int_equal(events[2].change.link, run->setup->robot->actuators[1].link);
+    assert_int_equal(run->history.tuning_count, 1);
+    assert_string_equal(run->history.tunings[0].dial, "rate");
+    assert_near(run->history.tunings[0].value, 0, 0);
     assert_contains(file_text(scratch_path("out")), "Saved meddled");
     gait_run_close(run);
 }

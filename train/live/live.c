@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "sim/task/walker.h"
+#include "train/live/pace.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -10,19 +10,28 @@
 #include <sys/resource.h>
 
 static const double LEAD = 0.1;           // s by which the learner may run ahead of the display
-static const double BATCH_LEAD = 0.3;     // the same, to cover the other lanes and the update
+static const double LONG_LEAD = 0.4;      // the same, to cover a batch's update or a paced gap
 static const double NEWS_INTERVAL = 0.05; // s
-// A textbook problem is shown ever faster, so that both its first moves and its last can be seen.
-static const double FIRST_PACE = 10, QUICKENING = 30; // moves per s, and per s per s
+
+// Something that the user has done: a turn of a dial, or else a change.
+typedef struct {
+    const gait_dial *dial;
+    double value;
+    gait_change change;
+} order;
 
 struct gait_live {
     // The learner's thread has these to itself while it runs.
     gait_trainer *trainer;
-    bool batched;      // a round is many decisions long
-    bool just_changed; // since the last round
-    double last_time;  // of the last snapshot, in its episode
-    double last_news;  // on the clock
-    int told_points, told_events;
+    bool batched;                      // a round is many decisions long
+    bool just_changed;                 // since the last round
+    bool showing;                      // the present decision
+    bool stale;                        // the news is
+    gait_reel trial;                   // what has yet to come out
+    double last_time;                  // of the last snapshot, in its episode
+    double last_news;                  // on the clock
+    int64_t paced_decisions, gap_ends; // shown so far, and the count at which to show more
+    int told_entries;                  // of the history
     gait_error failure;
 
     pthread_t thread;
@@ -31,100 +40,125 @@ struct gait_live {
     pthread_mutex_t lock; // guards the rest, and is never held for longer than a copy
     pthread_cond_t changed;
     _Atomic gait_live_mode mode;
-    bool halted;
-    gait_change *changes;
-    int change_count;
+    bool halted, wanted; // `wanted` is a snapshot, which was not there
+    order *orders;
+    int order_count;
     gait_reel reel;
     gait_news news; // its history is empty unless it has grown
     bool news_unread;
 };
 
-// These two need the lock.
-static bool is_in_step(const gait_live *live)
+static bool shows_trials(gait_live_mode mode)
 {
-    // Skipping the rest of a long round spares the user a wait of seconds for their change.
-    return live->mode == GAIT_LIVE_IN_STEP && !live->halted &&
-           !(live->batched && live->change_count);
+    return mode != GAIT_LIVE_HELD && mode != GAIT_LIVE_FLAT_OUT;
 }
 
-static bool wait_for_display(gait_live *live)
+static int64_t steps_of(const gait_live *live)
 {
-    while (is_in_step(live) && live->reel.seconds > (live->batched ? BATCH_LEAD : LEAD))
-        pthread_cond_wait(&live->changed, &live->lock);
-    return is_in_step(live);
+    return gait_trainer_status(live->trainer)->steps;
 }
 
-static void show_step(void *context, const gait_world *world)
+static bool is_in_gap(const gait_live *live)
+{
+    return live->mode == GAIT_LIVE_PACED && steps_of(live) < live->gap_ends;
+}
+
+// Needs the lock.
+static bool display_is_behind(const gait_live *live)
+{
+    if (live->mode == GAIT_LIVE_STEPWISE)
+        return !live->wanted;
+    const bool needs_lead = live->batched || live->mode == GAIT_LIVE_PACED;
+    return shows_trials(live->mode) && !is_in_gap(live) &&
+           live->reel.seconds > (needs_lead ? LONG_LEAD : LEAD);
+}
+
+// Needs the lock too.
+static void hand_over(gait_live *live, const gait_reasoning *reasoning)
+{
+    if (shows_trials(live->mode))
+        gait_reel_splice(&live->reel, &live->trial, reasoning);
+    gait_reel_clear(&live->trial);
+    live->wanted = false;
+}
+
+static void keep_step(gait_live *live, const gait_world *world)
+{
+    const double time = gait_world_now(world)->time, step = gait_world_timestep(world);
+    gait_reel_add_world(&live->trial, world, fabs(time - live->last_time - step) > step / 2);
+    live->last_time = time;
+}
+
+// The steps of a single decision are held back until the learner can say what it made of them.
+static void show_online_step(void *context, const gait_world *world)
 {
     gait_live *live = context;
-    if (live->mode != GAIT_LIVE_IN_STEP)
+    if (live->showing)
+        keep_step(live, world);
+}
+
+// Skipping the rest of a long round spares the user a wait of seconds for their change.
+static void show_batched_step(void *context, const gait_world *world)
+{
+    gait_live *live = context;
+    if (!shows_trials(live->mode))
         return;
     pthread_mutex_lock(&live->lock);
-    if (wait_for_display(live)) {
-        const double time = gait_world_now(world)->time, step = gait_world_timestep(world);
-        gait_reel_add_world(&live->reel, world, fabs(time - live->last_time - step) > step / 2);
-        live->last_time = time;
+    while (!live->halted && !live->order_count && display_is_behind(live))
+        pthread_cond_wait(&live->changed, &live->lock);
+    if (!live->halted && !live->order_count) {
+        keep_step(live, world);
+        hand_over(live, NULL);
     }
     pthread_mutex_unlock(&live->lock);
 }
 
-static void show_move(gait_live *live)
+static gait_reasoning reasoning_of(const gait_live *live)
 {
-    const double moves = (double)gait_trainer_status(live->trainer)->steps;
-    const int state = gait_problem_env_state(gait_trainer_env(live->trainer));
+    const gait_learner_type *type = gait_trainer_setup(live->trainer)->settings.learner;
+    gait_reasoning reasoning = {.number = steps_of(live)};
+    if (type->explain)
+        type->explain(gait_trainer_learner(live->trainer), &reasoning.why);
+    return reasoning;
+}
+
+static void show_decision(gait_live *live)
+{
+    const gait_env *env = gait_trainer_env(live->trainer);
+    if (!env->walker)
+        gait_reel_add_state(&live->trial, gait_problem_env_state(env),
+                            gait_move_seconds(steps_of(live)));
+    else if (live->mode == GAIT_LIVE_PACED)
+        live->gap_ends = steps_of(live) + gait_paced_gap(++live->paced_decisions, env->spec.period);
+    const gait_reasoning reasoning = reasoning_of(live);
     pthread_mutex_lock(&live->lock);
-    if (wait_for_display(live))
-        gait_reel_add_state(&live->reel, state,
-                            1 / sqrt(FIRST_PACE * FIRST_PACE + 2 * QUICKENING * moves));
+    hand_over(live, &reasoning);
     pthread_mutex_unlock(&live->lock);
-}
-
-static gait_history copy_history(const gait_history *history)
-{
-    gait_history copy = {
-        .curve = gait_copy(history->curve, (size_t)history->curve_count, sizeof *history->curve),
-        .kept = GAIT_NEW(gait_policy, history->kept_count),
-        .events = gait_copy(history->events, (size_t)history->event_count, sizeof *history->events),
-        .curve_count = history->curve_count,
-        .kept_count = history->kept_count,
-        .event_count = history->event_count,
-    };
-    for (int i = 0; i < history->kept_count; i++)
-        gait_policy_copy(&copy.kept[i], &history->kept[i]);
-    return copy;
-}
-
-// Moves `newer` into `news`, and leaves in it what is out of date.
-static void trade_news(gait_news *news, gait_news *newer)
-{
-    const gait_news older = *news;
-    *news = *newer;
-    *newer = older;
-    if (!news->history.kept) {
-        news->history = older.history;
-        newer->history = (gait_history){0};
-    }
 }
 
 static void publish(gait_live *live, bool learning)
 {
     gait_news news = {.progress = *gait_trainer_status(live->trainer),
+                      .reasoning = reasoning_of(live),
+                      .batched = live->batched,
                       .learning = learning,
                       .failure = live->failure};
     if (learning || gait_trainer_env(live->trainer)->spec.lesson_steps > 0)
         gait_trainer_current(live->trainer, &news.policy);
     else
         gait_policy_copy(&news.policy, gait_trainer_best(live->trainer));
+    gait_policy_copy(&news.best, gait_trainer_best(live->trainer));
     const gait_history *history = gait_trainer_history(live->trainer);
-    if (history->curve_count != live->told_points || history->event_count != live->told_events)
-        news.history = copy_history(history);
-    live->told_points = history->curve_count;
-    live->told_events = history->event_count;
+    const int entries = history->curve_count + history->event_count + history->tuning_count;
+    if (entries != live->told_entries)
+        news.history = gait_history_copy(history);
+    live->told_entries = entries;
+    live->stale = false;
     live->last_news = gait_clock_now();
 
     pthread_mutex_lock(&live->lock);
     news.over = live->halted && !learning;
-    trade_news(&live->news, &news);
+    gait_news_trade(&live->news, &news);
     live->news_unread = true;
     pthread_mutex_unlock(&live->lock);
     gait_news_free(&news);
@@ -141,33 +175,58 @@ static bool can_learn(const gait_live *live)
             (stop == GAIT_STOP_PLATEAU && live->just_changed));
 }
 
-// Waits until there is something to do, and makes any changes. False once halted.
-static bool obey(gait_live *live)
+static bool is_paused(const gait_live *live)
 {
-    pthread_mutex_lock(&live->lock);
-    while (!live->halted && !live->change_count &&
-           (live->mode == GAIT_LIVE_HELD || !can_learn(live)))
-        pthread_cond_wait(&live->changed, &live->lock);
-    gait_change *changes = live->changes;
-    const int count = live->change_count;
-    const bool halted = live->halted;
-    live->changes = NULL;
-    live->change_count = 0;
-    pthread_mutex_unlock(&live->lock);
+    return live->mode == GAIT_LIVE_HELD || live->mode == GAIT_LIVE_STEPWISE;
+}
 
-    for (int i = 0; i < count && live->failure.status == GAIT_OK; i++)
-        gait_trainer_change(live->trainer, &changes[i], &live->failure);
-    free(changes);
-    live->just_changed |= count > 0;
-    return !halted;
+// Needs the lock. A batched learner waits for the display within its rounds instead.
+static bool may_go_on(const gait_live *live)
+{
+    return can_learn(live) && live->mode != GAIT_LIVE_HELD &&
+           (live->batched || !display_is_behind(live));
+}
+
+static void carry_out(gait_live *live, const order *given)
+{
+    if (live->failure.status != GAIT_OK)
+        return;
+    if (given->dial)
+        gait_trainer_tune(live->trainer, given->dial->name, given->value, &live->failure);
+    else
+        gait_trainer_change(live->trainer, &given->change, &live->failure);
+    live->just_changed = live->stale = true;
 }
 
 static void run_round(gait_live *live)
 {
     live->just_changed = false;
-    if (gait_trainer_round(live->trainer, &live->failure) &&
-        gait_trainer_env(live->trainer)->spec.lesson_steps > 0)
-        show_move(live);
+    live->stale = true;
+    live->showing = !live->batched && shows_trials(live->mode) && !is_in_gap(live);
+    if (gait_trainer_round(live->trainer, &live->failure) && live->showing)
+        show_decision(live);
+}
+
+// Waits until there is something to do, and does it. False once halted.
+static bool obey(gait_live *live)
+{
+    pthread_mutex_lock(&live->lock);
+    while (!live->halted && !live->order_count && !may_go_on(live) &&
+           !(live->stale && is_paused(live)))
+        pthread_cond_wait(&live->changed, &live->lock);
+    order *orders = live->orders;
+    const int count = live->order_count;
+    const bool halted = live->halted, goes_on = count == 0 && may_go_on(live);
+    live->orders = NULL;
+    live->order_count = 0;
+    pthread_mutex_unlock(&live->lock);
+
+    for (int i = 0; i < count; i++)
+        carry_out(live, &orders[i]);
+    free(orders);
+    if (goes_on && !halted)
+        run_round(live);
+    return !halted;
 }
 
 static void *learn(void *context)
@@ -178,11 +237,9 @@ static void *learn(void *context)
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
 #endif
     while (obey(live)) {
-        if (can_learn(live) && live->mode != GAIT_LIVE_HELD)
-            run_round(live);
         if (!can_learn(live))
             gait_trainer_save(live->trainer, &live->failure);
-        if (!can_learn(live) || live->mode == GAIT_LIVE_HELD ||
+        if (!can_learn(live) || is_paused(live) ||
             gait_clock_now() > live->last_news + NEWS_INTERVAL)
             publish(live, can_learn(live));
     }
@@ -198,13 +255,14 @@ gait_live *gait_live_start(gait_trainer *trainer)
     live->trainer = trainer;
     live->batched = setup->settings.learner->round(gait_trainer_learner(trainer)).horizon > 1;
     live->last_time = -1;
-    live->told_points = -1;
+    live->told_entries = -1;
     pthread_mutex_init(&live->lock, NULL);
     pthread_cond_init(&live->changed, NULL);
     if (setup->robot) {
-        live->reel.link_count = setup->robot->link_count;
-        live->reel.walker = gait_trainer_env(trainer)->walker;
-        gait_world_observe(gait_walker_world(live->reel.walker), show_step, live);
+        live->reel.link_count = live->trial.link_count = setup->robot->link_count;
+        live->trial.walker = gait_trainer_env(trainer)->walker;
+        gait_world_observe(gait_walker_world(live->trial.walker),
+                           live->batched ? show_batched_step : show_online_step, live);
     }
     publish(live, true);
     if (pthread_create(&live->thread, NULL, learn, live) != 0)
@@ -247,25 +305,37 @@ void gait_live_destroy(gait_live *live)
     pthread_cond_destroy(&live->changed);
     pthread_mutex_destroy(&live->lock);
     gait_reel_free(&live->reel);
+    gait_reel_free(&live->trial);
     gait_news_free(&live->news);
-    free(live->changes);
+    free(live->orders);
     free(live);
 }
 
 void gait_live_set_mode(gait_live *live, gait_live_mode mode)
 {
     pthread_mutex_lock(&live->lock);
+    live->wanted &= mode == live->mode;
     live->mode = mode;
     if (mode == GAIT_LIVE_FLAT_OUT)
         gait_reel_clear(&live->reel);
     signal_and_unlock(live);
 }
 
-void gait_live_change(gait_live *live, const gait_change *change)
+static void give(gait_live *live, order given)
 {
     pthread_mutex_lock(&live->lock);
-    *GAIT_APPEND(live->changes, live->change_count) = *change;
+    *GAIT_APPEND(live->orders, live->order_count) = given;
     signal_and_unlock(live);
+}
+
+void gait_live_change(gait_live *live, const gait_change *change)
+{
+    give(live, (order){.change = *change});
+}
+
+void gait_live_tune(gait_live *live, const gait_dial *dial, double value)
+{
+    give(live, (order){.dial = dial, .value = value});
 }
 
 bool gait_live_read(gait_live *live, gait_news *news)
@@ -274,25 +344,28 @@ bool gait_live_read(gait_live *live, gait_news *news)
     pthread_mutex_lock(&live->lock);
     const bool unread = live->news_unread;
     if (unread)
-        trade_news(&newer, &live->news);
+        gait_news_trade(&newer, &live->news);
     live->news_unread = false;
     pthread_mutex_unlock(&live->lock);
     if (unread)
-        trade_news(news, &newer);
+        gait_news_trade(news, &newer);
     gait_news_free(&newer);
     return unread;
-}
-
-void gait_news_free(gait_news *news)
-{
-    gait_policy_free(&news->policy);
-    gait_history_free(&news->history);
 }
 
 bool gait_live_take(gait_live *live, gait_snapshot *snapshot)
 {
     pthread_mutex_lock(&live->lock);
     const bool taken = gait_reel_take(&live->reel, snapshot);
+    live->wanted = !taken;
     signal_and_unlock(live);
     return taken;
+}
+
+int gait_live_waiting(gait_live *live)
+{
+    pthread_mutex_lock(&live->lock);
+    const int count = live->reel.count;
+    pthread_mutex_unlock(&live->lock);
+    return count;
 }

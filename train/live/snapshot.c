@@ -68,6 +68,17 @@ void gait_reel_add_state(gait_reel *reel, int state, double seconds)
     add(reel, seconds)->state = state;
 }
 
+void gait_reel_splice(gait_reel *reel, gait_reel *more, const gait_reasoning *reasoning)
+{
+    while (more->count > 0) {
+        gait_snapshot *slot = add(reel, more->slots[more->first].seconds);
+        gait_reel_take(more, slot);
+        slot->closes = reasoning && more->count == 0;
+        if (reasoning)
+            slot->reasoning = *reasoning;
+    }
+}
+
 bool gait_reel_take(gait_reel *reel, gait_snapshot *snapshot)
 {
     if (reel->count == 0)

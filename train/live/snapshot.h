@@ -2,12 +2,19 @@
 #ifndef GAIT_TRAIN_LIVE_SNAPSHOT_H
 #define GAIT_TRAIN_LIVE_SNAPSHOT_H
 
+#include "learners/explanation.h"
 #include "sim/task/walker.h"
 
 enum {
     GAIT_SNAPSHOT_CONTACTS = 48,
     GAIT_SETTING_COUNT = GAIT_SET_STRENGTH + 1,
 };
+
+// One of a learner's own decisions, and what it learned from it.
+typedef struct {
+    int64_t number; // counted from 1
+    gait_explanation why;
+} gait_reasoning;
 
 // A robot after one physics step, or a textbook problem after one decision.
 typedef struct {
@@ -20,6 +27,9 @@ typedef struct {
     double settings[GAIT_SETTING_COUNT]; // by gait_change_type
     gait_terrain terrain;
     gait_twist asked, made; // of a policy, with the sway of a stride smoothed out
+    // Only in the trials of a learner that learns from each decision.
+    gait_reasoning reasoning; // of the decision that is being carried out
+    bool closes;              // that decision
 } gait_snapshot;
 
 // A queue that grows as it must. Zero it and set `link_count` to start.
@@ -35,6 +45,8 @@ void gait_reel_free(gait_reel *reel);
 void gait_reel_clear(gait_reel *reel);
 void gait_reel_add_world(gait_reel *reel, const gait_world *world, bool opens);
 void gait_reel_add_state(gait_reel *reel, int state, double seconds);
+// Moves all of one reel to the end of another. They are one decision, unless `reasoning` is NULL.
+void gait_reel_splice(gait_reel *reel, gait_reel *more, const gait_reasoning *reasoning);
 // Moves the oldest into `snapshot`, whose allocated `links` it takes in exchange. False if empty.
 bool gait_reel_take(gait_reel *reel, gait_snapshot *snapshot);
 

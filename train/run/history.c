@@ -95,6 +95,19 @@ void gait_history_persist(gait_history *history, gait_archive *archive)
         history->tunings[i].dial[GAIT_DIAL_NAME_SIZE - 1] = '\0';
 }
 
+gait_history gait_history_copy(const gait_history *history)
+{
+    gait_history copy = *history;
+    copy.curve = gait_copy(history->curve, (size_t)history->curve_count, sizeof *history->curve);
+    copy.events = gait_copy(history->events, (size_t)history->event_count, sizeof *history->events);
+    copy.tunings =
+        gait_copy(history->tunings, (size_t)history->tuning_count, sizeof *history->tunings);
+    copy.kept = GAIT_NEW(gait_policy, history->kept_count);
+    for (int i = 0; i < history->kept_count; i++)
+        gait_policy_copy(&copy.kept[i], &history->kept[i]);
+    return copy;
+}
+
 void gait_history_free(gait_history *history)
 {
     for (int i = 0; i < history->kept_count; i++)

@@ -51,6 +51,7 @@ typedef struct {
 int gait_history_term(gait_history *history, const char *name); // GAIT_NO_INDEX without room
 void gait_history_keep(gait_history *history, const gait_policy *policy); // copies it
 void gait_history_persist(gait_history *history, gait_archive *archive);
+gait_history gait_history_copy(const gait_history *history); // to be read, never added to
 void gait_history_free(gait_history *history);
 
 #endif

@@ -70,10 +70,15 @@ gait_chart gait_chart_draw(gait_canvas *canvas, gait_rect rect, gait_axis x, gai
     return chart;
 }
 
+double gait_key_width(gait_canvas *canvas, const char *name)
+{
+    return gait_text_width(canvas, GAIT_SMALL, name) + 19;
+}
+
 void gait_draw_key(gait_canvas *canvas, gait_rect *row, gait_colour colour, const char *name)
 {
     const gait_type type = gait_aligned(GAIT_SMALL, GAIT_ALIGN_RIGHT);
-    if (row->width < 50)
+    if (row->width < fmin(gait_key_width(canvas, name), 50))
         return;
     const gait_rect words =
         gait_cut_right(row, fmin(gait_text_width(canvas, type, name), row->width - 14));

@@ -25,5 +25,6 @@ gait_chart gait_chart_draw(gait_canvas *canvas, gait_rect rect, gait_axis x, gai
 gait_point gait_chart_point(const gait_chart *chart, double x, double y);
 // Takes a coloured key and its name off the right of `row`.
 void gait_draw_key(gait_canvas *canvas, gait_rect *row, gait_colour colour, const char *name);
+double gait_key_width(gait_canvas *canvas, const char *name);
 
 #endif

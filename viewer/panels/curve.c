@@ -1,9 +1,9 @@
-// Each racer's speed against its decisions, with the moments at which its world was changed.
+// Each racer's speed against its decisions, with the moments at which its world or its learner's
+// dials were changed.
 #include "viewer/panels/panels.h"
 
 enum {
-    MOST_POINTS = 200,
-    MOST_KEYS = 3, // of a larger race, only the selected racer has one
+    MOST_POINTS = 200
 };
 
 static void draw_curve(gait_canvas *canvas, const gait_chart *chart, const gait_racer *racer)
@@ -14,6 +14,13 @@ static void draw_curve(gait_canvas *canvas, const gait_chart *chart, const gait_
         const gait_point foot = gait_chart_point(chart, (double)event->steps, chart->y.low);
         const double top = event->change.type == GAIT_PUSH_LINK ? foot.y - 6 : chart->area.y;
         gait_draw_line(canvas, foot, (gait_point){foot.x, top}, 1, gait_faded(GAIT_ALARM, 0.5));
+    }
+    for (int i = 0; i < history->tuning_count; i++) {
+        const gait_point foot =
+            gait_chart_point(chart, (double)history->tunings[i].steps, chart->y.low);
+        const gait_point top = {foot.x, chart->area.y};
+        gait_draw_line(canvas, foot, top, 1, gait_faded(racer->colour, 0.5));
+        gait_draw_ring(canvas, top, 3, 1.5, racer->colour);
     }
     gait_point points[MOST_POINTS];
     const int count = history->curve_count < MOST_POINTS ? history->curve_count : MOST_POINTS;
@@ -41,7 +48,7 @@ void gait_draw_curve_panel(gait_ui *ui, gait_session *session, gait_rect heading
     const gait_race *race = session->race;
     double steps = 100, low = 0, high = 0.01;
     int points = 0;
-    for (int i = 0; i < race->count; i++) {
+    for (int i = 0; i < race->entrants; i++) {
         const gait_history *history = gait_feed_history(race->racers[i]->feed);
         steps = fmax(steps, (double)gait_feed_steps(race->racers[i]->feed));
         points += history->curve_count;
@@ -58,9 +65,13 @@ void gait_draw_curve_panel(gait_ui *ui, gait_session *session, gait_rect heading
     if (points == 0)
         gait_draw_text(ui->canvas, chart.area, gait_aligned(GAIT_SMALL, GAIT_ALIGN_CENTRE),
                        "not yet evaluated");
-    for (int i = race->count - 1; i >= 0; i--) {
+    const double room = heading.width; // without enough, only the selected racer has a key
+    double keys = 0;
+    for (int i = 0; i < race->entrants; i++)
+        keys += gait_key_width(ui->canvas, race->racers[i]->label);
+    for (int i = race->entrants - 1; i >= 0; i--) {
         draw_curve(ui->canvas, &chart, race->racers[i]);
-        if (race->count > 1 && (race->count <= MOST_KEYS || i == race->selected))
+        if (race->entrants > 1 && (keys <= room || i == race->selected))
             gait_draw_key(ui->canvas, &heading, race->racers[i]->colour, race->racers[i]->label);
     }
 }

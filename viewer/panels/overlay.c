@@ -8,12 +8,13 @@
 #include <stdlib.h>
 
 static const double SWITCH_HEIGHT = 24, SWITCH_GAP = 4, WIDEST_MESSAGE = 620; // points
-static const double ROOM_FOR_SWITCHES = 620;                                  // of the header
+static const double ROOM_FOR_SWITCHES = 740;                                  // of the header
 static const double RING_SECONDS = 2; // for which a joint is marked once it is chosen
 
 // What is on show, in a sentence. The caller frees it.
-static char *describe(const gait_feed *feed)
+static char *describe(const gait_racer *racer, bool paced)
 {
+    const gait_feed *feed = racer->feed;
     if (!feed->replay->player)
         return gait_format("A written gait");
     const gait_words trained = gait_count_words(gait_feed_steps(feed));
@@ -21,8 +22,11 @@ static char *describe(const gait_feed *feed)
     if (feed->rewound_to != GAIT_LATEST)
         return gait_format("Replay: the policy after %s of %s decisions", shown.text, trained.text);
     if (feed->on_trial)
-        return gait_format("The learner's own trials, exploration included: %s decisions",
-                           trained.text);
+        return gait_format("The learner's own trials, %s: decision %s",
+                           paced ? "skipping ahead" : "exploration included",
+                           racer->now.reasoning.number
+                               ? gait_count_words(racer->now.reasoning.number).text
+                               : trained.text);
     if (feed->live && feed->news.learning)
         return gait_format("Learning flat out: the policy after %s decisions", shown.text);
     if (gait_feed_is_learning(feed))
@@ -51,8 +55,13 @@ static void draw_heading(gait_canvas *canvas, const gait_session *session, gait_
     if (!racer->actor.robot && !feed->setup->problem->maze && row.width > 80)
         gait_draw_text(canvas, row, gait_coloured(GAIT_BODY, GAIT_QUIET), "%s",
                        feed->setup->problem->info.summary);
-    char *status = describe(feed);
-    gait_draw_text(canvas, gait_cut_top(&rect, 20), GAIT_BODY, "%s", status);
+    char *status = describe(racer, session->race->paced);
+    gait_cut_top(&rect, 3); // clear of the switches
+    row = gait_cut_top(&rect, 20);
+    gait_cut_left(&row, 12 + gait_draw_text(canvas, row, GAIT_BODY, "%s", status));
+    if (*feed->priors.text && row.width > 80)
+        gait_draw_text(canvas, row, gait_coloured(GAIT_BODY, GAIT_QUIET), "Priors: %s",
+                       feed->priors.text);
     free(status);
 }
 
@@ -61,6 +70,7 @@ static double draw_switches(gait_ui *ui, gait_session *session, gait_rect header
 {
     enum {
         FORCES = GAIT_PANEL_COUNT,
+        GHOST,
         HELP,
         SWITCH_COUNT
     };
@@ -69,6 +79,9 @@ static double draw_switches(gait_ui *ui, gait_session *session, gait_rect header
     for (int i = 0; roomy && i < GAIT_PANEL_COUNT; i++)
         names[i] = gait_panel_applies(session, (gait_panel)i) ? gait_panel_types[i].name : NULL;
     names[FORCES] = roomy && session->race->of_robots ? "Forces" : NULL;
+    names[GHOST] = names[FORCES] && gait_session_racer(session)->feed->folder ? "Ghost" : NULL;
+    bool *const flags[SWITCH_COUNT] = {
+        [FORCES] = &session->forces, [GHOST] = &session->ghost, [HELP] = &session->help};
     double width = SWITCH_GAP;
     for (int i = 0; i < SWITCH_COUNT; i++)
         width += names[i] ? gait_ui_button_width(ui, names[i]) + SWITCH_GAP : 0;
@@ -79,7 +92,7 @@ static double draw_switches(gait_ui *ui, gait_session *session, gait_rect header
     for (int i = 0; i < SWITCH_COUNT; i++) {
         if (!names[i])
             continue;
-        bool *flag = i == HELP ? &session->help : i == FORCES ? &session->forces : NULL;
+        bool *flag = flags[i];
         const gait_rect button = gait_cut_left(&card, gait_ui_button_width(ui, names[i]));
         gait_cut_left(&card, SWITCH_GAP);
         if (!gait_ui_button(ui, button, names[i], flag ? *flag : session->in_sight[i]))

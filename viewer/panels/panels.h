@@ -10,7 +10,7 @@ typedef void gait_panel_drawer(gait_ui *ui, gait_session *session, gait_rect hea
                                gait_rect body);
 
 gait_panel_drawer gait_draw_curve_panel, gait_draw_joint_panel, gait_draw_world_panel,
-    gait_draw_plane_panel;
+    gait_draw_plane_panel, gait_draw_why_panel, gait_draw_dials_panel;
 
 // The bar that holds the pause button, the tempos and the timeline.
 void gait_draw_transport(gait_ui *ui, gait_session *session, gait_rect rect);

@@ -2,7 +2,7 @@
 #include "viewer/panels/panels.h"
 
 static const double GAP = 4, SPACE = 14, ICON_BUTTON = 34; // points
-static const double SHORTEST_TIMELINE = 70, TIMELINE_WORDS = 190;
+static const double SHORTEST_TIMELINE = 70, TIMELINE_WORDS = 190, ROOM_FOR_PACED = 150;
 
 static void draw_triangle(gait_canvas *canvas, gait_point centre, gait_colour colour)
 {
@@ -40,11 +40,14 @@ static void draw_pause_and_step(gait_ui *ui, gait_session *session, gait_rect *r
 // Without a learner there is nothing to run flat out.
 static void draw_tempos(gait_ui *ui, gait_session *session, gait_rect *rect)
 {
-    static const char *const names[GAIT_TEMPO_COUNT] = {"Slow", "Real time", "Flat out"};
+    static const char *const names[GAIT_TEMPO_COUNT] = {"Slow", "Real time", "Paced", "Flat out"};
     const int last =
         gait_session_racer(session)->feed->live ? GAIT_TEMPO_FLAT_OUT : GAIT_TEMPO_REAL;
     const int now = (int)gait_session_tempo(session);
     for (int tempo = 0; tempo <= last; tempo++) {
+        if (tempo == GAIT_TEMPO_PACED &&
+            (!session->race->of_robots || rect->width < ROOM_FOR_PACED))
+            continue;
         const gait_rect button = gait_cut_left(rect, gait_ui_button_width(ui, names[tempo]));
         if (gait_ui_button(ui, button, names[tempo], tempo == (now < last ? now : last)))
             gait_session_set_tempo(session, tempo);

@@ -22,6 +22,15 @@ double gait_ui_button_width(const gait_ui *ui, const char *label);
 // `share` runs from 0 to 1, and snaps to `notches` equal steps while it is dragged.
 // True while it is, which includes the frame of the release.
 bool gait_ui_slider(gait_ui *ui, gait_rect rect, const void *identity, int notches, double *share);
+// A slider under its name and its value, which is shown as "auto" if it is NAN.
+typedef struct {
+    const char *name, *unit;
+    double low, high, notch;
+} gait_setting_def;
+
+// True when it is let go, with `value` set, so that a drag is one change and not a hundred.
+bool gait_ui_setting(gait_ui *ui, gait_rect rect, const void *identity, const gait_setting_def *def,
+                     double *value);
 // Where a share lies along a slider.
 gait_point gait_ui_slider_point(gait_rect rect, double share);
 

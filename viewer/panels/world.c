@@ -6,16 +6,15 @@
 static const double ROW = 22, GAP = 4; // points
 
 typedef struct {
-    const char *name, *unit;
+    gait_setting_def shown;
     gait_change_type setting;
-    double low, high, notch; // as shown
-    double worth;            // of one shown unit
+    double worth; // of one shown unit
 } slider;
 
 static const slider SLIDERS[] = {
-    {"Ground friction", "", GAIT_SET_FRICTION, 0, 2, 0.05, 1},
-    {"Backlash", "°", GAIT_SET_BACKLASH, 0, 10, 0.25, GAIT_DEGREE},
-    {"Motor strength", "%", GAIT_SET_STRENGTH, 5, 200, 5, 0.01},
+    {{"Ground friction", "", 0, 2, 0.05}, GAIT_SET_FRICTION, 1},
+    {{"Backlash", "°", 0, 10, 0.25}, GAIT_SET_BACKLASH, GAIT_DEGREE},
+    {{"Motor strength", "%", 5, 200, 5}, GAIT_SET_STRENGTH, 0.01},
 };
 
 // What the user has asked for shows at once, though a paused world has yet to report it.
@@ -28,21 +27,11 @@ static double present_value(const gait_racer *racer, gait_change_type setting)
     return racer->now.settings[setting];
 }
 
-// The change is made on release, so that a drag is one event in the run and not a hundred.
 static void draw_slider(gait_ui *ui, gait_session *session, gait_rect rect, const slider *s)
 {
-    const gait_rect words = gait_cut_top(&rect, 15);
-    const double span = s->high - s->low;
     double value = present_value(gait_session_racer(session), s->setting) / s->worth;
-    double share = (value - s->low) / span;
-    if (gait_ui_slider(ui, rect, s, (int)lround(span / s->notch), &share)) {
-        value = s->low + share * span;
-        if (ui->pointer.released)
-            gait_session_set(session, s->setting, value * s->worth);
-    }
-    gait_draw_text(ui->canvas, words, gait_coloured(GAIT_BODY, GAIT_QUIET), "%s", s->name);
-    gait_draw_text(ui->canvas, words, gait_aligned(GAIT_BODY, GAIT_ALIGN_RIGHT), "%.3g%s", value,
-                   s->unit);
+    if (gait_ui_setting(ui, rect, s, &s->shown, &value))
+        gait_session_set(session, s->setting, value * s->worth);
 }
 
 static void draw_damage(gait_ui *ui, gait_session *session, gait_rect rect, int link)

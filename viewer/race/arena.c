@@ -1,9 +1,9 @@
 #include "viewer/race/arena.h"
 
 #include "viewer/draw/theme.h"
-#include "viewer/draw/words.h"
 #include "viewer/race/board.h"
 #include "viewer/race/steering.h"
+#include "viewer/race/tags.h"
 
 #include <stdio.h>
 
@@ -12,9 +12,8 @@ enum {
     TRAIL_PIECE = 12, // points that are drawn in one shade
 };
 
-static const double MARK_TEXT = 0.085;                 // of a racer's width
-static const double MARK_STRETCH = 1.7;                // as on a road, since it is seen at a slant
-static const double TAG_HEIGHT = 22, WIDEST_TAG = 170; // points
+static const double MARK_TEXT = 0.085;  // of a racer's width
+static const double MARK_STRETCH = 1.7; // as on a road, since it is seen at a slant
 
 typedef struct {
     gait_canvas *canvas;
@@ -147,50 +146,6 @@ static void draw_forces(gait_canvas *canvas, const gait_view *view, const gait_r
     }
 }
 
-static void draw_tag(gait_canvas *canvas, gait_point anchor, gait_align align,
-                     const gait_racer *racer, bool selected)
-{
-    const gait_words speed = gait_speed_words(gait_tape_speed(&racer->tape));
-    const gait_type type = gait_coloured(GAIT_BODY, selected ? GAIT_PAPER : GAIT_INK);
-    const gait_type bold = gait_coloured(GAIT_HEADING, selected ? GAIT_PAPER : racer->colour);
-    const double name = fmin(gait_text_width(canvas, bold, racer->label), WIDEST_TAG);
-    const double figure = racer->actor.robot ? 7 + gait_text_width(canvas, type, speed.text) : 0;
-    const double width = name + figure + 20;
-    gait_rect tag = {anchor.x - width * (double)align / 2, anchor.y - TAG_HEIGHT / 2, width,
-                     TAG_HEIGHT};
-    gait_draw_box(canvas, tag, TAG_HEIGHT / 2, selected ? racer->colour : GAIT_PAPER);
-    tag = gait_rect_inset(tag, 10, 0);
-    gait_draw_text(canvas, gait_cut_left(&tag, name), bold, "%s", racer->label);
-    if (racer->actor.robot)
-        gait_draw_text(canvas, tag, gait_aligned(type, GAIT_ALIGN_RIGHT), "%s", speed.text);
-    gait_canvas_flush(canvas);
-}
-
-// Each tag goes where it hides no other robot: the nearest one's below it, the furthest one's
-// above, and the rest to the side.
-static void draw_tags(gait_canvas *canvas, const gait_view *view, const gait_race *race)
-{
-    for (int rank = race->count - 1; rank >= 0; rank--) {
-        const int i = view->ahead.y < 0 ? race->count - 1 - rank : rank;
-        const gait_actor *actor = &race->racers[i]->actor;
-        const gait_sphere subject = gait_actor_subject(actor);
-        gait_point at;
-        if (!gait_view_project(view, subject.centre, &at))
-            continue;
-        const double scale = view->focal / gait_view_depth(view, subject.centre);
-        const double height =
-            subject.centre.z - gait_actor_ground(actor, subject.centre.x, subject.centre.y);
-        const double clearance = scale * (height + 0.3 * subject.radius) + 0.7 * TAG_HEIGHT;
-        const bool between = rank > 0 && rank < race->count - 1;
-        if (between)
-            at.x -= scale * subject.radius;
-        else
-            at.y += rank ? -clearance : clearance;
-        draw_tag(canvas, at, between ? GAIT_ALIGN_RIGHT : GAIT_ALIGN_CENTRE, race->racers[i],
-                 i == race->selected);
-    }
-}
-
 static void draw_boards(gait_canvas *canvas, const gait_race *race, gait_rect area, gait_rect frame)
 {
     const int columns = (int)ceil(sqrt(race->count)), rows = (race->count - 1) / columns + 1;
@@ -202,8 +157,7 @@ static void draw_boards(gait_canvas *canvas, const gait_race *race, gait_rect ar
                            frame.height / rows};
         place = gait_rect_inset(place, 8, 8);
         if (race->count > 1)
-            draw_tag(canvas, gait_rect_centre(gait_cut_top(&place, TAG_HEIGHT + 8)),
-                     GAIT_ALIGN_CENTRE, race->racers[i], i == race->selected);
+            gait_draw_tag_over(canvas, &place, race->racers[i], i == race->selected);
         gait_draw_board(canvas, place, race->racers[i]);
     }
     gait_canvas_flush(canvas);
@@ -228,6 +182,6 @@ gait_view gait_arena_draw(const gait_arena *arena, const gait_race *race, const 
     for (int i = 0; arena->forces && i < race->count; i++)
         draw_forces(arena->canvas, &view, race->racers[i]);
     if (race->count > 1)
-        draw_tags(arena->canvas, &view, race);
+        gait_draw_tags(arena->canvas, &view, race, frame);
     return view;
 }

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static const double REFRESH_INTERVAL = 1; // s
+static const double REFRESH_INTERVAL = 1, SAMPLE_INTERVAL = 2; // s
 
 static gait_feed *new_feed(void)
 {
@@ -18,6 +18,8 @@ static gait_feed *new_feed(void)
 
 static gait_feed *if_ready(gait_feed *feed)
 {
+    if (feed->replay && feed->replay->player && feed->setup->robot)
+        feed->priors = gait_setup_priors(feed->setup);
     if (feed->replay)
         return feed;
     gait_feed_destroy(feed);
@@ -31,6 +33,8 @@ static bool is_damage(const gait_change *change)
 
 static const gait_policy *nearest_policy(const gait_feed *feed)
 {
+    if (feed->haunted)
+        return feed->haunted->run ? &feed->haunted->run->best : &feed->haunted->news.best;
     const gait_history *history = gait_feed_history(feed);
     if (feed->rewound_to == GAIT_LATEST || history->kept_count == 0)
         return feed->run ? &feed->run->best : &feed->news.policy;
@@ -45,7 +49,7 @@ static const gait_policy *nearest_policy(const gait_feed *feed)
 static gait_policy wanted_policy(const gait_feed *feed)
 {
     gait_policy policy = *nearest_policy(feed);
-    gait_policy_override(&policy, feed->overrides);
+    gait_policy_override(&policy, &feed->overrides);
     return policy;
 }
 
@@ -98,6 +102,9 @@ gait_feed *gait_feed_learn(gait_trainer *trainer, gait_error *error)
     if (feed->trainer) {
         feed->setup = gait_trainer_setup(feed->trainer);
         gait_trainer_current(feed->trainer, &feed->news.policy);
+        const gait_dial *dials = feed->setup->settings.learner->dials;
+        for (int i = 0; dials && i < GAIT_MAX_DIALS && dials[i].name; i++)
+            feed->dials[i] = gait_trainer_dial(trainer, dials[i].name);
         start_replay(feed, error);
     }
     return if_ready(feed);
@@ -109,6 +116,7 @@ bool gait_feed_begin(gait_feed *feed, const char *folder, gait_error *error)
         return false;
     feed->folder = gait_format("%s", gait_trainer_folder(feed->trainer));
     feed->live = gait_live_start(feed->trainer);
+    gait_live_read(feed->live, &feed->news);
     return true;
 }
 
@@ -124,7 +132,7 @@ gait_feed *gait_feed_run(const char *folder, const gait_options *options, gait_e
 {
     gait_feed *feed = new_feed();
     feed->folder = gait_format("%s", folder);
-    feed->overrides = options;
+    gait_options_add_all(&feed->overrides, options);
     feed->run = gait_run_open(folder, error);
     if (feed->run && refresh(feed, error) && gait_run_override(feed->run, NULL, options, error)) {
         feed->setup = feed->run->setup;
@@ -159,6 +167,17 @@ gait_feed *gait_feed_gait(const char *robot, const char *gait, const gait_option
     return if_ready(feed);
 }
 
+gait_feed *gait_feed_ghost(const gait_feed *haunted, gait_error *error)
+{
+    gait_feed *feed = new_feed();
+    feed->haunted = haunted;
+    feed->setup = haunted->setup;
+    feed->meddling = haunted->meddling;
+    gait_options_add_all(&feed->overrides, &haunted->overrides);
+    start_replay(feed, error);
+    return if_ready(feed);
+}
+
 void gait_feed_destroy(gait_feed *feed)
 {
     if (!feed)
@@ -168,20 +187,29 @@ void gait_feed_destroy(gait_feed *feed)
     gait_trainer_destroy(feed->trainer);
     gait_news_free(&feed->news);
     gait_run_close(feed->run);
+    gait_options_free(&feed->overrides);
     gait_script_free(&feed->script);
     gait_setup_destroy(feed->cycle_setup);
     free(feed->folder);
     free(feed);
 }
 
+// True if there may be a new policy to show.
+static bool catch_up(gait_feed *feed)
+{
+    gait_error ignored;
+    if (feed->haunted)
+        return nearest_policy(feed)->steps != feed->shown_steps;
+    if (feed->live)
+        return gait_live_read(feed->live, &feed->news);
+    return gait_clock_now() > feed->next_refresh && refresh(feed, &ignored);
+}
+
 void gait_feed_update(gait_feed *feed, gait_live_mode mode)
 {
     gait_error ignored; // what is on show stays on show
-    const bool fresh = feed->live
-                           ? gait_live_read(feed->live, &feed->news)
-                           : gait_clock_now() > feed->next_refresh && refresh(feed, &ignored);
     const bool latest = feed->rewound_to == GAIT_LATEST;
-    if (fresh && latest) {
+    if (catch_up(feed) && latest) {
         const gait_policy policy = wanted_policy(feed);
         if (gait_player_load(feed->replay->player, &policy, &ignored))
             note_policy(feed, &policy);
@@ -189,7 +217,12 @@ void gait_feed_update(gait_feed *feed, gait_live_mode mode)
     if (!feed->live)
         return;
     gait_live_set_mode(feed->live, mode);
-    const bool on_trial = mode == GAIT_LIVE_IN_STEP && latest && feed->news.learning;
+    const bool on_trial =
+        mode != GAIT_LIVE_HELD && mode != GAIT_LIVE_FLAT_OUT && latest && feed->news.learning;
+    if (mode != GAIT_LIVE_FLAT_OUT || gait_clock_now() > feed->next_sample) {
+        feed->sample = feed->news.reasoning;
+        feed->next_sample = gait_clock_now() + (feed->sample.why.kind ? SAMPLE_INTERVAL : 0);
+    }
     if (on_trial != feed->on_trial) {
         gait_replay_restart(feed->replay);
         feed->switched = true;
@@ -242,6 +275,12 @@ void gait_feed_change(gait_feed *feed, const gait_change *change)
     gait_world_change(feed->replay->world, change);
     if (feed->live)
         gait_live_change(feed->live, change);
+}
+
+void gait_feed_tune(gait_feed *feed, int dial, double value)
+{
+    feed->dials[dial] = value;
+    gait_live_tune(feed->live, &feed->setup->settings.learner->dials[dial], value);
 }
 
 gait_change_type gait_feed_damage(const gait_feed *feed, int link)

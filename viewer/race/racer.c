@@ -40,6 +40,7 @@ void gait_racer_destroy(gait_racer *racer)
     free(racer->poses);
     free(racer->tints);
     free(racer->label);
+    free(racer->variation);
     free(racer);
 }
 
@@ -83,14 +84,24 @@ void gait_racer_line_up(gait_racer *racer)
     pose_actor(racer);
 }
 
+const gait_reasoning *gait_racer_reasoning(const gait_racer *racer)
+{
+    return racer->feed->on_trial && racer->now.reasoning.number ? &racer->now.reasoning
+                                                                : &racer->feed->sample;
+}
+
 bool gait_racer_advance(gait_racer *racer, double seconds)
 {
     bool lined_up = false;
     racer->owed = fmin(racer->owed, MOST_OWED) + seconds;
     if (racer->drive.count)
         gait_replay_steer(racer->feed->replay, gait_drive_command(&racer->drive, racer->seconds));
-    while (racer->owed > racer->now.seconds / 2 && gait_feed_take(racer->feed, &racer->now)) {
+    while ((racer->owed > racer->now.seconds / 2 || racer->steps_owed > 0) &&
+           gait_feed_take(racer->feed, &racer->now)) {
         racer->owed -= racer->now.seconds;
+        racer->steps_owed -= racer->steps_owed > 0;
+        if (racer->decisions_owed > 0 && racer->now.closes && --racer->decisions_owed == 0)
+            racer->owed = 0;
         racer->seconds += racer->now.seconds;
         if (!racer->actor.robot)
             continue;

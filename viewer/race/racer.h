@@ -14,10 +14,12 @@ enum {
 typedef struct {
     gait_feed *feed;
     char *label;
+    char *variation; // what --vary gave it, such as "rate=0.1"; may be empty
     gait_colour colour;
     gait_snapshot now;
-    double seconds; // shown so far
-    double owed;    // s that should have been shown but have not
+    double seconds;                 // shown so far
+    double owed;                    // s that should have been shown but have not
+    int steps_owed, decisions_owed; // likewise, for a display that is paused
 
     // The rest are only for a robot.
     gait_actor actor;
@@ -32,6 +34,9 @@ typedef struct {
 // Takes over the feed.
 gait_racer *gait_racer_create(gait_feed *feed);
 void gait_racer_destroy(gait_racer *racer);
+
+// The decision that is being carried out, or else a recent one of its learner's.
+const gait_reasoning *gait_racer_reasoning(const gait_racer *racer);
 
 // Shows `seconds` more of the feed. True if the robot was put back on the start line.
 bool gait_racer_advance(gait_racer *racer, double seconds);

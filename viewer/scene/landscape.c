@@ -80,10 +80,11 @@ static const char SHADE_VERTEX[] = "layout(location = 0) in vec3 position;\n"
 static const char SHADE_FRAGMENT[] =
     "in vec2 uv;\n"
     "uniform sampler2D darkness;\n"
+    "uniform float opacity;\n"
     "out vec4 pixel;\n"
     "void main() {\n"
     "    float inside = clamp(10 - 40 * dot(uv - 0.5, uv - 0.5), 0, 1);\n"
-    "    pixel = vec4(0.07, 0.12, 0.22, 0.5 * inside * texture(darkness, uv).r);\n"
+    "    pixel = vec4(0.07, 0.12, 0.22, 0.5 * opacity * inside * texture(darkness, uv).r);\n"
     "}\n";
 
 gait_landscape *gait_landscape_create(void)
@@ -238,6 +239,7 @@ static void draw_floor(gait_landscape *land, const gait_view *view, const gait_a
 static void draw_shadow(gait_landscape *land, const gait_actor *actor, const gait_shadow *shadow)
 {
     gait_uniform_matrix(land->shade, "shadow", &shadow->matrix);
+    gait_uniform_number(land->shade, "opacity", 1 - actor->transparency);
     glBindTexture(GL_TEXTURE_2D, shadow->soft.colour);
     draw_region(land, actor, square(shadow->patch.centre, shadow->patch.radius));
 }

@@ -31,7 +31,9 @@ typedef struct {
     const gait_pose *poses;   // of each link in the scene
     const gait_colour *tints; // per link, laid over its own colours; may be NULL
     gait_terrain terrain;
-    double racer_y; // the middle of its racer
+    double racer_y;      // the middle of its racer
+    gait_colour livery;  // replaces its brighter paint, as far as it is opaque
+    double transparency; // 0 is solid; such actors come last
 } gait_actor;
 
 bool gait_actors_on_flat(const gait_actor *actors, int count);

@@ -34,7 +34,7 @@ static const char SOLID_VERTEX[] =
     "layout(location = 1) in vec3 normal;\n"
     "layout(location = 2) in vec3 colour;\n"
     "uniform mat4 pose, camera, shadow;\n"
-    "uniform vec4 tint;\n"
+    "uniform vec4 tint, livery;\n"
     "uniform vec3 eye;\n"
     "uniform float texel;\n"
     "out vec3 facing, to_eye, albedo, in_sun;\n"
@@ -42,7 +42,10 @@ static const char SOLID_VERTEX[] =
     "    vec4 point = pose * vec4(position, 1);\n"
     "    facing = mat3(pose) * normal;\n"
     "    to_eye = normalize(eye - point.xyz);\n"
-    "    albedo = mix(colour, tint.rgb, tint.a);\n"
+    "    float most = max(colour.r, max(colour.g, colour.b));\n"
+    "    float chroma = most - min(colour.r, min(colour.g, colour.b));\n"
+    "    albedo = mix(colour, livery.rgb, livery.a * min(4 * chroma + 0.45 * most, 1));\n"
+    "    albedo = mix(albedo, tint.rgb, tint.a);\n"
     "    albedo = 0.012 + 0.95 * albedo * albedo;\n"
     "    in_sun = (shadow * (point + vec4(4 * texel * facing, 0))).xyz;\n"
     "    gl_Position = camera * point;\n"
@@ -64,6 +67,7 @@ static const char SHADOWED[] =
 static const char SOLID_FRAGMENT[] =
     "in vec3 facing, to_eye, albedo, in_sun;\n"
     "uniform vec3 sun;\n"
+    "uniform float opacity;\n"
     "out vec4 pixel;\n"
     "void main() {\n"
     "    vec3 n = normalize(gl_FrontFacing ? facing : -facing);\n"
@@ -75,7 +79,7 @@ static const char SOLID_FRAGMENT[] =
     "    glint /= 90 - 89 * glint;\n"
     "    float rim = (1 - front) * (1 - front);\n"
     "    vec3 shine = 0.4 * glint * glint * direct + 0.4 * rim * rim * sky;\n"
-    "    pixel = vec4(sqrt(albedo * light + shine), 1);\n"
+    "    pixel = opacity * vec4(sqrt(albedo * light + shine), 1);\n"
     "}\n";
 
 static const char RESOLVE[] =
@@ -123,6 +127,20 @@ static void draw_ground(gait_scene *scene, const gait_view *view, const gait_sce
         def->paint(def->context, view);
 }
 
+// Its depths go first, so that only its nearest surface is blended in.
+static void draw_see_through(const gait_actor *actor, GLuint program, gait_detail detail)
+{
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    gait_actor_draw(actor, program, detail);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glDepthFunc(GL_LEQUAL);
+    gait_actor_draw(actor, program, detail);
+    glDepthFunc(GL_LESS);
+    glDisable(GL_BLEND);
+}
+
 static void draw_actors(const gait_scene *scene, const gait_view *view, const gait_scene_def *def)
 {
     const GLuint program = scene->solids[QUALITIES[def->quality].self_shadowed];
@@ -135,7 +153,11 @@ static void draw_actors(const gait_scene *scene, const gait_view *view, const ga
         gait_uniform_matrix(program, "shadow", &scene->shadows[i].matrix);
         gait_uniform_number(program, "texel", scene->shadows[i].texel);
         glBindTexture(GL_TEXTURE_2D, scene->shadows[i].sharp.depth);
-        gait_actor_draw(&def->actors[i], program, QUALITIES[def->quality].detail);
+        const gait_actor *actor = &def->actors[i];
+        gait_uniform_colour(program, "livery", actor->livery);
+        gait_uniform_number(program, "opacity", 1 - actor->transparency);
+        (actor->transparency > 0 ? draw_see_through
+                                 : gait_actor_draw)(actor, program, QUALITIES[def->quality].detail);
     }
     glDisable(GL_DEPTH_TEST);
 }

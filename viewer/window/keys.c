@@ -9,6 +9,8 @@ static const double SLOWEST = 1.0 / 64, FASTEST = 16;
 enum {
     PAUSE,
     STEP,
+    DECISION,
+    GHOST,
     FOLLOW,
     RESET_VIEW,
     FORCES,
@@ -30,6 +32,12 @@ static void act(gait_session *session, int what)
     case STEP:
         gait_session_step(session);
         break;
+    case DECISION:
+        gait_session_step_decision(session);
+        break;
+    case GHOST:
+        session->ghost = !session->ghost;
+        break;
     case FOLLOW:
         race->following = !race->following;
         gait_session_notify(session, "The camera %s", race->following ? "follows" : "stays");
@@ -47,7 +55,7 @@ static void act(gait_session *session, int what)
         session->help = !session->help;
         break;
     case NEXT_RACER:
-        race->selected = (race->selected + 1) % race->count;
+        race->selected = (race->selected + 1) % race->entrants;
         break;
     case STOP:
         gait_session_stop(session);
@@ -91,9 +99,11 @@ static void steer_side(gait_session *session, int steps)
 const gait_binding gait_bindings[] = {
     {.meaning = "Time"},
     {"Space", "pause or go on", act, {{' ', PAUSE}}},
-    {".", "take one step", act, {{'.', STEP}}},
+    {".", "take one physics step", act, {{'.', STEP}}},
+    {", /", "take one decision of the learner", act, {{',', DECISION}, {'/', DECISION}}},
     {"S", "slow motion", gait_session_set_tempo, {{'s', GAIT_TEMPO_SLOW}}},
     {"R", "real time: the actual trials", gait_session_set_tempo, {{'r', GAIT_TEMPO_REAL}}},
+    {"P", "paced: a gait in about a minute", gait_session_set_tempo, {{'p', GAIT_TEMPO_PACED}}},
     {"F", "learn flat out", gait_session_set_tempo, {{'f', GAIT_TEMPO_FLAT_OUT}}},
     {"- +", "show at half or twice the speed", change_rate, {{'-', -1}, {'+', 1}, {'=', 1}}},
     {"[ ]", "an earlier or a later policy", move_on_timeline, {{'[', -1}, {']', 1}}},
@@ -105,6 +115,9 @@ const gait_binding gait_bindings[] = {
     {"1–5", "show or hide a panel", gait_session_toggle_panel,
      {{'1', 0}, {'2', 1}, {'3', 2}, {'4', 3}, {'5', 4}}},
     {"6", "contact forces and slipping feet", act, {{'6', FORCES}}},
+    {"7 8", "why it learns, and its dials", gait_session_toggle_panel,
+     {{'7', GAIT_PANEL_WHY}, {'8', GAIT_PANEL_DIALS}}},
+    {"G", "a ghost of the best gait so far", act, {{'g', GHOST}}},
     {"H", "hide all but the scene", act, {{'h', HIDE}}},
     {.meaning = "Hands on"},
     {"Drag", .meaning = "a robot, and let go, to push it"},

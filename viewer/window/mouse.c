@@ -15,7 +15,7 @@ static int racer_at(const gait_race *race, const gait_view *view, gait_point poi
 {
     int found = GAIT_NO_INDEX;
     double nearest = INFINITY;
-    for (int i = 0; i < race->count; i++) {
+    for (int i = 0; i < race->entrants; i++) {
         const gait_actor *actor = &race->racers[i]->actor;
         for (int link = 0; link < actor->robot->link_count; link++) {
             const gait_sphere bounds = gait_actor_link_bounds(actor, link);

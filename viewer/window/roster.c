@@ -24,6 +24,7 @@ typedef struct {
 
 struct gait_roster {
     const gait_options *options;
+    const gait_grid *varied;
     char *learners;
     bool began_on_problem;
     gait_race *race;
@@ -64,7 +65,7 @@ static uint64_t stamp_of(const entry *files, const gait_race *race)
     uint64_t stamp = file_stamp(files->gait);
     for (int i = 0; i < files->count; i++)
         stamp += file_stamp(files->subjects[i]);
-    for (int i = 0; race && race->of_robots && i < race->count; i++) {
+    for (int i = 0; race && race->of_robots && i < race->entrants; i++) {
         const gait_feed *feed = race->racers[i]->feed;
         for (const char *const *path = gait_robot_source_files(feed->setup->source);
              !feed->run && !files->resumed && *path; path++)
@@ -96,7 +97,8 @@ static bool swap(gait_roster *roster, entry wanted, const gait_race_def *first, 
                                .learners = same_kind ? roster->learners : "",
                                .gait = wanted.gait,
                                .folder = "",
-                               .learns = true};
+                               .learns = true,
+                               .varied = same_kind ? roster->varied : NULL};
     gait_race *race = gait_race_create(first ? first : &def, error);
     wanted.resumed = first && first->resumes;
     wanted.loaded = wanted.seen = stamp_of(&wanted, race);
@@ -115,6 +117,7 @@ gait_roster *gait_roster_create(const gait_race_def *def, gait_saved_listener *o
 {
     gait_roster *roster = GAIT_NEW(gait_roster, 1);
     roster->options = def->options;
+    roster->varied = def->varied;
     roster->learners = gait_format("%s", def->learners);
     roster->began_on_problem = gait_problem_is_meant(def->subjects[0]);
     roster->bundled = GAIT_NO_INDEX;
@@ -188,14 +191,18 @@ bool gait_roster_cycle(gait_roster *roster, int direction, gait_error *error)
     for (; bundled_name(robots, count); count++)
         if (!roster->broken.count && strcmp(bundled_name(robots, count), shown) == 0)
             roster->bundled = count;
-    const int from = roster->bundled == GAIT_NO_INDEX && direction < 0 ? 0 : roster->bundled;
-    roster->bundled = count ? (from + direction + count) % count : 0;
-    const char *name = count ? bundled_name(robots, roster->bundled) : shown;
-    // Each bundled robot has a written gait of the same name.
-    const entry wanted = make_entry(&name, 1, *roster->shown.gait ? name : "");
+    // Those that do not suit the learners and their flags are passed over.
+    bool swapped = false;
+    for (int tries = 0; !swapped && tries < count; tries++) {
+        const int from = roster->bundled == GAIT_NO_INDEX && direction < 0 ? 0 : roster->bundled;
+        roster->bundled = (from + direction + count) % count;
+        const char *name = bundled_name(robots, roster->bundled);
+        // A bundled robot's written gait, if it has one, bears its name.
+        swapped = swap(roster, make_entry(&name, 1, *roster->shown.gait ? name : ""), NULL, error);
+    }
     if (robots)
         gait_asset_names_free(robots);
-    return swap(roster, wanted, NULL, error);
+    return swapped;
 }
 
 bool gait_roster_load(gait_roster *roster, char *const *paths, int count, gait_error *error)

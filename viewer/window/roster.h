@@ -9,7 +9,7 @@ typedef void gait_saved_listener(void *context, const gait_feed *feed);
 
 typedef struct gait_roster gait_roster;
 
-// Borrows the def's options.
+// Borrows the def's options and grid.
 gait_roster *gait_roster_create(const gait_race_def *def, gait_saved_listener *on_saved,
                                 void *context, gait_error *error);
 // Stops and saves every learner, and frees the roster even if that fails. Accepts NULL.

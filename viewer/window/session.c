@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -11,8 +12,9 @@ static const int STEERING_NOTCHES = 5; // up to the most that training asks for
 
 void gait_session_init(gait_session *session, gait_roster *roster)
 {
-    static const int least_first[] = {GAIT_PANEL_JOINT, GAIT_PANEL_WORLD, GAIT_PANEL_FEET,
-                                      GAIT_PANEL_PLANE, GAIT_PANEL_CURVE};
+    static const int least_first[] = {GAIT_PANEL_WHY,   GAIT_PANEL_DIALS, GAIT_PANEL_JOINT,
+                                      GAIT_PANEL_WORLD, GAIT_PANEL_FEET,  GAIT_PANEL_PLANE,
+                                      GAIT_PANEL_CURVE};
     *session = (gait_session){.roster = roster, .race = gait_roster_race(roster), .rate = 1};
     for (int i = 0; i < GAIT_PANEL_COUNT; i++)
         gait_session_toggle_panel(session, least_first[i]);
@@ -37,7 +39,7 @@ static void welcome(gait_session *session, gait_race *race)
     const gait_feed *left = gait_session_racer(session)->feed;
     if (left->live)
         gait_session_notify(session, "What was learned so far is kept in %s", left->folder);
-    if (race->count == session->race->count && session->race->of_robots) {
+    if (race->entrants == session->race->entrants && session->race->of_robots) {
         race->camera.yaw = session->race->camera.yaw; // an edited robot is seen from the same side
         race->camera.pitch = session->race->camera.pitch;
         race->camera.zoom = session->race->camera.zoom;
@@ -48,11 +50,24 @@ static void welcome(gait_session *session, gait_race *race)
     session->steering = (gait_twist){0};
 }
 
-static gait_live_mode pace_of(const gait_session *session)
+static gait_live_mode pace_of(const gait_session *session, const gait_feed *feed)
 {
-    if (!session->flat_out)
-        return GAIT_LIVE_IN_STEP; // which waits by itself during a pause
-    return session->paused ? GAIT_LIVE_HELD : GAIT_LIVE_FLAT_OUT;
+    if (session->flat_out || (session->paced && feed->news.batched))
+        return session->paused ? GAIT_LIVE_HELD : GAIT_LIVE_FLAT_OUT;
+    if (session->paused)
+        return GAIT_LIVE_STEPWISE;
+    return session->paced && feed->setup->robot ? GAIT_LIVE_PACED : GAIT_LIVE_IN_STEP;
+}
+
+// During a pause, time passes only for a decision that was asked for.
+static void hold(gait_racer *racer, double seconds)
+{
+    gait_feed *feed = racer->feed;
+    racer->decisions_owed *= feed->on_trial;
+    racer->owed = racer->decisions_owed > 0 ? racer->owed + seconds : 0;
+    // What was cut to is shown at once. So is a problem's last move, as its board is that far on.
+    const int due = feed->on_trial && !racer->actor.robot ? gait_live_waiting(feed->live) : 0;
+    racer->steps_owed = (int)fmax(racer->steps_owed, fmax(due, feed->switched));
 }
 
 void gait_session_advance(gait_session *session, double seconds)
@@ -61,18 +76,25 @@ void gait_session_advance(gait_session *session, double seconds)
         gait_roster_update(session->roster, &session->trouble);
     if (gait_roster_race(session->roster) != session->race)
         welcome(session, gait_roster_race(session->roster));
+    gait_error refusal;
+    if (!gait_race_haunt(session->race, session->ghost, &refusal)) {
+        gait_session_notify(session, "%s", refusal.message);
+        session->ghost = false;
+    }
+    session->race->paced = session->paced && gait_session_racer(session)->feed->on_trial;
 
     for (int i = 0; i < session->race->count; i++) {
         gait_racer *racer = session->race->racers[i];
         const bool was_sound = racer->feed->news.failure.status == GAIT_OK;
-        gait_feed_update(racer->feed, pace_of(session));
+        gait_feed_update(racer->feed, pace_of(session, racer->feed));
         if (was_sound && racer->feed->news.failure.status != GAIT_OK)
             session->trouble = racer->feed->news.failure;
         if (session->steered && gait_racer_can_be_steered(racer))
             gait_replay_steer(racer->feed->replay, gait_session_steering(session, racer));
-        // What was cut to during a pause is shown at once.
         if (session->paused)
-            racer->owed = racer->feed->switched ? racer->now.seconds : 0;
+            hold(racer, seconds * session->rate);
+        else
+            racer->steps_owed = racer->decisions_owed = 0;
     }
     gait_race_advance(session->race, session->paused ? 0 : seconds * session->rate);
     gait_race_follow(session->race, seconds * fmax(session->rate, 1));
@@ -94,8 +116,8 @@ int gait_session_joint(const gait_session *session)
 
 gait_tempo gait_session_tempo(const gait_session *session)
 {
-    if (session->flat_out)
-        return GAIT_TEMPO_FLAT_OUT;
+    if (session->flat_out || session->paced)
+        return session->flat_out ? GAIT_TEMPO_FLAT_OUT : GAIT_TEMPO_PACED;
     return session->rate < 1 ? GAIT_TEMPO_SLOW : GAIT_TEMPO_REAL;
 }
 
@@ -114,6 +136,7 @@ void gait_session_set_tempo(gait_session *session, int tempo)
 {
     session->paused = false;
     session->flat_out = tempo == GAIT_TEMPO_FLAT_OUT;
+    session->paced = tempo == GAIT_TEMPO_PACED;
     session->rate = tempo == GAIT_TEMPO_SLOW ? SLOW_RATE : 1;
 }
 
@@ -121,8 +144,29 @@ void gait_session_step(gait_session *session)
 {
     session->paused = true;
     for (int i = 0; i < session->race->count; i++)
-        session->race->racers[i]->owed = 0;
-    gait_race_advance(session->race, gait_session_racer(session)->now.seconds);
+        session->race->racers[i]->steps_owed++;
+}
+
+void gait_session_step_decision(gait_session *session)
+{
+    const gait_news *news = &gait_session_racer(session)->feed->news;
+    if (!news->learning || news->batched) {
+        gait_session_notify(session, "That needs a learner at work that learns from each decision");
+        return;
+    }
+    gait_session_rewind(session, INT_MAX);
+    session->paused = true;
+    session->flat_out = false;
+    for (int i = 0; i < session->race->entrants; i++)
+        session->race->racers[i]->decisions_owed += !session->race->racers[i]->feed->news.batched;
+}
+
+bool gait_session_is_still(const gait_session *session)
+{
+    bool still = session->paused;
+    for (int i = 0; i < session->race->count; i++)
+        still &= !session->race->racers[i]->steps_owed && !session->race->racers[i]->decisions_owed;
+    return still;
 }
 
 void gait_session_rewind(gait_session *session, int moment)
@@ -130,7 +174,7 @@ void gait_session_rewind(gait_session *session, int moment)
     const gait_history *history = gait_feed_history(gait_session_racer(session)->feed);
     if (moment < 0)
         return;
-    for (int i = 0; i < session->race->count; i++)
+    for (int i = 0; i < session->race->entrants; i++)
         gait_feed_rewind(session->race->racers[i]->feed,
                          moment < history->kept_count ? history->kept[moment].steps : GAIT_LATEST);
 }
@@ -166,6 +210,14 @@ void gait_session_set(gait_session *session, gait_change_type setting, double va
         gait_feed_change(session->race->racers[i]->feed,
                          &(gait_change){.type = setting, .value = value});
     gait_session_notify(session, "The world is changed, %s", where_recorded(session));
+}
+
+void gait_session_tune(gait_session *session, int dial, double value)
+{
+    const gait_racer *racer = gait_session_racer(session);
+    gait_feed_tune(racer->feed, dial, value);
+    gait_session_notify(session, "%s has %s %.3g from now on, recorded in the run", racer->label,
+                        racer->feed->setup->settings.learner->dials[dial].name, value);
 }
 
 void gait_session_damage(gait_session *session, int change_type)

@@ -9,6 +9,7 @@
 typedef enum {
     GAIT_TEMPO_SLOW,     // the learner's own trials, slowed down
     GAIT_TEMPO_REAL,     // the same at their real speed
+    GAIT_TEMPO_PACED,    // the same with gaps, so that a gait comes in about a minute
     GAIT_TEMPO_FLAT_OUT, // its present policy, while it learns as fast as it can
     GAIT_TEMPO_COUNT
 } gait_tempo;
@@ -19,6 +20,8 @@ typedef enum {
     GAIT_PANEL_JOINT,
     GAIT_PANEL_WORLD,
     GAIT_PANEL_PLANE,
+    GAIT_PANEL_WHY,
+    GAIT_PANEL_DIALS,
     GAIT_PANEL_COUNT
 } gait_panel;
 
@@ -26,13 +29,13 @@ typedef struct {
     gait_roster *roster;
     gait_race *race; // the roster's
 
-    bool paused, flat_out;
+    bool paused, paced, flat_out;
     double rate; // s shown per s
 
     // When not all fit, those opened last are shown. 0 is closed.
     int opened[GAIT_PANEL_COUNT], openings;
     bool in_sight[GAIT_PANEL_COUNT];
-    bool forces, help, bare; // `bare` hides everything but the scene
+    bool forces, ghost, help, bare; // `bare` hides everything but the scene
 
     int actuator;           // of the selected racer, whose joint the panels show
     double actuator_chosen; // on the clock
@@ -59,11 +62,16 @@ gait_tempo gait_session_tempo(const gait_session *session);
 int gait_session_moment(const gait_session *session);
 
 void gait_session_set_tempo(gait_session *session, int tempo);
+// Each of these pauses, and goes on by one physics step or to the end of a learner's decision.
 void gait_session_step(gait_session *session);
+void gait_session_step_decision(gait_session *session);
+bool gait_session_is_still(const gait_session *session); // paused, with no step left to show
 void gait_session_rewind(gait_session *session, int moment);
 void gait_session_toggle_panel(gait_session *session, int panel);
 void gait_session_next_joint(gait_session *session, int direction);
 void gait_session_cycle(gait_session *session, int direction);
+// Turns a dial of the selected racer's learner.
+void gait_session_tune(gait_session *session, int dial, double value);
 
 // Each of these acts on every racer.
 void gait_session_set(gait_session *session, gait_change_type setting, double value);
