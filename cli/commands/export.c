@@ -1,21 +1,39 @@
+#include "base/memory.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "sim/task/walker.h"
+#include "train/export/files.h"
 #include "train/export/firmware.h"
+#include "train/export/opencat.h"
+#include "train/export/smaller.h"
 #include "train/export/stride.h"
 #include "train/run/run.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 typedef struct {
     char c[GAIT_TEXT_SIZE], gait[GAIT_TEXT_SIZE];
+    gait_hardware_def hardware;
+    double frame; // s
 } export_def;
+
+static const char SKILL_ENDING[] = ".h";
 
 static const gait_param params[] = {
     {"c", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(export_def, c), "", 0, 0,
      "folder for the policy as C99, with its test and an Arduino sketch", NULL},
+    {"board", GAIT_PARAM_CHOICE, GAIT_UNIT_NONE, offsetof(export_def, hardware.board), "any", 0, 0,
+     "board that the policy must fit, and is made smaller for; a Nano is an uno", gait_board_names},
+    {"driver", GAIT_PARAM_CHOICE, GAIT_UNIT_NONE, offsetof(export_def, hardware.driver), "auto", 0, 0,
+     "what pulses the servos; auto is the board's pins, if it has enough", gait_driver_names},
+    {"imu-mount", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(export_def, hardware.imu_mount), "", 0, 0,
+     "an MPU6050's axes that point forward and up, such as -y,z; x,z if the policy needs one", NULL},
     {"gait", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(export_def, gait), "", 0, 0,
-     "CSV file for one cycle of the gait, which needs no sensor and which `play` runs", NULL},
+     "file for one cycle of the gait, which needs no sensor: .csv for `play`, .h for OpenCat", NULL},
+    {"frame", GAIT_PARAM_REAL, GAIT_UNIT_TIME, offsetof(export_def, frame), "20ms", 0.001, 1,
+     "time that the OpenCat robot takes over each frame of a gait", NULL},
     {0},
 };
 
@@ -42,24 +60,135 @@ static void report_unmeasurable(const gait_call *call, const gait_setup *setup)
     json_decref(listed);
 }
 
-static bool export_c(const gait_call *call, const gait_setup *setup, gait_player *player,
-                     const char *folder, gait_error *error)
+static void report_unread(const gait_setup *setup)
 {
-    gait_footprint size;
-    if (!gait_firmware_write(player, folder, &size, error))
-        return false;
-    if (call->json) {
-        gait_json_int(call->json, "flash", (int64_t)size.constants);
-        gait_json_int(call->json, "ram", (int64_t)(size.state + size.stack));
-    } else {
-        printf("Wrote the policy to %s; policy.h there lists its inputs and outputs.\n"
-               "It needs %zu bytes of flash besides its code, %zu bytes of RAM, and a step every "
-               "%g ms.\ntest/policy_test.c checks it against %d logged steps.\n",
-               folder, size.constants, size.state + size.stack, 1000 * player->env->spec.period,
-               GAIT_TEST_VECTORS);
+    int unread = 0;
+    for (int i = 0; i < setup->wiring->control.readings; i++)
+        unread += !gait_sketch_reads(&setup->wiring->readings[i]);
+    if (unread > 0)
+        fprintf(stderr,
+                "warning: the sketch has no sensor for %d of the policy's inputs. It goes limp "
+                "until you fill them in, in read_other_sensors.\n",
+                unread);
+}
+
+static void report_scores(json_t *json, const char *name, const gait_scores *scores)
+{
+    const gait_assessment *both[] = {&scores->written, &scores->worn};
+    json_t *row = json_object();
+    if (!json)
+        printf("  %-9s", name);
+    for (int worn = 0; worn < GAIT_COUNT(both); worn++) {
+        gait_json_real(row, worn ? "worn_speed" : "speed", both[worn]->speed);
+        gait_json_real(row, worn ? "worn_miss" : "miss", both[worn]->miss);
+        gait_json_int(row, worn ? "worn_falls" : "falls", both[worn]->falls);
+        char *text = gait_score_text(both[worn]);
+        if (!json)
+            printf(worn ? "%s\n" : "%-38s", text);
+        free(text);
     }
-    report_unmeasurable(call, setup);
-    return true;
+    if (json)
+        json_object_set(json, name, row);
+    json_decref(row);
+}
+
+static void report_smaller(const gait_call *call, const gait_board *board, gait_cost trained,
+                           const gait_smaller *smaller)
+{
+    const double worth_a_warning = 0.15;
+    if (call->json) {
+        gait_json_text(call->json, "made_smaller", smaller->network ? "distilled" : "folded");
+    } else {
+        printf("As trained it is too much for the %s: %.0f bytes of flash, %.0f of RAM and %.1f ms "
+               "a step.\n",
+               board->name, trained.flash, trained.ram, 1000 * trained.seconds);
+        if (smaller->network)
+            printf("A network of %d units was taught to imitate it.\n",
+                   smaller->network->layers[0].outputs);
+        else
+            puts("It reads no sensor, so its network was folded into its table of steps.");
+        printf("  %-9s%-38s%s\n", "", "as written", "worn");
+    }
+    report_scores(call->json, "trained", &smaller->before);
+    report_scores(call->json, "smaller", &smaller->after);
+    if (smaller->loss > worth_a_warning)
+        fputs("warning: the smaller policy does clearly worse. A larger board could run the "
+              "trained one.\n",
+              stderr);
+}
+
+static void report_firmware(const gait_call *call, const gait_hardware *hardware,
+                            const gait_player *player)
+{
+    const export_def *def = call->def;
+    const gait_wiring *wiring = gait_walker_wiring(player->env->walker);
+    const gait_plain_policy policy = player->type->plain_policy(player->learner);
+    const gait_footprint size = gait_footprint_of(wiring, &policy);
+    const bool for_board = def->hardware.board != GAIT_BOARD_ANY;
+    const gait_cost cost =
+        for_board ? gait_board_cost(hardware->board, wiring, &policy)
+                  : (gait_cost){(double)size.constants, (double)(size.state + size.stack), NAN};
+    if (call->json) {
+        gait_json_int(call->json, "flash", (int64_t)cost.flash);
+        gait_json_int(call->json, "ram", (int64_t)cost.ram);
+        gait_json_real(call->json, "step_seconds", cost.seconds);
+        gait_json_text(call->json, "driver", hardware->has_pca9685 ? "pca9685" : "pins");
+        return;
+    }
+    printf("Wrote the policy to %s; policy.h there lists its inputs and outputs.\n", def->c);
+    if (for_board)
+        printf("On the %s it needs about %.0f bytes of flash, %.0f of RAM, and %.1f ms of every "
+               "%g.\n",
+               hardware->board->name, cost.flash, cost.ram, 1000 * cost.seconds,
+               1000 * wiring->period);
+    else
+        printf("It needs %.0f bytes of flash besides its code, %.0f bytes of RAM, and a step every "
+               "%g ms.\n",
+               cost.flash, cost.ram, 1000 * wiring->period);
+    printf("test/policy_test.c checks it against %d logged steps.\n"
+           "The sketch drives %d servos %s, and %s.\n",
+           GAIT_TEST_VECTORS, wiring->control.outputs,
+           hardware->has_pca9685 ? "through a PCA9685" : "from the board's pins",
+           hardware->has_imu ? "reads an MPU6050" : "has no IMU to tell it of a fall");
+}
+
+static bool write_firmware(const gait_call *call, const gait_hardware *hardware,
+                           const gait_setup *setup, const gait_policy *policy, gait_error *error)
+{
+    const export_def *def = call->def;
+    gait_player *player = gait_player_create(setup, policy, error);
+    bool kept = false;
+    const bool written = player && gait_firmware_write(player, hardware, def->c, &kept, error);
+    if (written) {
+        report_firmware(call, hardware, player);
+        report_unmeasurable(call, setup);
+    }
+    if (written && def->hardware.board != GAIT_BOARD_ANY)
+        report_unread(setup);
+    if (kept)
+        fputs("note: the .ino that you edited is kept. Move it away to get a new one.\n", stderr);
+    gait_player_destroy(player);
+    return written;
+}
+
+static bool export_c(const gait_call *call, const gait_run *run, const gait_player *player,
+                     gait_error *error)
+{
+    const export_def *def = call->def;
+    const gait_plain_policy plain = player->type->plain_policy(player->learner);
+    gait_hardware hardware;
+    if (!gait_hardware_choose(&hardware, &def->hardware, run->setup, error))
+        return false;
+    const gait_board *board = hardware.board;
+    if (gait_board_holds(board, run->setup->wiring, &plain))
+        return write_firmware(call, &hardware, run->setup, &run->best, error);
+    gait_smaller *smaller = gait_make_smaller(board, run->setup, &run->best, &plain, error);
+    if (smaller)
+        report_smaller(call, board, gait_board_cost(board, run->setup->wiring, &plain), smaller);
+    const bool written =
+        smaller && write_firmware(call, &hardware, &smaller->setup, &smaller->policy, error);
+    gait_smaller_destroy(smaller);
+    return written;
 }
 
 static void report_gait(const gait_call *call, const gait_run *run, const gait_script *script,
@@ -88,17 +217,65 @@ static void report_gait(const gait_call *call, const gait_run *run, const gait_s
                 run->best.speed);
 }
 
-static bool export_gait(const gait_call *call, const gait_run *run, gait_player *player,
-                        const char *path, gait_error *error)
+static bool ends_in(const char *path, const char *ending)
 {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
+// The script and its travel become those of the skill's own frames.
+static bool write_skill(const export_def *def, const gait_setup *setup, const gait_opencat_map *map,
+                        gait_script *script, gait_travel *travel, gait_error *error)
+{
+    const char *file = gait_file_name(def->gait);
+    char *name = gait_format("%.*s", (int)(strlen(file) - strlen(SKILL_ENDING)), file);
+    char *text = gait_opencat_skill(script, setup->robot, map, def->frame, name, error);
+    const bool written = text &&
+                         gait_script_try(script, setup->robot, &setup->settings.world,
+                                         GAIT_EPISODE_SECONDS, travel, error) &&
+                         gait_export_save(def->gait, text, error);
+    free(name);
+    free(text);
+    return written;
+}
+
+static bool export_gait(const gait_call *call, const gait_run *run, gait_player *player,
+                        gait_error *error)
+{
+    const export_def *def = call->def;
+    const gait_robot *robot = run->setup->robot;
+    const bool is_skill = ends_in(def->gait, SKILL_ENDING);
+    gait_opencat_map map;
+    if (is_skill &&
+        !(gait_export_may_replace(def->gait, error) && gait_opencat_match(&map, robot, error)))
+        return false;
     gait_script script;
     gait_travel travel;
     const bool written = gait_stride_extract(player, run->setup, &script, &travel, error) &&
-                         gait_script_write(&script, path, run->setup->robot, error);
+                         (is_skill ? write_skill(def, run->setup, &map, &script, &travel, error)
+                                   : gait_script_write(&script, def->gait, robot, error));
     if (written)
         report_gait(call, run, &script, &travel);
     gait_script_free(&script);
     return written;
+}
+
+static bool check_flags(const gait_call *call, gait_error *error)
+{
+    static const char *const for_c[] = {"board", "driver", "imu-mount"};
+    const export_def *def = call->def;
+    if (!def->c[0] && !def->gait[0])
+        return gait_reject(error, "say what to export: --c FOLDER, --gait FILE.csv or both");
+    for (int i = 0; !def->c[0] && i < GAIT_COUNT(for_c); i++)
+        if (gait_options_find(&call->own, for_c[i]))
+            return gait_reject(error, "--%s is for the sketch; add --c FOLDER", for_c[i]);
+    if (ends_in(def->gait, SKILL_ENDING))
+        return true;
+    if (gait_options_find(&call->own, "frame"))
+        return gait_reject(error, "--frame is for an OpenCat skill; add --gait FILE.h");
+    return !def->gait[0] || ends_in(def->gait, gait_script_assets.extension) ||
+           gait_reject(error, "--gait names the file to write; end '%s' in .csv, or .h for OpenCat",
+                       def->gait);
 }
 
 static bool can_export(const gait_run *run, gait_error *error)
@@ -117,11 +294,8 @@ static bool can_export(const gait_run *run, gait_error *error)
 static bool run_export(const gait_call *call, gait_error *error)
 {
     const export_def *def = call->def;
-    if (!def->c[0] && !def->gait[0])
-        return gait_reject(error, "say what to export: --c FOLDER, --gait FILE.csv or both");
-    const char *ending = strrchr(def->gait, '.');
-    if (def->gait[0] && (!ending || strcasecmp(ending, gait_script_assets.extension) != 0))
-        return gait_reject(error, "--gait names the file to write; end '%s' in .csv", def->gait);
+    if (!check_flags(call, error))
+        return false;
     gait_run *run = gait_run_open(call->operands[0], error);
     const bool ready =
         run && can_export(run, error) && gait_run_override(run, NULL, &call->shared, error);
@@ -130,8 +304,8 @@ static bool run_export(const gait_call *call, gait_error *error)
     if (ready)
         gait_print_setup_notes(run->setup);
     gait_player *player = ready ? gait_player_create(run->setup, &run->best, error) : NULL;
-    const bool done = player && (!def->c[0] || export_c(call, run->setup, player, def->c, error)) &&
-                      (!def->gait[0] || export_gait(call, run, player, def->gait, error));
+    const bool done = player && (!def->c[0] || export_c(call, run, player, error)) &&
+                      (!def->gait[0] || export_gait(call, run, player, error));
     gait_player_destroy(player);
     gait_run_close(run);
     return done;
@@ -145,6 +319,7 @@ const gait_command gait_export_command = {
                "gives joint targets, with normalisation, history and limits built in. Robot,\n"
                "world and task flags work as on `eval`, and never change the policy's wiring.",
     .examples = (const char *const[]){"gaitlab export runs/quad-ppo-1 --c firmware",
+ "gaitlab export spider-run --c spider --board uno",
                                       "gaitlab export crawl --gait crawl.csv", NULL},
     .min_operands = 1,
     .max_operands = 1,

@@ -1,5 +1,6 @@
 #include "train/export/c_text.h"
 
+#include "base/archive.h"
 #include "base/memory.h"
 
 #include <ctype.h>
@@ -15,7 +16,7 @@ void gait_c_floats(FILE *out, const float *values, int count)
 
 size_t gait_c_array(FILE *out, const char *name, const float *values, int count)
 {
-    fprintf(out, "static const float %s[%d] = {\n    ", name, count);
+    fprintf(out, "static const float %s[%d] IN_FLASH = {\n    ", name, count);
     gait_c_floats(out, values, count);
     fputs("};\n\n", out);
     return (size_t)count * sizeof *values;
@@ -29,6 +30,12 @@ void gait_c_comment(FILE *out, const char *text)
         c += mark ? 2 : 0;
         fputc(!mark && (*c >= 0x80 || isalnum(*c) || strchr(" -./", *c)) ? *c : '_', out);
     }
+}
+
+unsigned gait_text_hash(const char *text)
+{
+    const gait_archive bytes = {.bytes = (unsigned char *)text, .size = strlen(text)};
+    return (uint32_t)gait_archive_hash(&bytes);
 }
 
 static bool is_taken(const char *identifier, char *const *taken, int count)

@@ -2,102 +2,94 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "sim/task/walker.h"
+#include "train/export/files.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-static const char MARK[] = "/* Written by gaitlab export, which will replace it. */\n";
-static const size_t LARGEST_TEMPLATE = 1 << 20;
 
 typedef struct {
     const char *name; // within the folder
     const char *text;
-    const char *template; // in assets/export, to copy where there is no text
+    const char *template; // in assets/export, to copy where there is no text; NULL is `name`
 } source_file;
 
 static bool may_replace(const char *folder, const char *name, gait_error *error)
 {
     char *path = gait_format("%s/%s", folder, name);
-    FILE *file = fopen(path, "r");
-    char line[sizeof MARK] = "";
-    // An editor may have changed the line end.
-    const bool ours =
-        file ? fgets(line, sizeof line, file) && strncmp(line, MARK, strlen(MARK) - 1) == 0
-             : access(path, F_OK) != 0;
-    if (file)
-        (void)fclose(file);
-    if (!ours)
-        gait_error_set(error, GAIT_BAD_INPUT, (gait_place){path, 0},
-                       "gaitlab did not write this file; move it, or export to another folder");
+    const bool ours = gait_export_may_replace(path, error);
     free(path);
     return ours;
-}
-
-static bool save_text(const char *heading, const char *text, const char *path, gait_error *error)
-{
-    gait_text_buffer buffer;
-    fprintf(gait_text_open(&buffer), "%s%s", heading, text);
-    return gait_text_save(&buffer, path, error);
-}
-
-static bool save_template(const char *heading, const char *name, const char *path,
-                          gait_error *error)
-{
-    char *relative = gait_format("share/gaitlab/export/%s", name),
-         *source = gait_installed_path(relative);
-    if (!source)
-        (void)gait_fail(error, "%s is missing; install gaitlab again", relative);
-    free(relative);
-    char *text = source ? gait_file_read_text(source, LARGEST_TEMPLATE, error) : NULL;
-    const bool saved = text && save_text(heading, text, path, error);
-    free(source);
-    free(text);
-    return saved;
 }
 
 static bool save_file(const char *folder, source_file file, gait_error *error)
 {
     char *path = gait_format("%s/%s", folder, file.name);
-    const bool saved = file.text ? save_text(MARK, file.text, path, error)
-                                 : save_template(MARK, file.template, path, error);
+    char *copy =
+        file.text ? NULL : gait_export_template(file.template ? file.template : file.name, error);
+    const bool saved = (file.text || copy) && gait_export_save(path, copy ? copy : file.text, error);
+    free(copy);
     free(path);
     return saved;
 }
 
 // The Arduino tools want a sketch named after its folder.
-static bool save_sketch(const char *folder, gait_error *error)
+static bool save_sketch(const char *folder, const char *servos, bool *kept, gait_error *error)
 {
+    char *template = gait_export_template("sketch.ino.in", error);
+    if (!template)
+        return false;
+    char *rest = template;
+    const char *before = strsep(&rest, "@");
+    (void)strsep(&rest, "@");
+    char *text = gait_format("%s%s%s", before, servos, rest ? rest : "");
     char *whole = realpath(folder, NULL);
     char *path = gait_format("%s%s.ino", folder, whole ? strrchr(whole, '/') : "/sketch");
-    const bool saved = access(path, F_OK) == 0 || save_template("", "sketch.ino.in", path, error);
+    const bool saved = gait_export_offer(path, text, kept, error);
+    free(template);
+    free(text);
     free(whole);
     free(path);
     return saved;
 }
 
-bool gait_firmware_write(gait_player *player, const char *folder, gait_footprint *footprint,
-                         gait_error *error)
+bool gait_firmware_write(gait_player *player, const gait_hardware *hardware, const char *folder,
+                         bool *kept, gait_error *error)
 {
+    const gait_wiring *wiring = gait_walker_wiring(player->env->walker);
     gait_sources sources = gait_sources_of(player);
+    char *board = gait_sketch_board(hardware, wiring), *servos = gait_sketch_servos(hardware, wiring);
     const source_file files[] = {
         {"policy.h", .text = sources.interface},
         {"policy.c", .template = "policy.c.in"},
-        {"controller.h", .template = "controller.h"},
-        {"network.h", .template = "network.h"},
         {"policy_numbers.h", .text = sources.numbers},
         {"test/policy_test.c", .template = "policy_test.c.in"},
         {"test/vectors.h", .text = sources.vectors},
+        {"sketch_board.h", .text = board},
+        {.name = "controller.h"},
+        {.name = "network.h"},
+        {.name = "sketch.h"},
+        {.name = "sketch_i2c.h"},
+        {.name = "sketch_mpu6050.h"},
+        {.name = "sketch_pca9685.h"},
+        {.name = "sketch_pins.h"},
+        {.name = "sketch_robot.h"},
+        {.name = "sketch_servos.h"},
+        {.name = "sketch_types.h"},
+        {.name = "uno.mk"}, // last, since other boards go without it
     };
+    const int count = GAIT_COUNT(files) - (hardware->board != gait_board_of(GAIT_BOARD_UNO));
     char *tests = gait_format("%s/test", folder);
     bool ok = true;
-    for (int i = 0; ok && i < GAIT_COUNT(files); i++)
+    for (int i = 0; ok && i < count; i++)
         ok = may_replace(folder, files[i].name, error);
     ok = ok && gait_folder_make(tests, error);
-    for (int i = 0; ok && i < GAIT_COUNT(files); i++)
+    for (int i = 0; ok && i < count; i++)
         ok = save_file(folder, files[i], error);
-    *footprint = sources.size;
+    ok = ok && save_sketch(folder, servos, kept, error);
     free(tests);
+    free(board);
+    free(servos);
     gait_sources_free(&sources);
-    return ok && save_sketch(folder, error);
+    return ok;
 }

@@ -30,7 +30,7 @@ static const char *records(tables *self, const char *type, const char *name, con
 {
     if (count == 0)
         return "0";
-    fprintf(self->out, "static const %s %s[%d] = {\n", type, name, count);
+    fprintf(self->out, "static const %s %s[%d] IN_FLASH = {\n", type, name, count);
     for (int i = 0; i < count; i++) {
         fputs("    {", self->out);
         gait_c_floats(self->out, (const float *)items + i * width, width);
@@ -175,15 +175,21 @@ int gait_past_size(const controller_wiring *control)
     return control->history > 0 ? control->history * control->actions : 1;
 }
 
+gait_footprint gait_footprint_of(const gait_wiring *wiring, const gait_plain_policy *policy)
+{
+    gait_text_buffer unused;
+    const gait_footprint size = write_numbers(gait_text_open(&unused), wiring, policy);
+    free(gait_text_take(&unused));
+    return size;
+}
+
 gait_sources gait_sources_of(gait_player *player)
 {
     const gait_plain_policy policy = player->type->plain_policy(player->learner);
     gait_text_buffer buffer;
-    gait_sources sources = {.size =
-                                write_numbers(gait_text_open(&buffer),
-                                              gait_walker_wiring(player->env->walker), &policy)};
-    sources.numbers = gait_text_take(&buffer);
-    gait_write_interface(gait_text_open(&buffer), player, sources.size);
+    const gait_footprint size = write_numbers(gait_text_open(&buffer), gait_walker_wiring(player->env->walker), &policy);
+    gait_sources sources = {.numbers = gait_text_take(&buffer)};
+    gait_write_interface(gait_text_open(&buffer), player, size);
     sources.interface = gait_text_take(&buffer);
     write_vectors(gait_text_open(&buffer), player);
     sources.vectors = gait_text_take(&buffer);

@@ -17,11 +17,11 @@ typedef struct {
 
 typedef struct {
     char *numbers, *interface, *vectors; // the text of three headers
-    gait_footprint size;
 } gait_sources;
 
 // Floats of past actions in a policy's state, which C does not allow to be 0.
 int gait_past_size(const controller_wiring *control);
+gait_footprint gait_footprint_of(const gait_wiring *wiring, const gait_plain_policy *policy);
 // The player must be a continuous learner's, on a robot. It is played to make the vectors.
 gait_sources gait_sources_of(gait_player *player);
 void gait_sources_free(gait_sources *sources);

@@ -4,9 +4,8 @@
 // Wire the wiper of a potentiometer on the shaft, or of the servo's own, to SENSOR_PIN. Power the
 // servo from the robot's battery, with its ground joined to the board's. Then open the serial
 // monitor at 115200 baud, follow the prompts, and save all that it prints.
-#include <Servo.h>
 
-const uint8_t SERVO_PIN = 9;
+const uint8_t SERVO_PIN = 9; // on an Uno or a Nano it must be this one
 const uint8_t SENSOR_PIN = A0;
 const int CENTRE_US = 1500;
 const float US_PER_DEGREE = 10.3; // check with a protractor: calibration turns 45 degrees each way
@@ -17,14 +16,56 @@ const int ROWS = 6000;
 const int CALIBRATION_DEGREES = 45;
 const int READINGS = 8; // to each row
 
+#if defined(__AVR_ATmega328P__)
+// Timer1 makes the pulses by itself, so the serial port's interrupts cannot shake them.
+void setPulse(int us)
+{
+    OCR1A = us * (F_CPU / 8000000);
+}
+
+void startPulses()
+{
+    TCCR1B = TCCR1A = 0; // out of the core's 8-bit mode, which would cut the counts short
+    ICR1 = F_CPU / 8 / 50 - 1;
+    setPulse(CENTRE_US);
+    TCNT1 = ICR1 - 1;
+    TCCR1A = _BV(COM1A1) | _BV(WGM11);
+    TCCR1B = _BV(WGM13) | _BV(WGM12) | _BV(CS11);
+    pinMode(SERVO_PIN, OUTPUT);
+}
+
+void stopPulses()
+{
+    pinMode(SERVO_PIN, INPUT);
+}
+#else
+#include <Servo.h>
+
 Servo servo;
+
+void setPulse(int us)
+{
+    servo.writeMicroseconds(us);
+}
+
+void startPulses()
+{
+    servo.attach(SERVO_PIN);
+}
+
+void stopPulses()
+{
+    servo.detach();
+}
+#endif
+
 float zeroReading, degreesPerReading;
 int target;
 
 void aim(int degrees)
 {
     target = degrees;
-    servo.writeMicroseconds(CENTRE_US + (int)lround(degrees * US_PER_DEGREE));
+    setPulse(CENTRE_US + (int)lround(degrees * US_PER_DEGREE));
 }
 
 void glideTo(int degrees)
@@ -111,14 +152,14 @@ void setup()
 {
     Serial.begin(115200);
     waitFor(F("# Take the weight off, then send any letter."));
+    startPulses();
     aim(0);
-    servo.attach(SERVO_PIN);
     while (!calibrate())
         waitFor(F("# The sensor did not follow. Check its wiring, then send any letter."));
     waitFor(F("# Put the weight on, stand clear, then send any letter."));
     record();
     glideTo(0);
-    servo.detach();
+    stopPulses();
     Serial.println(F("# Done."));
 }
 
