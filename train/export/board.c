@@ -5,6 +5,7 @@
 const char *const gait_board_names[] = {"any", "uno", "esp32", "pico", NULL};
 
 static const double USABLE_SHARE = 0.8; // of a period; interrupts, commands and an IMU need time
+static const double SERVO_SECONDS = 0.3e-3; // to set one pulse, at worst over I2C
 
 // A0 to A5 are 14 to 19. Pin 13 comes late, since the bootloader flashes its LED.
 static const int UNO_PINS[] = {2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 15, 16, 17, 13, 18, 19};
@@ -20,13 +21,13 @@ enum {
 // allowances: an ESP32 has a float unit but may miss its cache, and a Pico has neither for weights.
 // clang-format off
 static const gait_board BOARDS[] = {
-    [GAIT_BOARD_ANY] = {"any", 1, {0, 0, 0}, {INFINITY, INFINITY, 0}, {0, 0, 0},
+    [GAIT_BOARD_ANY] = {"any", 1, {0, 0, 0}, INFINITY, INFINITY, {0, 0, 0},
                         UNO_PINS, USUAL_PINS, 0},
-    [GAIT_BOARD_UNO] = {"uno", 16e6, {330, 1300, 1000}, {17000, 800, 0.3e-3}, {4500, 200, 0.4e-3},
+    [GAIT_BOARD_UNO] = {"uno", 16e6, {330, 1300, 1000}, 17000, 800, {4500, 200, 0.4e-3},
                         UNO_PINS, GAIT_COUNT(UNO_PINS), 2},
-    [GAIT_BOARD_ESP32] = {"esp32", 240e6, {40, 300, 100}, {900e3, 6000, 0.25e-3}, {2000, 300, 0},
+    [GAIT_BOARD_ESP32] = {"esp32", 240e6, {40, 300, 100}, 900e3, 6000, {2000, 300, 0},
                           ESP32_PINS, GAIT_COUNT(ESP32_PINS), 0},
-    [GAIT_BOARD_PICO] = {"pico", 125e6, {250, 400, 600}, {1800e3, 3000, 0.25e-3}, {2000, 300, 0},
+    [GAIT_BOARD_PICO] = {"pico", 125e6, {250, 400, 600}, 1800e3, 3000, {2000, 300, 0},
                          PICO_PINS, GAIT_COUNT(PICO_PINS), 0},
 };
 // clang-format on
@@ -73,8 +74,8 @@ gait_cost gait_board_cost(const gait_board *board, const gait_wiring *wiring,
 gait_cost gait_board_allowance(const gait_board *board, const gait_wiring *wiring)
 {
     const double spare =
-        USABLE_SHARE * wiring->period - wiring->control.outputs * board->room.seconds;
-    return (gait_cost){board->room.flash, board->room.ram, fmax(spare, 0)};
+        USABLE_SHARE * wiring->period - wiring->control.outputs * SERVO_SECONDS;
+    return (gait_cost){board->flash, board->ram, fmax(spare, 0)};
 }
 
 bool gait_board_holds(const gait_board *board, const gait_wiring *wiring,

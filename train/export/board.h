@@ -29,7 +29,7 @@ typedef struct {
     const char *name;
     double hertz;
     gait_cycles cycles;
-    gait_cost room; // for a policy; its seconds are those that the sketch needs for each servo
+    double flash, ram; // bytes that a policy may have, beside the sketch
     gait_cost code; // what policy.c takes besides its numbers and arrays
     const int *pins;
     int pin_count, i2c_pins; // the last `i2c_pins` are lost to an IMU

@@ -14,8 +14,15 @@ enum {
     WIDEST = 128
 };
 
-static const double LARGEST_LOSS = 0.35;
+static const double SLIGHT_LOSS = 0.02, LARGEST_LOSS = 0.35;
 static const double LEAST_SPEED = 0.05; // in the robot's own units; less is noise
+
+typedef struct {
+    const gait_setup *setup;
+    const gait_policy *policy;
+    const gait_plain_policy *plain;
+    gait_scores scores;
+} original;
 
 // A learner that only performs. Its def is a plain policy.
 static void *create_performer(const void *def, const gait_env_spec *spec, uint64_t seed,
@@ -44,9 +51,12 @@ static gait_plain_policy plain_of(const void *self)
 
 static void make_playable(gait_smaller *self, const gait_setup *setup, const gait_policy *policy)
 {
+    static const gait_param no_params[] = {{0}};
     self->learner = (gait_learner_type){.name = setup->settings.learner->name,
                                         .kind = GAIT_LEARNS_CONTINUOUS,
-                                        .create = create_performer,
+                                        .params = no_params,
+ .def_size = sizeof self->plain,
+ .create = create_performer,
                                         .destroy = free,
                                         .act = perform,
                                         .persist_policy = persist_nothing,
@@ -57,6 +67,11 @@ static void make_playable(gait_smaller *self, const gait_setup *setup, const gai
     memcpy(self->setup.settings.learner_def, &self->plain, sizeof self->plain);
     self->policy = *policy;
     self->policy.archive = (gait_archive){0};
+}
+
+static gait_plain_policy without_network(const gait_plain_policy *plain)
+{
+    return (gait_plain_policy){.observations = plain->observations, .actions = plain->actions};
 }
 
 // 0 if not even the narrowest fits.
@@ -78,36 +93,17 @@ static int widest_that_fits(const gait_board *board, const gait_wiring *wiring,
     return width < NARROWEST ? 0 : width;
 }
 
-static bool refuse(const gait_board *board, const gait_wiring *wiring,
-                   const gait_plain_policy *plain, const char *reason, gait_error *error)
+static void refuse(const gait_board *board, const original *trained, const char *reason, gait_error *error)
 {
-    const gait_cost cost = gait_board_cost(board, wiring, plain);
+    const gait_wiring *wiring = trained->setup->wiring;
+    const gait_cost cost = gait_board_cost(board, wiring, trained->plain);
     const gait_cost most = gait_board_allowance(board, wiring);
-    return gait_reject(error,
+    (void)gait_reject(error,
                        "the policy needs %.0f B of flash, %.0f B of RAM and %.1f ms a step, but "
                        "the %s can give it %.0f B, %.0f B and %.1f ms of each %g; %s. Choose a "
                        "larger board, or train with fewer --sensors or a longer --period",
                        cost.flash, cost.ram, 1000 * cost.seconds, board->name, most.flash, most.ram,
                        1000 * most.seconds, 1000 * wiring->period, reason);
-}
-
-static bool shrink(gait_smaller *self, const gait_board *board, const gait_setup *setup,
-                   const gait_plain_policy *plain, gait_error *error)
-{
-    if (gait_can_fold(setup->wiring) && gait_board_holds(board, setup->wiring, &self->plain)) {
-        self->reference = gait_fold(setup->wiring, plain);
-        self->wiring.control.reference = self->wiring.reference = self->reference;
-        return true;
-    }
-    const int width = widest_that_fits(board, setup->wiring, self->plain);
-    if (width == 0)
-        return refuse(board, setup->wiring, plain, "no smaller one fits either", error);
-    self->network = gait_distil(setup, plain, width, error);
-    if (!self->network)
-        return false;
-    self->plain.layers = self->network->layers;
-    self->plain.layer_count = self->network->layer_count;
-    return true;
 }
 
 static bool score(const gait_setup *setup, const gait_policy *policy, gait_scores *scores,
@@ -140,39 +136,73 @@ char *gait_score_text(const gait_assessment *seen)
                        trials);
 }
 
-static bool judge(gait_smaller *self, const gait_board *board, const gait_plain_policy *plain,
-                  gait_error *error)
+// Folds it where `width` is 0, and otherwise distils it.
+static gait_smaller *try_smaller(const original *trained, int width, gait_error *error)
 {
-    const gait_robot *robot = self->setup.robot;
-    const double written = loss_of(robot, &self->before.written, &self->after.written);
-    const double worn = loss_of(robot, &self->before.worn, &self->after.worn);
-    self->loss = fmax(written, worn);
-    if (self->loss <= LARGEST_LOSS)
-        return true;
-    char *before = gait_score_text(worn > written ? &self->before.worn : &self->before.written);
-    char *after = gait_score_text(worn > written ? &self->after.worn : &self->after.written);
-    char *reason = gait_format("one that fits goes from %s to %s", before, after);
-    (void)refuse(board, &self->wiring, plain, reason, error);
-    free(before);
-    free(after);
+    const gait_setup *setup = trained->setup;
+    gait_smaller *self = GAIT_NEW(gait_smaller, 1);
+    self->wiring = *setup->wiring;
+    self->plain = without_network(trained->plain);
+    self->before = trained->scores;
+    if (width == 0) {
+        self->reference = gait_fold(setup->wiring, trained->plain);
+        self->wiring.control.reference = self->wiring.reference = self->reference;
+    } else {
+        self->network = gait_distil(setup, trained->plain, width, error);
+    }
+    if (self->network) {
+        self->plain.layers = self->network->layers;
+        self->plain.layer_count = self->network->layer_count;
+    }
+    make_playable(self, setup, trained->policy);
+    if ((width > 0 && !self->network) || !score(&self->setup, &self->policy, &self->after, error)) {
+        gait_smaller_destroy(self);
+        return NULL;
+    }
+    self->loss = fmax(loss_of(setup->robot, &self->before.written, &self->after.written),
+                      loss_of(setup->robot, &self->before.worn, &self->after.worn));
+    return self;
+}
+
+static void refuse_loss(const gait_board *board, const original *trained, const gait_smaller *best,
+                        gait_error *error)
+{
+    const gait_scores *before = &best->before, *after = &best->after;
+    const bool worn = loss_of(best->setup.robot, &before->written, &after->written) < best->loss;
+    char *from = gait_score_text(worn ? &before->worn : &before->written);
+    char *to = gait_score_text(worn ? &after->worn : &after->written);
+    char *reason = gait_format("one that fits goes from %s to %s", from, to);
+    refuse(board, trained, reason, error);
+    free(from);
+    free(to);
     free(reason);
-    return false;
 }
 
 gait_smaller *gait_make_smaller(const gait_board *board, const gait_setup *setup,
                                 const gait_policy *policy, const gait_plain_policy *plain,
                                 gait_error *error)
 {
-    gait_smaller *self = GAIT_NEW(gait_smaller, 1);
-    self->wiring = *setup->wiring;
-    self->plain =
-        (gait_plain_policy){.observations = plain->observations, .actions = plain->actions};
-    const bool shrunk = shrink(self, board, setup, plain, error);
-    make_playable(self, setup, policy);
-    if (shrunk && score(setup, policy, &self->before, error) &&
-        score(&self->setup, &self->policy, &self->after, error) && judge(self, board, plain, error))
-        return self;
-    gait_smaller_destroy(self);
+    original trained = {.setup = setup, .policy = policy, .plain = plain};
+    const gait_plain_policy bare = without_network(plain);
+    const bool folds = gait_can_fold(setup->wiring) && gait_board_holds(board, setup->wiring, &bare);
+    const int width = widest_that_fits(board, setup->wiring, bare);
+    if (!folds && width == 0) {
+        refuse(board, &trained, "no smaller one fits either", error);
+        return NULL;
+    }
+    if (!score(setup, policy, &trained.scores, error))
+        return NULL;
+    gait_smaller *best = try_smaller(&trained, folds ? 0 : width, error);
+    if (best && folds && width > 0 && best->loss > SLIGHT_LOSS) {
+        gait_smaller *other = try_smaller(&trained, width, error);
+        const bool keeps = other && best->loss <= other->loss;
+        gait_smaller_destroy(keeps ? other : best);
+        best = keeps ? best : other;
+    }
+    if (!best || best->loss <= LARGEST_LOSS)
+        return best;
+    refuse_loss(board, &trained, best, error);
+    gait_smaller_destroy(best);
     return NULL;
 }
 
