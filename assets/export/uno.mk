@@ -11,7 +11,7 @@ folders := $(addprefix $(ARDUINO)/,cores/arduino variants/standard libraries/EEP
     libraries/Wire/src libraries/Wire/src/utility)
 flags := -mmcu=atmega328p -Os -ffunction-sections -fdata-sections -DF_CPU=16000000L \
     -DARDUINO=10819 -DARDUINO_ARCH_AVR -DARDUINO_AVR_UNO $(addprefix -I,$(folders))
-cpp_flags := $(flags) -std=gnu++11 -fno-exceptions -fno-threadsafe-statics
+cpp_flags := $(flags) -flto -std=gnu++11 -fno-exceptions -fno-threadsafe-statics
 WARNINGS ?= -Wall -Wextra
 core := $(notdir $(wildcard $(foreach end,c cpp S,$(addsuffix /*.$(end),$(folders)))))
 own := $(patsubst %.c,build/%.o,$(wildcard *.c))
@@ -21,7 +21,7 @@ VPATH := $(folders)
 .PHONY: sketch upload
 sketch: $(own) $(CORE)/core.a | build
 	avr-g++ $(cpp_flags) $(WARNINGS) -include Arduino.h -x c++ -c ./*.ino -o build/sketch.o
-	avr-gcc $(flags) -Wl,--gc-sections build/sketch.o $^ -lm -o build/sketch.elf
+	avr-gcc $(flags) -flto -Wl,--gc-sections build/sketch.o $^ -lm -o build/sketch.elf
 	avr-objcopy -O ihex -R .eeprom build/sketch.elf build/sketch.hex
 	avr-size build/sketch.elf
 
@@ -32,14 +32,14 @@ build/%.o: %.c $(wildcard *.h) | build
 	avr-gcc $(flags) -std=gnu11 $(WARNINGS) -c $< -o $@
 
 $(CORE)/core.a: $(core:%=$(CORE)/%.o)
-	avr-ar rcs $@ $^
+	avr-gcc-ar rcs $@ $^
 
 # The core's WString.cpp needs a DECIMAL_DIG, which avr-gcc 5 defines only for C.
 $(CORE)/%.cpp.o: %.cpp | $(CORE)
 	avr-g++ $(cpp_flags) -DDECIMAL_DIG=__DECIMAL_DIG__ -w -c $< -o $@
 
 $(CORE)/%.c.o: %.c | $(CORE)
-	avr-gcc $(flags) -std=gnu11 -w -c $< -o $@
+	avr-gcc $(flags) -flto -std=gnu11 -w -c $< -o $@
 
 $(CORE)/%.S.o: %.S | $(CORE)
 	avr-gcc $(flags) -c $< -o $@

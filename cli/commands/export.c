@@ -126,12 +126,13 @@ static void report_firmware(const gait_call *call, const gait_hardware *hardware
     const gait_footprint size = gait_footprint_of(wiring, &policy);
     const bool for_board = def->hardware.board != GAIT_BOARD_ANY;
     const gait_cost cost =
-        for_board ? gait_board_cost(hardware->board, wiring, &policy)
+        for_board ? gait_board_cost(&hardware->board, wiring, &policy)
                   : (gait_cost){(double)size.constants, (double)(size.state + size.stack), NAN};
     if (call->json) {
         gait_json_int(call->json, "flash", (int64_t)cost.flash);
         gait_json_int(call->json, "ram", (int64_t)cost.ram);
-        gait_json_real(call->json, "step_seconds", cost.seconds);
+        gait_json_real(call->json, "flash_allowed", hardware->board.flash);
+ gait_json_real(call->json, "step_seconds", cost.seconds);
         gait_json_text(call->json, "driver", hardware->has_pca9685 ? "pca9685" : "pins");
         return;
     }
@@ -139,7 +140,7 @@ static void report_firmware(const gait_call *call, const gait_hardware *hardware
     if (for_board)
         printf("On the %s it needs about %.0f bytes of flash, %.0f of RAM, and %.1f ms of every "
                "%g.\n",
-               hardware->board->name, cost.flash, cost.ram, 1000 * cost.seconds,
+               hardware->board.name, cost.flash, cost.ram, 1000 * cost.seconds,
                1000 * wiring->period);
     else
         printf("It needs %.0f bytes of flash besides its code, %.0f bytes of RAM, and a step every "
@@ -179,7 +180,7 @@ static bool export_c(const gait_call *call, const gait_run *run, const gait_play
     gait_hardware hardware;
     if (!gait_hardware_choose(&hardware, &def->hardware, run->setup, error))
         return false;
-    const gait_board *board = hardware.board;
+    const gait_board *board = &hardware.board;
     if (gait_board_holds(board, run->setup->wiring, &plain))
         return write_firmware(call, &hardware, run->setup, &run->best, error);
     gait_smaller *smaller = gait_make_smaller(board, run->setup, &run->best, &plain, error);

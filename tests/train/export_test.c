@@ -109,22 +109,57 @@ static void odd_names_stay_text(void **state)
     assert_contains(file_text(scratch_path("odd-c/policy.h")), "POLICY_IN_ANGLE_2, /* 肘");
 }
 
-static void the_sketch_compiles_against_arduinos_interface(void **state)
+static void a_controller_of_twelve_joints_fits_a_cortex_m4(void **state)
 {
     (void)state;
-    if (run_shell("command -v c++").status != 0)
+    if (run_shell("command -v arm-none-eabi-gcc").status != 0)
         skip();
-    scratch_file("Servo.h", "#include <math.h>\n"
-                            "unsigned long micros();\n"
-                            "void delay(unsigned long);\n"
-                            "struct Servo { void attach(int); void writeMicroseconds(int); };\n");
-    succeed(run_shell("c++ -std=c++11 -Wall -Wextra -Werror -fsyntax-only -I. -x c++ ac-c/ac-c.ino "
-                      "ps-c/ps-c.ino"));
+    train_and_export("dog", "dog --servo sts3215 --steps 0");
+    assert_contains(file_text(scratch_path("dog-c/policy.h")), "POLICY_IN_RR_KNEE_RATE");
+    // All that a step links to, and the stack of every function at once.
+    scratch_file("dog-c/board.c", "#include \"policy.h\"\npolicy_state state;\n"
+                                  "float in[POLICY_INPUTS], out[POLICY_OUTPUTS];\n"
+                                  "void start(void) { policy_reset(&state);\n"
+                                  "    for (;;) policy_step(&state, in, out); }\n");
+    char *sizes = (char *)succeed(run_shell(
+        "cd dog-c && cpu='-mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16' && "
+        "arm-none-eabi-gcc $cpu -Os -fstack-usage -c policy.c board.c && "
+        "arm-none-eabi-gcc $cpu --specs=nano.specs -nostartfiles -e start *.o -lm -o m4 && "
+        "arm-none-eabi-size m4 | awk 'NR == 2 { print $1 + $2, $2 + $3 }' && "
+        "awk '{ sum += $2 } END { print sum }' *.su"));
+    const long flash = strtol(sizes, &sizes, 10), variables = strtol(sizes, &sizes, 10);
+    const long stack = strtol(sizes, NULL, 10);
+    print_message("%ld B of flash, %ld of variables and %ld of stack\n", flash, variables, stack);
+    assert_in_range(flash, 10000, 48000);
+    assert_in_range(variables + stack, 500, 2000);
+}
+
+// As docs/export.md of the first release showed it, and in C++, as its sketch was.
+static void a_program_for_the_first_policy_h_compiles(void **state)
+{
+    (void)state;
+    scratch_file("old.c", "#include \"policy.h\"\n"
+                          "#if !POLICY_GIVES_ANGLES\n#error\n#endif\n"
+                          "int main(void) {\n"
+                          "    policy_state state;\n"
+                          "    float inputs[POLICY_INPUTS] = {0}, outputs[POLICY_OUTPUTS];\n"
+                          "    policy_reset(&state);\n"
+                          "    inputs[POLICY_IN_ELBOW_ANGLE] = policy_start[POLICY_OUT_ELBOW];\n"
+                          "    return !(POLICY_PERIOD_US && policy_step(&state, inputs, outputs));\n"
+                          "}\n");
+    succeed(run_shell("cc " STRICT " -I ac-c old.c ac-c/policy.c -lm -o old && ./old"));
+    if (run_shell("command -v c++").status == 0)
+        succeed(run_shell("c++ -std=c++11 -Wall -Werror -fsyntax-only -I ac-c -x c++ old.c"));
 }
 
 static void the_users_own_files_survive(void **state)
 {
     (void)state;
+    succeed(run_gaitlab("export ac --c ac-c --board esp32"));
+    assert_contains(file_text(scratch_path("ac-c/ac-c.ino")), "SERVOS_ON_ESP32");
+    succeed(run_shell("sed -i 's/1500/1520/' ac-c/ac-c.ino"));
+    assert_contains(run_gaitlab("export ac --c ac-c").err, "you edited is kept");
+    assert_contains(file_text(scratch_path("ac-c/ac-c.ino")), "1520");
     scratch_file("ac-c/ac-c.ino", "// my wiring\n");
     succeed(run_gaitlab("export ac --c ac-c"));
     assert_string_equal(file_text(scratch_path("ac-c/ac-c.ino")), "// my wiring\n");
@@ -138,6 +173,8 @@ static void the_users_own_files_survive(void **state)
     const char *robot = scratch_file("mine.xml", "<mujoco/>");
     assert_int_equal(run_gaitlab("export ac --gait mine.xml").status, 2);
     assert_string_equal(file_text(robot), "<mujoco/>");
+    scratch_file("skills.h", "// mine\n");
+    assert_contains(run_gaitlab("export ac --gait skills.h").err, "did not write this file");
 }
 
 static void an_extracted_cycle_walks_blind(void **state)
@@ -159,6 +196,10 @@ static void what_cannot_be_exported_is_refused(void **state)
     assert_int_equal(table.status, 2);
     assert_contains(table.err, "ac, ps or ppo");
     assert_int_equal(run_gaitlab("export ac").status, 2);
+    assert_contains(run_gaitlab("export ac --gait a.csv --board uno").err, "add --c");
+    assert_contains(run_gaitlab("export ac --gait a.csv --frame 10ms").err, "OpenCat");
+    assert_contains(run_gaitlab("export ac --gait a.h").err, "four legs");
+    assert_contains(run_gaitlab("export sprung --c b --board uno").err, "not an angle");
 }
 
 int main(void)
@@ -170,7 +211,8 @@ int main(void)
         cmocka_unit_test(ps_matches_the_simulator_without_any_sensor),
         cmocka_unit_test(ppo_matches_with_history_clock_and_steering),
         cmocka_unit_test(odd_names_stay_text),
-        cmocka_unit_test(the_sketch_compiles_against_arduinos_interface),
+        cmocka_unit_test(a_controller_of_twelve_joints_fits_a_cortex_m4),
+        cmocka_unit_test(a_program_for_the_first_policy_h_compiles),
         cmocka_unit_test(the_users_own_files_survive),
         cmocka_unit_test(an_extracted_cycle_walks_blind),
         cmocka_unit_test(what_cannot_be_exported_is_refused),

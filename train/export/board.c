@@ -18,23 +18,28 @@ enum {
 };
 
 // The Uno's figures were measured in simavr, and a test holds them to that. The others are
-// allowances: an ESP32 has a float unit but may miss its cache, and a Pico has neither for weights.
+// allowances: an ESP32 has a float unit, a Pico calls its ROM, and both may miss their caches.
 // clang-format off
 static const gait_board BOARDS[] = {
     [GAIT_BOARD_ANY] = {"any", 1, {0, 0, 0}, INFINITY, INFINITY, {0, 0, 0},
-                        UNO_PINS, USUAL_PINS, 0},
-    [GAIT_BOARD_UNO] = {"uno", 16e6, {330, 1300, 1000}, 17000, 800, {4500, 200, 0.4e-3},
-                        UNO_PINS, GAIT_COUNT(UNO_PINS), 2},
+                        UNO_PINS, USUAL_PINS, 0, 0},
+    [GAIT_BOARD_UNO] = {"uno", 16e6, {340, 1300, 1100}, 19500, 800, {5300, 200, 0.4e-3},
+                        UNO_PINS, GAIT_COUNT(UNO_PINS), 2, 3000},
     [GAIT_BOARD_ESP32] = {"esp32", 240e6, {40, 300, 100}, 900e3, 6000, {2000, 300, 0},
-                          ESP32_PINS, GAIT_COUNT(ESP32_PINS), 0},
+                          ESP32_PINS, GAIT_COUNT(ESP32_PINS), 0, 0},
     [GAIT_BOARD_PICO] = {"pico", 125e6, {250, 400, 600}, 1800e3, 3000, {2000, 300, 0},
-                         PICO_PINS, GAIT_COUNT(PICO_PINS), 0},
+                         PICO_PINS, GAIT_COUNT(PICO_PINS), 0, 0},
 };
 // clang-format on
 
-const gait_board *gait_board_of(gait_board_kind kind)
+gait_board gait_board_of(gait_board_kind kind, bool has_imu)
 {
-    return &BOARDS[kind];
+    gait_board board = BOARDS[kind];
+    if (has_imu) {
+        board.pin_count -= board.imu_pins;
+        board.flash -= board.imu_flash;
+    }
+    return board;
 }
 
 // How often a step does each thing.
@@ -52,7 +57,7 @@ static gait_cycles count_work(const controller_wiring *control, const gait_plain
     if (policy->reflex)
         work.product += policy->reflex->inputs * policy->reflex->outputs;
     if (policy->layer_count == 0) // a distance takes a subtraction as well
-        work.product += 1.4 * policy->rules.count * (policy->observations + 1);
+        work.product += 1.2 * policy->rules.count * (policy->observations + 1);
     return work;
 }
 

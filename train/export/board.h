@@ -32,10 +32,11 @@ typedef struct {
     double flash, ram; // bytes that a policy may have, beside the sketch
     gait_cost code; // what policy.c takes besides its numbers and arrays
     const int *pins;
-    int pin_count, i2c_pins; // the last `i2c_pins` are lost to an IMU
+    int pin_count;
+    int imu_pins, imu_flash; // that an IMU takes from the above
 } gait_board;
 
-const gait_board *gait_board_of(gait_board_kind kind);
+gait_board gait_board_of(gait_board_kind kind, bool has_imu);
 
 gait_cost gait_board_cost(const gait_board *board, const gait_wiring *wiring,
                           const gait_plain_policy *policy);

@@ -78,7 +78,7 @@ bool gait_firmware_write(gait_player *player, const gait_hardware *hardware, con
         {.name = "sketch_types.h"},
         {.name = "uno.mk"}, // last, since other boards go without it
     };
-    const int count = GAIT_COUNT(files) - (hardware->board != gait_board_of(GAIT_BOARD_UNO));
+    const int count = GAIT_COUNT(files) - (hardware->kind != GAIT_BOARD_UNO);
     char *tests = gait_format("%s/test", folder);
     bool ok = true;
     for (int i = 0; ok && i < count; i++)

@@ -83,17 +83,17 @@ bool gait_hardware_choose(gait_hardware *hardware, const gait_hardware_def *def,
                           const gait_setup *setup, gait_error *error)
 {
     const gait_wiring *wiring = setup->wiring;
-    const gait_board *board = gait_board_of(def->board);
-    *hardware = (gait_hardware){.board = board, .has_imu = def->imu_mount[0]};
+    *hardware = (gait_hardware){.kind = def->board, .has_imu = def->imu_mount[0]};
     for (int i = 0; i < wiring->control.readings; i++)
         hardware->has_imu |= gait_sketch_reads(&wiring->readings[i]);
-    const int pins = board->pin_count - (hardware->has_imu ? board->i2c_pins : 0);
+    hardware->board = gait_board_of(def->board, hardware->has_imu);
+ const int pins = hardware->board.pin_count;
     const bool enough = wiring->control.outputs <= pins;
     if (def->driver == GAIT_DRIVER_PINS && !enough)
         return gait_reject(error,
                            "--board %s drives %d servos from its own pins, but the robot has %d; "
                            "use --driver pca9685",
-                           board->name, pins, wiring->control.outputs);
+                           hardware->board.name, pins, wiring->control.outputs);
     hardware->has_pca9685 = def->driver == GAIT_DRIVER_PCA9685 || !enough;
     return read_mount(def->imu_mount[0] ? def->imu_mount : "x,z", hardware->imu_axes, error) &&
            (def->board == GAIT_BOARD_ANY || suits_servos(setup, error));
@@ -102,7 +102,7 @@ bool gait_hardware_choose(gait_hardware *hardware, const gait_hardware_def *def,
 // Names the way that servos are wired, so that a sketch with other pins does not compile.
 static char *layout_of(const gait_hardware *hardware)
 {
-    return gait_c_identifier("SERVOS_ON_", hardware->has_pca9685 ? "pca9685" : hardware->board->name,
+    return gait_c_identifier("SERVOS_ON_", hardware->has_pca9685 ? "pca9685" : hardware->board.name,
                              NULL, 0);
 }
 
@@ -156,7 +156,7 @@ char *gait_sketch_servos(const gait_hardware *hardware, const gait_wiring *wirin
         const long centre = labs(stance) > MOST_OFF_CENTRE ? stance : 0;
         names[o] = gait_c_identifier("POLICY_OUT_", wiring->outputs[o].name, names, o);
         fprintf(out, "    {%s, %d, {%d, %ld, 1, %d, %d, %d, %ld}},\n", names[o],
-                hardware->has_pca9685 ? o : hardware->board->pins[o], CENTRE_US, centre,
+                hardware->has_pca9685 ? o : hardware->board.pins[o], CENTRE_US, centre,
                 QUARTER_TURN_US, LOW_US, HIGH_US, centre);
     }
     fputs("};\n", out);

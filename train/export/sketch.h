@@ -20,7 +20,8 @@ typedef struct {
 } gait_hardware_def;
 
 typedef struct {
-    const gait_board *board;
+    gait_board_kind kind;
+    gait_board board;
     bool has_pca9685, has_imu;
     int imu_axes[3]; // forward, left and up: 1 to 3 for the chip's x to z, negative against it
 } gait_hardware;

@@ -17,21 +17,32 @@ const int CALIBRATION_DEGREES = 45;
 const int READINGS = 8; // to each row
 
 #if defined(__AVR_ATmega328P__)
-// Timer1 makes the pulses by itself, so the serial port's interrupts cannot shake them.
+// Timer1 itself turns the pin over at each edge, so other interrupts cannot shake the pulses.
+const uint16_t TICKS_PER_US = F_CPU / 8000000;
+volatile uint16_t pulseTicks = CENTRE_US * TICKS_PER_US;
+
+ISR(TIMER1_COMPA_vect)
+{
+    static uint16_t high; // ticks of the pulse under way
+    OCR1A += high ? 20000U * TICKS_PER_US - high : pulseTicks;
+    high = high ? 0 : pulseTicks;
+}
+
 void setPulse(int us)
 {
-    OCR1A = us * (F_CPU / 8000000);
+    noInterrupts();
+    pulseTicks = us * TICKS_PER_US;
+    interrupts();
 }
 
 void startPulses()
 {
-    TCCR1B = TCCR1A = 0; // out of the core's 8-bit mode, which would cut the counts short
-    ICR1 = F_CPU / 8 / 50 - 1;
-    setPulse(CENTRE_US);
-    TCNT1 = ICR1 - 1;
-    TCCR1A = _BV(COM1A1) | _BV(WGM11);
-    TCCR1B = _BV(WGM13) | _BV(WGM12) | _BV(CS11);
     pinMode(SERVO_PIN, OUTPUT);
+    TCCR1B = TCCR1A = 0;
+    OCR1A = TCNT1 + 1000;
+    TIFR1 = TIMSK1 = _BV(OCIE1A);
+    TCCR1A = _BV(COM1A0);
+    TCCR1B = _BV(CS11);
 }
 
 void stopPulses()
