@@ -20,8 +20,8 @@ enum : uint8_t {
 
 static bool pulse_send(uint8_t, uint8_t channel, int us)
 {
-    const uint16_t off = us ? ((uint32_t)us * PCA_CYCLES_PER_US + PCA_DIVIDER / 2) / PCA_DIVIDER
-                            : PCA_FULL_OFF << 8;
+    const uint16_t off =
+        us ? ((uint32_t)us * PCA_CYCLES_PER_US + PCA_DIVIDER / 2) / PCA_DIVIDER : PCA_FULL_OFF << 8;
     const uint8_t counts[] = {0, 0, (uint8_t)off, (uint8_t)(off >> 8)};
     return i2c_write(PCA_ADDRESS + channel / 16, PCA_FIRST_CHANNEL + 4 * (channel % 16), counts,
                      sizeof counts);

@@ -112,8 +112,9 @@ static bool run_policy()
 {
     float inputs[POLICY_INPUTS + 1]; /* an array cannot be empty */
     for (int i = 0; i < POLICY_INPUTS; i++)
-        inputs[i] = i < POLICY_INPUTS - POLICY_COMMANDS ? NAN
-                                                        : command[i + POLICY_COMMANDS - POLICY_INPUTS];
+        inputs[i] = i < POLICY_INPUTS - POLICY_COMMANDS
+                        ? NAN
+                        : command[i + POLICY_COMMANDS - POLICY_INPUTS];
 #if BOARD_IMU
     imu_fill(inputs);
 #endif

@@ -26,12 +26,14 @@ static const gait_param params[] = {
      "folder for the policy as C99, with its test and an Arduino sketch", NULL},
     {"board", GAIT_PARAM_CHOICE, GAIT_UNIT_NONE, offsetof(export_def, hardware.board), "any", 0, 0,
      "board that the policy must fit, and is made smaller for; a Nano is an uno", gait_board_names},
-    {"driver", GAIT_PARAM_CHOICE, GAIT_UNIT_NONE, offsetof(export_def, hardware.driver), "auto", 0, 0,
-     "what pulses the servos; auto is the board's pins, if it has enough", gait_driver_names},
-    {"imu-mount", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(export_def, hardware.imu_mount), "", 0, 0,
-     "an MPU6050's axes that point forward and up, such as -y,z; x,z if the policy needs one", NULL},
+    {"driver", GAIT_PARAM_CHOICE, GAIT_UNIT_NONE, offsetof(export_def, hardware.driver), "auto", 0,
+     0, "what pulses the servos; auto is the board's pins, if it has enough", gait_driver_names},
+    {"imu-mount", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(export_def, hardware.imu_mount), "", 0,
+     0, "an MPU6050's axes that point forward and up, such as -y,z; x,z if the policy needs one",
+     NULL},
     {"gait", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(export_def, gait), "", 0, 0,
-     "file for one cycle of the gait, which needs no sensor: .csv for `play`, .h for OpenCat", NULL},
+     "file for one cycle of the gait, which needs no sensor: .csv for `play`, .h for OpenCat",
+     NULL},
     {"frame", GAIT_PARAM_REAL, GAIT_UNIT_TIME, offsetof(export_def, frame), "20ms", 0.001, 1,
      "time that the OpenCat robot takes over each frame of a gait", NULL},
     {0},
@@ -132,7 +134,7 @@ static void report_firmware(const gait_call *call, const gait_hardware *hardware
         gait_json_int(call->json, "flash", (int64_t)cost.flash);
         gait_json_int(call->json, "ram", (int64_t)cost.ram);
         gait_json_real(call->json, "flash_allowed", hardware->board.flash);
- gait_json_real(call->json, "step_seconds", cost.seconds);
+        gait_json_real(call->json, "step_seconds", cost.seconds);
         gait_json_text(call->json, "driver", hardware->has_pca9685 ? "pca9685" : "pins");
         return;
     }
@@ -320,7 +322,7 @@ const gait_command gait_export_command = {
                "gives joint targets, with normalisation, history and limits built in. Robot,\n"
                "world and task flags work as on `eval`, and never change the policy's wiring.",
     .examples = (const char *const[]){"gaitlab export runs/quad-ppo-1 --c firmware",
- "gaitlab export spider-run --c spider --board uno",
+                                      "gaitlab export spider-run --c spider --board uno",
                                       "gaitlab export crawl --gait crawl.csv", NULL},
     .min_operands = 1,
     .max_operands = 1,

@@ -36,7 +36,8 @@ static void store_axes(uint8_t *registers, gait_vec3 value, double least_range, 
     const double parts[] = {value.x, value.y, value.z};
     const double range = least_range * (1 << (config >> 3 & 3));
     for (int i = 0; i < 3; i++) {
-        const uint16_t count = (uint16_t)lround(gait_clamp(parts[i] / range * 32768, -32768, 32767));
+        const uint16_t count =
+            (uint16_t)lround(gait_clamp(parts[i] / range * 32768, -32768, 32767));
         registers[2 * i] = (uint8_t)(count >> 8);
         registers[2 * i + 1] = (uint8_t)count;
     }

@@ -48,11 +48,12 @@ static double number_in(command_result result, const char *key)
 static estimate make_firmware(const char *name, const char *training, const char *hardware)
 {
     if (training)
-    assert_int_equal(run_gaitlab("train %s --threads 1 --out %s-run", training, name).status, 0);
+        assert_int_equal(run_gaitlab("train %s --threads 1 --out %s-run", training, name).status,
+                         0);
     const command_result said =
         run_gaitlab("export %s-run --c %s --board uno %s --json", name, name, hardware);
-    const estimate stated = {number_in(said, "flash"), number_in(said, "flash_allowed"), number_in(said, "ram"),
-                             number_in(said, "step_seconds")};
+    const estimate stated = {number_in(said, "flash"), number_in(said, "flash_allowed"),
+                             number_in(said, "ram"), number_in(said, "step_seconds")};
     uno_build(name);
     return stated;
 }
@@ -101,7 +102,8 @@ static void check_costs(const uno *board, const char *name, estimate stated, dou
     assert_near(longest / stated.step_seconds, 0.8, 0.2);
     assert_near(flash / stated.flash, 0.8, 0.2);
     assert_true(stated.flash < 20000 && stated.ram <= 800);
-    assert_true(board->flash - flash + stated.flash_allowed <= NANO_FLASH); // as would the largest policy
+    assert_true(board->flash - flash + stated.flash_allowed <=
+                NANO_FLASH); // as would the largest policy
     assert_true(board->variables + board->stack - stated.ram + 800 < UNO_RAM - 100);
 }
 
@@ -185,7 +187,8 @@ static void it_starts_gently_obeys_and_stops_as_the_hosts_policy_does(void **sta
     host_policy host = load_on_host("spider");
     uno *board = uno_power_on("spider", NULL);
     uno_await(board, "ready");
-    check_gentle_start(board, (double[]){1500, 1500, 1500, 1500, 1500, 1500, 1500, 1500}, host.start);
+    check_gentle_start(board, (double[]){1500, 1500, 1500, 1500, 1500, 1500, 1500, 1500},
+                       host.start);
 
     float expected[STEPS][SERVOS];
     for (int step = 0; step < STEPS; step++) {
@@ -197,7 +200,10 @@ static void it_starts_gently_obeys_and_stops_as_the_hosts_policy_does(void **sta
         if (step == 60) // none of these keeps it going
             uno_send(board, "go nan\ngo 0,1\ngo\ngo 1 2 3 4\n");
         uno_run_to_step(board);
-        host.step(host.state, step == 0 || step >= LAPSES_AT ? none : step < TURNS_AT ? ahead : curve,
+        host.step(host.state,
+                  step == 0 || step >= LAPSES_AT ? none
+                  : step < TURNS_AT              ? ahead
+                                                 : curve,
                   expected[step]);
     }
     assert_contains(board->printed, "? go SPEED TURN");
@@ -208,9 +214,13 @@ static void it_starts_gently_obeys_and_stops_as_the_hosts_policy_does(void **sta
         assert_near(uno_pulse_us(board, FIRST_PIN + servo), us_for(host.start[servo]), JITTER_US);
 
     record_gait(board, "go 0.15 0\n", 3, "pulses.csv");
-    const double speed = number_in(run_gaitlab("play spider --gait pulses.csv --time 3s --json"), "speed");
+    const double speed =
+        number_in(run_gaitlab("play spider --gait pulses.csv --time 3s --json"), "speed");
     print_message("played back, the pulses for 0.15 m/s make %.3f\n", speed);
-    const double simulated = number_in(run_gaitlab("eval spider-run --command 0.15,0 --episodes 1 --replay off --threads 1 --json"), "speed");
+    const double simulated = number_in(
+        run_gaitlab(
+            "eval spider-run --command 0.15,0 --episodes 1 --replay off --threads 1 --json"),
+        "speed");
     assert_true(speed > 0.05);
     assert_near(speed, 0.9 * simulated, 0.2 * simulated); // it takes time to get going
     uno_power_off(board, NULL);
@@ -234,13 +244,18 @@ static void a_calibration_outlasts_the_power(void **state)
     uno_await(board, "ready");
     expect_answer(board, "centre 0 1600\n", "? go");
     expect_answer(board, "calibrate\n", "7\t9\t1500\t0\t1\t927\t550\t2450\t0\trr_knee");
-    const char *const wrong[] = {"centre 8 1500\n", "centre 0 90\n",   "centre 0.5 1500\n",
-                                 "scale 0 0\n",     "range 0 1600 2000\n", "reverse\n",
+    const char *const wrong[] = {"centre 8 1500\n",
+                                 "centre 0 90\n",
+                                 "centre 0.5 1500\n",
+                                 "scale 0 0\n",
+                                 "range 0 1600 2000\n",
+                                 "reverse\n",
                                  "centre 0 1600                                            x\n"};
     for (int i = 0; i < GAIT_COUNT(wrong); i++)
         expect_answer(board, wrong[i], "500 to 2500");
-    const char *const right[] = {"centre 0 1600\n", "reverse 1\n", "scale 1 1000\n", "move 1 18\n",
-                                 "range 2 1400 1700\n", "move 2 60\n", "rest 3 -30\n"};
+    const char *const right[] = {"centre 0 1600\n", "reverse 1\n",         "scale 1 1000\n",
+                                 "move 1 18\n",     "range 2 1400 1700\n", "move 2 60\n",
+                                 "rest 3 -30\n"};
     for (int i = 0; i < GAIT_COUNT(right); i++)
         expect_answer(board, right[i], "ok");
     uno_run(board, 0.7);
@@ -395,7 +410,8 @@ static void the_logging_sketch_prints_what_the_servo_does(void **state)
     (void)state;
     // It glides and waits for 15 s to calibrate, which is long in a simulator.
     run_shell("mkdir log && sed 's/delay(400)/delay(40)/; s/delay(15)/delay(1)/; s/sense(200)/"
-              "sense(9)/' '" GAIT_SOURCE_DIR "/assets/sketches/servo_log/servo_log.ino' > log/log.ino");
+              "sense(9)/' '" GAIT_SOURCE_DIR
+              "/assets/sketches/servo_log/servo_log.ino' > log/log.ino");
     uno_build("log");
     uno *board = uno_power_on("log", NULL);
     uno_run(board, 0.15);

@@ -210,7 +210,8 @@ void uno_await(uno *board, const char *text)
 
 void uno_set_a0(uno *board, double volts)
 {
-    avr_raise_irq(irq_of(board, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_ADC0), (uint32_t)lround(1000 * volts));
+    avr_raise_irq(irq_of(board, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_ADC0),
+                  (uint32_t)lround(1000 * volts));
 }
 
 double uno_pulse_us(const uno *board, int pin)

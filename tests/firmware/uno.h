@@ -54,7 +54,7 @@ void uno_power_off(uno *board, uint8_t *eeprom); // likewise
 double uno_time(const uno *board);
 void uno_send(uno *board, const char *text);
 void uno_run(uno *board, double seconds);
-void uno_run_to_step(uno *board);              // to the end of the next one
+void uno_run_to_step(uno *board);             // to the end of the next one
 void uno_await(uno *board, const char *text); // fails unless it is printed within 10 s
 void uno_set_a0(uno *board, double volts);
 // The width of a pin's last pulse, or 0 if it had none in the last frame.

@@ -24,9 +24,9 @@ static gait_network *make_teacher(const gait_setup *setup, gait_plain_policy *pl
     gait_error error;
     gait_rng rng = gait_rng_seeded(7, 0);
     gait_env *env = gait_setup_env(setup, &error);
-    const gait_network_def def = {env->spec.observations, env->spec.actions, .depth = 2,
-                                  .width = 32,            .biased = true,    .batch = 1,
-                                  .output_gain = 0.5F};
+    const gait_network_def def = {
+        env->spec.observations, env->spec.actions, .depth = 2,         .width = 32,
+        .biased = true,         .batch = 1,        .output_gain = 0.5F};
     env->type->destroy(env);
     gait_network *network = gait_network_create(&def, &rng, &error);
     *plain = (gait_plain_policy){def.inputs, def.outputs, .layers = network->layers,
@@ -84,7 +84,8 @@ static void a_folded_or_distilled_policy_gives_nearly_the_same_targets(void **st
 
 static gait_vec3 direction_of(int axis)
 {
-    return (gait_vec3){(axis == 1) - (axis == -1), (axis == 2) - (axis == -2), (axis == 3) - (axis == -3)};
+    return (gait_vec3){(axis == 1) - (axis == -1), (axis == 2) - (axis == -2),
+                       (axis == 3) - (axis == -3)};
 }
 
 static void every_mounting_of_an_imu_is_right_handed(void **state)
@@ -103,10 +104,12 @@ static void every_mounting_of_an_imu_is_right_handed(void **state)
             assert_int_equal(gait_hardware_choose(&chosen, &def, setup, &error), possible);
             if (!possible)
                 continue;
-            assert_true(chosen.has_imu && chosen.imu_axes[0] == forward && chosen.imu_axes[2] == up);
-            assert_near(gait_dot(gait_cross(direction_of(forward), direction_of(chosen.imu_axes[1])),
-                                 direction_of(up)),
-                        1, 0);
+            assert_true(chosen.has_imu && chosen.imu_axes[0] == forward &&
+                        chosen.imu_axes[2] == up);
+            assert_near(
+                gait_dot(gait_cross(direction_of(forward), direction_of(chosen.imu_axes[1])),
+                         direction_of(up)),
+                1, 0);
         }
     }
     gait_setup_destroy(setup);

@@ -138,15 +138,16 @@ static void a_controller_of_twelve_joints_fits_a_cortex_m4(void **state)
 static void a_program_for_the_first_policy_h_compiles(void **state)
 {
     (void)state;
-    scratch_file("old.c", "#include \"policy.h\"\n"
-                          "#if !POLICY_GIVES_ANGLES\n#error\n#endif\n"
-                          "int main(void) {\n"
-                          "    policy_state state;\n"
-                          "    float inputs[POLICY_INPUTS] = {0}, outputs[POLICY_OUTPUTS];\n"
-                          "    policy_reset(&state);\n"
-                          "    inputs[POLICY_IN_ELBOW_ANGLE] = policy_start[POLICY_OUT_ELBOW];\n"
-                          "    return !(POLICY_PERIOD_US && policy_step(&state, inputs, outputs));\n"
-                          "}\n");
+    scratch_file("old.c",
+                 "#include \"policy.h\"\n"
+                 "#if !POLICY_GIVES_ANGLES\n#error\n#endif\n"
+                 "int main(void) {\n"
+                 "    policy_state state;\n"
+                 "    float inputs[POLICY_INPUTS] = {0}, outputs[POLICY_OUTPUTS];\n"
+                 "    policy_reset(&state);\n"
+                 "    inputs[POLICY_IN_ELBOW_ANGLE] = policy_start[POLICY_OUT_ELBOW];\n"
+                 "    return !(POLICY_PERIOD_US && policy_step(&state, inputs, outputs));\n"
+                 "}\n");
     succeed(run_shell("cc " STRICT " -I ac-c old.c ac-c/policy.c -lm -o old && ./old"));
     if (run_shell("command -v c++").status == 0)
         succeed(run_shell("c++ -std=c++11 -Wall -Werror -fsyntax-only -I ac-c -x c++ old.c"));

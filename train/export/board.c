@@ -78,8 +78,7 @@ gait_cost gait_board_cost(const gait_board *board, const gait_wiring *wiring,
 
 gait_cost gait_board_allowance(const gait_board *board, const gait_wiring *wiring)
 {
-    const double spare =
-        USABLE_SHARE * wiring->period - wiring->control.outputs * SERVO_SECONDS;
+    const double spare = USABLE_SHARE * wiring->period - wiring->control.outputs * SERVO_SECONDS;
     return (gait_cost){board->flash, board->ram, fmax(spare, 0)};
 }
 

@@ -30,7 +30,7 @@ typedef struct {
     double hertz;
     gait_cycles cycles;
     double flash, ram; // bytes that a policy may have, beside the sketch
-    gait_cost code; // what policy.c takes besides its numbers and arrays
+    gait_cost code;    // what policy.c takes besides its numbers and arrays
     const int *pins;
     int pin_count;
     int imu_pins, imu_flash; // that an IMU takes from the above

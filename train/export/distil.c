@@ -90,7 +90,8 @@ static void study(lesson *self)
         const float *given = gait_network_forward(self->pupil, inputs, BATCH);
         for (int i = 0; i < BATCH * actions; i++)
             slopes[i] =
-                error_of(given[i], self->answers[rows[i / actions] * actions + i % actions]) / BATCH;
+                error_of(given[i], self->answers[rows[i / actions] * actions + i % actions]) /
+                BATCH;
         gait_network_backward(self->pupil, inputs, slopes, BATCH);
         gait_weights_adam(&self->pupil->weights, FIRST_RATE * (float)(UPDATES - update) / UPDATES,
                           INFINITY);

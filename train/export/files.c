@@ -40,8 +40,9 @@ bool gait_export_save(const char *path, const char *text, gait_error *error)
 
 static char *sealed(const char *text)
 {
-    return gait_format("// Yours to edit. Exporting again replaces it only if you have not: %08X\n%s",
-                       gait_text_hash(text), text);
+    return gait_format(
+        "// Yours to edit. Exporting again replaces it only if you have not: %08X\n%s",
+        gait_text_hash(text), text);
 }
 
 static bool is_unedited(const char *path)

@@ -27,7 +27,8 @@ static bool save_file(const char *folder, source_file file, gait_error *error)
     char *path = gait_format("%s/%s", folder, file.name);
     char *copy =
         file.text ? NULL : gait_export_template(file.template ? file.template : file.name, error);
-    const bool saved = (file.text || copy) && gait_export_save(path, copy ? copy : file.text, error);
+    const bool saved =
+        (file.text || copy) && gait_export_save(path, copy ? copy : file.text, error);
     free(copy);
     free(path);
     return saved;
@@ -58,7 +59,8 @@ bool gait_firmware_write(gait_player *player, const gait_hardware *hardware, con
 {
     const gait_wiring *wiring = gait_walker_wiring(player->env->walker);
     gait_sources sources = gait_sources_of(player);
-    char *board = gait_sketch_board(hardware, wiring), *servos = gait_sketch_servos(hardware, wiring);
+    char *board = gait_sketch_board(hardware, wiring),
+         *servos = gait_sketch_servos(hardware, wiring);
     const source_file files[] = {
         {"policy.h", .text = sources.interface},
         {"policy.c", .template = "policy.c.in"},

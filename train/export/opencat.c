@@ -50,7 +50,8 @@ static bool match_leg(gait_opencat_joint *joints[2], const gait_robot *robot, co
     for (int j = 0; j < 2; j++) {
         const gait_actuator *actuator = &robot->actuators[leg->actuators[j]];
         const gait_joint *joint = &robot->links[actuator->link].joint;
-        const double along = gait_dot(gait_rotate(poses[actuator->link].rotation, joint->axis), left);
+        const double along =
+            gait_dot(gait_rotate(poses[actuator->link].rotation, joint->axis), left);
         if (joint->type != GAIT_JOINT_HINGE || fabs(along) < LEAST_ALIGNMENT)
             return false;
         const double sign = along > 0 ? 1 : -1;

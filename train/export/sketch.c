@@ -87,7 +87,7 @@ bool gait_hardware_choose(gait_hardware *hardware, const gait_hardware_def *def,
     for (int i = 0; i < wiring->control.readings; i++)
         hardware->has_imu |= gait_sketch_reads(&wiring->readings[i]);
     hardware->board = gait_board_of(def->board, hardware->has_imu);
- const int pins = hardware->board.pin_count;
+    const int pins = hardware->board.pin_count;
     const bool enough = wiring->control.outputs <= pins;
     if (def->driver == GAIT_DRIVER_PINS && !enough)
         return gait_reject(error,

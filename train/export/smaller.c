@@ -55,8 +55,8 @@ static void make_playable(gait_smaller *self, const gait_setup *setup, const gai
     self->learner = (gait_learner_type){.name = setup->settings.learner->name,
                                         .kind = GAIT_LEARNS_CONTINUOUS,
                                         .params = no_params,
- .def_size = sizeof self->plain,
- .create = create_performer,
+                                        .def_size = sizeof self->plain,
+                                        .create = create_performer,
                                         .destroy = free,
                                         .act = perform,
                                         .persist_policy = persist_nothing,
@@ -93,17 +93,18 @@ static int widest_that_fits(const gait_board *board, const gait_wiring *wiring,
     return width < NARROWEST ? 0 : width;
 }
 
-static void refuse(const gait_board *board, const original *trained, const char *reason, gait_error *error)
+static void refuse(const gait_board *board, const original *trained, const char *reason,
+                   gait_error *error)
 {
     const gait_wiring *wiring = trained->setup->wiring;
     const gait_cost cost = gait_board_cost(board, wiring, trained->plain);
     const gait_cost most = gait_board_allowance(board, wiring);
     (void)gait_reject(error,
-                       "the policy needs %.0f B of flash, %.0f B of RAM and %.1f ms a step, but "
-                       "the %s can give it %.0f B, %.0f B and %.1f ms of each %g; %s. Choose a "
-                       "larger board, or train with fewer --sensors or a longer --period",
-                       cost.flash, cost.ram, 1000 * cost.seconds, board->name, most.flash, most.ram,
-                       1000 * most.seconds, 1000 * wiring->period, reason);
+                      "the policy needs %.0f B of flash, %.0f B of RAM and %.1f ms a step, but "
+                      "the %s can give it %.0f B, %.0f B and %.1f ms of each %g; %s. Choose a "
+                      "larger board, or train with fewer --sensors or a longer --period",
+                      cost.flash, cost.ram, 1000 * cost.seconds, board->name, most.flash, most.ram,
+                      1000 * most.seconds, 1000 * wiring->period, reason);
 }
 
 static bool score(const gait_setup *setup, const gait_policy *policy, gait_scores *scores,
@@ -184,7 +185,8 @@ gait_smaller *gait_make_smaller(const gait_board *board, const gait_setup *setup
 {
     original trained = {.setup = setup, .policy = policy, .plain = plain};
     const gait_plain_policy bare = without_network(plain);
-    const bool folds = gait_can_fold(setup->wiring) && gait_board_holds(board, setup->wiring, &bare);
+    const bool folds =
+        gait_can_fold(setup->wiring) && gait_board_holds(board, setup->wiring, &bare);
     const int width = widest_that_fits(board, setup->wiring, bare);
     if (!folds && width == 0) {
         refuse(board, &trained, "no smaller one fits either", error);

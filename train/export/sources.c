@@ -187,7 +187,8 @@ gait_sources gait_sources_of(gait_player *player)
 {
     const gait_plain_policy policy = player->type->plain_policy(player->learner);
     gait_text_buffer buffer;
-    const gait_footprint size = write_numbers(gait_text_open(&buffer), gait_walker_wiring(player->env->walker), &policy);
+    const gait_footprint size =
+        write_numbers(gait_text_open(&buffer), gait_walker_wiring(player->env->walker), &policy);
     gait_sources sources = {.numbers = gait_text_take(&buffer)};
     gait_write_interface(gait_text_open(&buffer), player, size);
     sources.interface = gait_text_take(&buffer);
