@@ -1,10 +1,16 @@
 #include "viewer/portrait.h"
 
+#include "base/file.h"
 #include "base/memory.h"
+#include "train/evaluate/tour.h"
 #include "viewer/output/offscreen.h"
-#include "viewer/scene/scene.h"
+#include "viewer/record.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+static const size_t LARGEST_FILM = (size_t)1 << 26; // bytes
 
 unsigned char *gait_portrait_png(const gait_robot *robot, int width, int height, size_t *size,
                                  gait_error *error)
@@ -38,4 +44,45 @@ unsigned char *gait_portrait_png(const gait_robot *robot, int width, int height,
     free(poses);
     gait_offscreen_destroy(offscreen);
     return png;
+}
+
+static bool go_on(void *context, double share)
+{
+    (void)context, (void)share;
+    return true;
+}
+
+static unsigned char *film_in(const char *scratch, const gait_run *run, size_t *size,
+                              gait_error *error)
+{
+    gait_record_def def;
+    gait_params_reset(gait_record_params, &def);
+    snprintf(def.out, sizeof def.out, "%s/film.gif", scratch);
+    def.width = 440;
+    def.height = 280;
+    def.fps = 15;
+    if (gait_setup_is_steered(run->setup))
+        snprintf(def.drive, sizeof def.drive, "1.5:tour");
+    else
+        def.time = 4;
+    if (!gait_record(&def, (const char *const[]){run->folder}, 1, NULL, go_on, NULL, error))
+        return NULL;
+    unsigned char *gif = (unsigned char *)gait_file_read(def.out, LARGEST_FILM, size, error);
+    unlink(def.out);
+    return gif;
+}
+
+unsigned char *gait_film_gif(const gait_run *run, size_t *size, gait_error *error)
+{
+    const char *temporary = getenv("TMPDIR");
+    char *scratch = gait_format("%s/gaitlab-XXXXXX", temporary && *temporary ? temporary : "/tmp");
+    unsigned char *gif = NULL;
+    if (mkdtemp(scratch)) {
+        gif = film_in(scratch, run, size, error);
+        rmdir(scratch);
+    } else {
+        (void)gait_fail(error, "%s: cannot make a folder for the film", scratch);
+    }
+    free(scratch);
+    return gif;
 }

@@ -1,6 +1,5 @@
 #include "viewer/record.h"
 
-#include "base/memory.h"
 #include "viewer/draw/theme.h"
 #include "viewer/draw/words.h"
 #include "viewer/output/movie.h"
@@ -8,8 +7,7 @@
 #include "viewer/race/arena.h"
 #include "viewer/race/footfalls.h"
 #include "viewer/race/steering.h"
-
-#include <stdlib.h>
+#include "viewer/race/tags.h"
 
 enum {
     STAGES = 3, // of --progress
@@ -19,7 +17,7 @@ enum {
 
 static const double TICK = 0.02;           // s between moves of the camera, at most
 static const double TILE_GAP = 2;          // points
-static const double FOOTFALL_SHARE = 0.26; // of a strip's height
+static const double FOOTFALL_SHARE = 0.28; // of a strip's height
 // Type grows with a tile of more pixels than the first, and shrinks with one of fewer than the
 // second.
 static const double LARGE_TILE = 520, SMALL_TILE = 200;
@@ -247,10 +245,9 @@ static void draw_caption(const studio *s, int stage, int moment, gait_rect tile)
                        gait_count_words(feed->shown_steps).text);
     else
         gait_draw_text(canvas, second, GAIT_BODY, "%s", racer->label);
-    char *priors = gait_format("priors: %s", feed->priors.text);
-    if (*feed->priors.text && moment == 0)
-        gait_draw_paragraph(canvas, tile, GAIT_SMALL, priors);
-    free(priors);
+    if (moment == 0 && !s->def.strip)
+        gait_draw_text(canvas, gait_cut_top(&tile, 15), GAIT_SMALL, "%s",
+                       gait_brief_priors(&feed->priors).text);
     const gait_words speed = gait_speed_words(gait_tape_speed(&racer->tape));
     if (race->of_robots && (feed->run || feed->script.rows) && !racer->drive.count &&
         gait_text_width(canvas, title, speed.text) <= first.width)
@@ -277,9 +274,12 @@ static void draw_footfalls(const studio *s)
     gait_rect heading = gait_cut_top(&body, 20);
     gait_cut_left(&heading, 12 + gait_draw_text(canvas, heading, GAIT_HEADING, "Footfalls"));
     if (racer->drive.count)
-        gait_draw_text(canvas, heading, GAIT_BODY, "asked %s, made %s",
-                       gait_speed_words(racer->now.asked.axes[GAIT_SPEED]).text,
-                       gait_speed_words(racer->now.made.axes[GAIT_SPEED]).text);
+        gait_cut_left(&heading,
+                      12 + gait_draw_text(canvas, heading, GAIT_BODY, "asked %s, made %s",
+                                          gait_speed_words(racer->now.asked.axes[GAIT_SPEED]).text,
+                                          gait_speed_words(racer->now.made.axes[GAIT_SPEED]).text));
+    gait_cut_left(&heading, gait_draw_text(canvas, heading, GAIT_SMALL, "%s",
+                                           gait_brief_priors(&racer->feed->priors).text));
     gait_draw_footfalls(canvas, heading, body, &racer->tape,
                         fmin(fmin(3 * s->def.time, racer->tape.span), racer->seconds),
                         racer->seconds);

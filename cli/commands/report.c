@@ -5,9 +5,10 @@
 
 #ifdef GAIT_VIEWER
 #include "viewer/portrait.h"
-static gait_portraitist *const PORTRAITIST = gait_portrait_png;
+static const gait_illustrator *const ILLUSTRATOR =
+    &(const gait_illustrator){gait_portrait_png, gait_film_gif};
 #else
-static gait_portraitist *const PORTRAITIST = NULL;
+static const gait_illustrator *const ILLUSTRATOR = NULL;
 #endif
 
 #include <limits.h>
@@ -29,7 +30,7 @@ typedef void report_writer(const gait_report *report, FILE *out);
 
 static void write_page(const gait_report *report, FILE *out)
 {
-    gait_report_html(report, PORTRAITIST, out);
+    gait_report_html(report, ILLUSTRATOR, out);
 }
 
 // NULL for a file of unknown kind.
@@ -91,7 +92,8 @@ const gait_command gait_report_command = {
     .details = "The page needs no other file. It has learning curves with confidence bands,\n"
                "sortable tables, footfall diagrams and the command that repeats each run.\n"
                "Runs that differ only in their seed and length are pooled, going by their\n"
-               "settings and the contents of their files.",
+               "settings and the contents of their files. The page of a single run adds a film,\n"
+               "and the reward with its terms.",
     .examples = (const char *const[]){"gaitlab report study -o report.html",
                                       "gaitlab report runs/* -o speeds.svg -o runs.csv", NULL},
     .min_operands = 1,

@@ -54,8 +54,11 @@ static void choose_visible(gait_draft *draft)
             seen[robot->shapes[i].link] = true;
     for (int i = 0; i < robot->shape_count; i++) {
         gait_shape *shape = &robot->shapes[i];
-        if (shape->solid && shape->link != GAIT_WORLD &&
-            (!seen[shape->link] || draft->links[shape->link].lacks_looks)) {
+        if (shape->link == GAIT_WORLD)
+            continue;
+        // Where only the feet collide, the other hidden primitives still have the body's shape.
+        if (draft->links[shape->link].lacks_looks ? shape->solid || shape->type != GAIT_SHAPE_MESH
+                                                  : shape->solid && !seen[shape->link]) {
             shape->visible = true;
             shape->colour[3] = 1;
         }
@@ -194,12 +197,12 @@ static void drop_buried(gait_draft *draft)
 bool gait_simplify_solids(gait_draft *draft)
 {
     ensure_something_collides(draft);
-    choose_visible(draft);
     for (int i = 0; i < draft->robot->shape_count; i++)
         if (lacks_hull(&draft->robot->shapes[i], GAIT_SHAPE_ELLIPSOID) && !wrap_ellipsoid(draft, i))
             return false;
     if (!wrap_meshes(draft))
         return false;
+    choose_visible(draft); // hulls, since a mesh that was made only to span one may be in shreds
     drop_buried(draft);
     return true;
 }

@@ -63,6 +63,28 @@ static void the_page_needs_no_other_file(void **state)
 #endif
 }
 
+static void a_single_run_has_its_reward_and_a_film_if_one_can_be_drawn(void **state)
+{
+    (void)state;
+    assert_string_equal(query("page.html", "count(//h2[.='Reward'])"), "0");
+    assert_int_equal(run_gaitlab("train crawler-a --learner ac --steps 1100 --fail elbow@900:cut "
+                                 "--out single")
+                         .status,
+                     0);
+    assert_int_equal(run_shell("__EGL_VENDOR_LIBRARY_FILENAMES=none '" GAIT_PROGRAM
+                               "' report single -o blind.html")
+                         .status,
+                     0);
+    assert_string_equal(query("blind.html", "count(//img)"), "0");
+    assert_contains(query("blind.html", "//h2[.='Reward']/following::svg"), "progress");
+    assert_string_equal(query("blind.html", "//h2[contains(., 'Changes')]/following::td[3]"),
+                        "elbow");
+#ifdef GAIT_VIEWER
+    assert_int_equal(run_gaitlab("report single -o single.html").status, 0);
+    assert_contains(query("single.html", "//img/@src"), "data:image/gif;base64,R0lGODlh");
+#endif
+}
+
 static void the_command_on_the_page_repeats_the_run(void **state)
 {
     (void)state;
@@ -161,6 +183,7 @@ int main(void)
         cmocka_unit_test(users_names_stay_text),
         cmocka_unit_test(footfalls_name_the_shape_that_touches),
         cmocka_unit_test(the_page_needs_no_other_file),
+        cmocka_unit_test(a_single_run_has_its_reward_and_a_film_if_one_can_be_drawn),
         cmocka_unit_test(the_command_on_the_page_repeats_the_run),
         cmocka_unit_test(the_curve_is_the_median_of_the_runs_own_metrics),
         cmocka_unit_test(loose_runs_are_pooled_like_a_study_but_a_repeated_seed_is_not),

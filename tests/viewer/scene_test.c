@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "viewer/race/race.h"
 #include "viewer/scene/camera.h"
 #include "viewer/scene/tessellate.h"
 #include "viewer/window/governor.h"
@@ -91,6 +92,73 @@ static void a_mesh_is_shaded_smoothly_and_thinned_to_its_grain(void **state)
     free(mesh.triangles);
 }
 
+// A strut of 2 by 5 mm, whose long sides lie within one cell of the grid.
+static void a_part_thinner_than_the_grain_keeps_its_body(void **state)
+{
+    (void)state;
+    gait_rng rng = gait_rng_seeded(5, 0);
+    for (int trial = 0; trial < 20; trial++) {
+        const gait_vec3 axis = {gait_rng_normal(&rng), gait_rng_normal(&rng),
+                                gait_rng_normal(&rng)};
+        const gait_quat turn = gait_quat_about(gait_normalize(axis), trial * 0.7);
+        gait_vec3 vertices[8];
+        for (int i = 0; i < 8; i++)
+            vertices[i] = gait_rotate(
+                turn, (gait_vec3){i & 1 ? 0.002 : 0, i & 2 ? 0.005 : 0, i & 4 ? 0.1 : 0});
+        int faces[][3] = {{0, 2, 1}, {1, 2, 3}, {4, 5, 6}, {5, 7, 6}, {0, 1, 4}, {1, 5, 4},
+                          {2, 6, 3}, {3, 6, 7}, {0, 4, 2}, {2, 4, 6}, {1, 3, 5}, {3, 7, 5}};
+        gait_mesh strut = {vertices, faces, 8, 12, 0};
+        gait_triangles thinned = {0};
+        gait_tessellate(&thinned, &(gait_robot){.meshes = &strut},
+                        &(gait_shape){.type = GAIT_SHAPE_MESH, .pose = GAIT_ORIGIN}, 0.02);
+        assert_true(volume_of(&thinned) > 0.3 * 0.002 * 0.005 * 0.1);
+        release(thinned);
+    }
+}
+
+static gait_race *stand(const char *file)
+{
+    gait_error error;
+    gait_race *race =
+        gait_race_create(&(gait_race_def){&file, 1, .learners = "", .gait = ""}, &error);
+    assert_ok(race, error);
+    return race;
+}
+
+static void a_collision_mesh_of_loose_sheets_is_drawn_as_its_hull(void **state)
+{
+    (void)state;
+    scratch_file("fins.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nv -1 1 0\nv -1 -1 0\n"
+                             "f 1 2 3\nf 1 2 4\nf 1 2 5\n");
+    const char *file = scratch_file(
+        "fins.urdf",
+        "<robot name='fins'><link name='only'><inertial><mass value='1'/>"
+        "<inertia ixx='1' iyy='1' izz='1' ixy='0' ixz='0' iyz='0'/></inertial>"
+        "<collision><geometry><mesh filename='fins.obj'/></geometry></collision></link></robot>");
+    gait_race *race = stand(file);
+    const gait_robot *robot = race->racers[0]->actor.robot;
+    gait_triangles drawn = {0};
+    for (int i = 0; i < robot->shape_count; i++)
+        if (robot->shapes[i].visible && robot->shapes[i].link != GAIT_WORLD)
+            gait_tessellate(&drawn, robot, &robot->shapes[i], 0.01);
+    assert_near(volume_of(&drawn), 2.0 / 3, 1e-6);
+    release(drawn);
+    gait_race_destroy(race);
+}
+
+static void a_height_field_is_the_ground_that_is_drawn(void **state)
+{
+    (void)state;
+    gait_race *race = stand(GAIT_SOURCE_DIR "/tests/robots/fixtures/misreads/height-field.xml");
+    const gait_actor *actor = &race->racers[0]->actor;
+    const gait_vec3 middle = actor->placement.position;
+    assert_false(gait_actors_on_flat(actor, 1));
+    assert_near(gait_actor_grid(actor).along_x, 2.0 / 3, 1e-12);
+    assert_near(gait_actor_ground(actor, middle.x, middle.y) - middle.z, 0.2, 1e-6);
+    assert_near(gait_actor_ground(actor, middle.x + 2.0 / 3, middle.y) - middle.z, 0.1, 1e-6);
+    gait_race_destroy(race);
+}
+
 // Labels and picking use one, and OpenGL the other.
 static void projecting_a_point_agrees_with_the_matrix(void **state)
 {
@@ -153,6 +221,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(primitives_are_closed_and_have_their_volumes),
         cmocka_unit_test(a_mesh_is_shaded_smoothly_and_thinned_to_its_grain),
+        cmocka_unit_test(a_part_thinner_than_the_grain_keeps_its_body),
+        cmocka_unit_test(a_collision_mesh_of_loose_sheets_is_drawn_as_its_hull),
+        cmocka_unit_test(a_height_field_is_the_ground_that_is_drawn),
         cmocka_unit_test(projecting_a_point_agrees_with_the_matrix),
         cmocka_unit_test(the_camera_keeps_up_with_a_runner),
         cmocka_unit_test(quality_settles_at_the_best_that_keeps_thirty_frames),

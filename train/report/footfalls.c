@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "sim/task/walker.h"
 #include "train/evaluate/feet.h"
-#include "train/evaluate/player.h"
+#include "train/evaluate/tour.h"
 
 #include <stdlib.h>
 
@@ -79,6 +79,10 @@ void gait_report_footfalls(const gait_run *run, const char *title, FILE *out)
         return; // the table has the reason, since scoring failed in the same way
     recording record = {.robot = run->setup->robot};
     record.down = GAIT_NEW(bool, PLAYED *record.robot->foot_count);
+    if (gait_setup_is_steered(run->setup)) // its gait shows best at a steady command
+        gait_walker_steer(
+            player->env->walker,
+            gait_plan_tour(gait_walker_top_command(player->env->walker)).stages[0].asked);
     gait_player_reset(player, 0, 0);
     gait_world_observe(gait_walker_world(player->env->walker), record_contacts, &record);
     while (record.samples < PLAYED && gait_player_step(player).ending == GAIT_RUNNING)

@@ -138,12 +138,13 @@ static void write_base64(FILE *out, const unsigned char *bytes, size_t size)
     xmlFreeTextWriter(writer);
 }
 
-static bool write_portrait(const gait_report_group *group, gait_portraitist *portraitist, FILE *out)
+static bool write_portrait(const gait_report_group *group, const gait_illustrator *illustrator,
+                           FILE *out)
 {
     gait_run *run = open_typical(group);
     size_t size = 0;
     gait_error error;
-    unsigned char *png = run ? portraitist(run->setup->robot, 560, 400, &size, &error) : NULL;
+    unsigned char *png = run ? illustrator->png(run->setup->robot, 560, 400, &size, &error) : NULL;
     gait_run_close(run);
     if (!png)
         return false;
@@ -156,14 +157,15 @@ static bool write_portrait(const gait_report_group *group, gait_portraitist *por
     return true;
 }
 
-static void write_portraits(const gait_report *report, gait_portraitist *portraitist, FILE *out)
+static void write_portraits(const gait_report *report, const gait_illustrator *illustrator,
+                            FILE *out)
 {
     fputs("<div class='tiles'>\n", out);
     gait_options shown = {0};
     for (int i = 0; i < report->count; i++) {
         const char *subject = report->groups[i].condition.subject;
         if (!gait_options_find(&shown, subject) &&
-            write_portrait(&report->groups[i], portraitist, out))
+            write_portrait(&report->groups[i], illustrator, out))
             gait_options_add(&shown, subject, "");
     }
     gait_options_free(&shown);
@@ -194,16 +196,99 @@ static void write_footfalls(const gait_report *report, FILE *out)
         fputs("</div>\n", out);
 }
 
-void gait_report_html(const gait_report *report, gait_portraitist *portraitist, FILE *out)
+// NULL unless the report is of one run, which is done.
+static gait_run *open_single(const gait_report *report)
+{
+    gait_error error;
+    if (report->count != 1 || report->groups->run_count != 1 || report->groups->typical < 0)
+        return NULL;
+    gait_run *run = gait_run_open(report->groups->runs->folder, &error);
+    if (run && gait_run_refresh(run, &error))
+        return run;
+    gait_run_close(run);
+    return NULL;
+}
+
+static bool write_film(const gait_run *run, const gait_illustrator *illustrator, FILE *out)
+{
+    size_t size = 0;
+    gait_error error;
+    unsigned char *gif = illustrator->gif(run, &size, &error);
+    if (!gif)
+        return false;
+    fputs("<p><img alt='A film of the saved policy' src='data:image/gif;base64,", out);
+    write_base64(out, gif, size);
+    fputs("'></p>\n", out);
+    free(gif);
+    return true;
+}
+
+static void write_change(const gait_robot *robot, const gait_event *event, FILE *out)
+{
+    static const char *const names[] = {
+        [GAIT_SET_FRICTION] = "friction",       [GAIT_SET_BACKLASH] = "backlash (rad)",
+        [GAIT_SET_STRENGTH] = "motor strength", [GAIT_JAM_JOINT] = "jammed",
+        [GAIT_CUT_JOINT] = "power cut",         [GAIT_MEND_JOINT] = "mended",
+        [GAIT_PUSH_LINK] = "push (N s)"};
+    const gait_change *change = &event->change;
+    if (!robot || !gait_change_fits(change, robot))
+        return;
+    fprintf(out, "\n<tr><td>%" PRId64 "<td>%s", event->steps, names[change->type]);
+    if (change->type == GAIT_PUSH_LINK)
+        fprintf(out, "<td>%.3g", gait_length(change->impulse));
+    else if (change->type < GAIT_JAM_JOINT)
+        fprintf(out, "<td>%.3g", change->value);
+    else
+        element(out, "td", robot->links[change->link].joint.name);
+}
+
+static void write_changes(const gait_run *run, FILE *out)
+{
+    const gait_history *history = &run->history;
+    if (history->event_count + history->tuning_count == 0)
+        return;
+    fputs("<h2>Changes during training</h2>\n", out);
+    begin_table(out, (const char *const[]){"Decisions", "Change", "Value or joint", NULL});
+    int event = 0;
+    for (int i = 0; i <= history->tuning_count; i++) {
+        const int64_t until = i < history->tuning_count ? history->tunings[i].steps : INT64_MAX;
+        for (; event < history->event_count && history->events[event].steps <= until; event++)
+            write_change(run->setup->robot, &history->events[event], out);
+        if (i == history->tuning_count)
+            break;
+        fprintf(out, "\n<tr><td>%" PRId64, until);
+        element(out, "td", history->tunings[i].dial);
+        fprintf(out, "<td>%.3g", history->tunings[i].value);
+    }
+    fputs("</table>\n", out);
+}
+
+static void write_details(const gait_run *run, FILE *out)
+{
+    if (run->history.curve_count > 0) {
+        fputs(
+            "<h2>Reward</h2>\n<p>Per decision. In training, the learner explores; the terms add up "
+            "to that reward. A trial has no exploration.</p>\n",
+            out);
+        gait_report_rewards(&run->history, out);
+    }
+    write_changes(run, out);
+}
+
+void gait_report_html(const gait_report *report, const gait_illustrator *illustrator, FILE *out)
 {
     fputs(HEAD, out);
-    if (portraitist)
-        write_portraits(report, portraitist, out);
+    gait_run *single = open_single(report);
+    if (illustrator && !(single && write_film(single, illustrator, out)))
+        write_portraits(report, illustrator, out);
     write_conditions(report, out);
     fputs("<h2>Learning</h2>\n<p>Lines and bars are medians over seeds; bands and whiskers are "
           "their intervals. A run that stopped early holds its last value.</p>\n",
           out);
     gait_report_svg(report, out);
+    if (single)
+        write_details(single, out);
+    gait_run_close(single);
     write_footfalls(report, out);
     write_runs(report, out);
     fprintf(out, "<p>Made by gaitlab " GAIT_VERSION ".</p>\n%s</html>\n", SORTING);

@@ -46,12 +46,18 @@ void gait_report_runs_csv(const gait_report *report, FILE *out);
 void gait_report_curves_csv(const gait_report *report, FILE *out);
 void gait_report_svg(const gait_report *report, FILE *out); // learning curves and final speeds
 
-// Returns a PNG file's bytes, which the caller frees, or NULL.
-typedef unsigned char *gait_portraitist(const gait_robot *robot, int width, int height,
-                                        size_t *size, gait_error *error);
-// `portraitist` may be NULL.
-void gait_report_html(const gait_report *report, gait_portraitist *portraitist, FILE *out);
+// What only the viewer can draw. Each returns a file's bytes, which the caller frees, or NULL.
+typedef struct {
+    unsigned char *(*png)(const gait_robot *robot, int width, int height, size_t *size,
+                          gait_error *error);
+    unsigned char *(*gif)(const gait_run *run, size_t *size, gait_error *error);
+} gait_illustrator;
 
+// `illustrator` may be NULL. The page of a single run has a film and more detail.
+void gait_report_html(const gait_report *report, const gait_illustrator *illustrator, FILE *out);
+
+// Draws a run's reward and its terms over training, and a controller's tracking error.
+void gait_report_rewards(const gait_history *history, FILE *out);
 // Plays a robot's saved policy, and draws which feet touch the ground once it is under way.
 void gait_report_footfalls(const gait_run *run, const char *title, FILE *out);
 

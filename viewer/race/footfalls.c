@@ -16,16 +16,20 @@ static bool has_touched(const gait_tape *tape, int foot)
     return false;
 }
 
-// The feet that it stands on come first, and then whatever else has touched the ground.
+// The feet that it stands on, and as room allows whatever else has touched the ground, all in the
+// order of its anatomy.
 static int choose_rows(const gait_tape *tape, int room, int feet[MOST_ROWS])
 {
-    int count = 0;
-    for (int i = 0; i < tape->robot->foot_count && count < room; i++)
-        if (tape->robot->feet[i].expected)
+    const gait_robot *robot = tape->robot;
+    int spare = room, count = 0;
+    for (int i = 0; i < robot->foot_count; i++)
+        spare -= robot->feet[i].expected;
+    for (int i = 0; i < robot->foot_count && count < room; i++) {
+        const bool extra = !robot->feet[i].expected && spare > 0 && has_touched(tape, i);
+        spare -= extra;
+        if (robot->feet[i].expected || extra)
             feet[count++] = i;
-    for (int i = 0; i < tape->robot->foot_count && count < room; i++)
-        if (!tape->robot->feet[i].expected && has_touched(tape, i))
-            feet[count++] = i;
+    }
     return count;
 }
 

@@ -74,7 +74,7 @@ void gait_racer_line_up(gait_racer *racer)
     const gait_pose trunk = racer->now.links[actor->robot->root].pose;
     const gait_vec3 ahead = gait_rotate(trunk.rotation, actor->robot->forward);
     actor->terrain = racer->now.terrain;
-    const double turn = actor->terrain.type == GAIT_TERRAIN_FLAT ? -atan2(ahead.y, ahead.x) : 0;
+    const double turn = gait_actors_on_flat(actor, 1) ? -atan2(ahead.y, ahead.x) : 0;
     gait_vec3 spot = gait_transform(trunk, gait_model_size(actor->model).centre);
     spot.z = gait_model_floor(actor->model) + gait_terrain_height(&actor->terrain, spot.x, spot.y);
     actor->placement.rotation = gait_quat_about(GAIT_Z_AXIS, turn);

@@ -8,8 +8,7 @@
 
 static const double TAG_HEIGHT = 22, PRIORS_HEIGHT = 12, WIDEST_TAG = 220; // points
 
-// The first word of each prior stands for it.
-static gait_priors brief_priors(const gait_priors *priors)
+gait_priors gait_brief_priors(const gait_priors *priors)
 {
     gait_priors brief = {""};
     for (const char *name = priors->text; *name; name += strspn(name, ", ")) {
@@ -31,7 +30,7 @@ typedef struct {
 
 static tag measure_tag(gait_canvas *canvas, const gait_racer *racer)
 {
-    tag made = {racer, .priors = brief_priors(&racer->feed->priors)};
+    tag made = {racer, .priors = gait_brief_priors(&racer->feed->priors)};
     if (racer->actor.robot)
         made.speed = gait_speed_words(gait_tape_speed(&racer->tape));
     made.name_width = fmin(gait_text_width(canvas, GAIT_HEADING, racer->label), WIDEST_TAG);

@@ -5,6 +5,8 @@
 #include "viewer/draw/canvas.h"
 #include "viewer/race/race.h"
 
+// "priors: swing, mirror", where the first word of each stands for it. Empty stays empty.
+gait_priors gait_brief_priors(const gait_priors *priors);
 void gait_draw_tags(gait_canvas *canvas, const gait_view *view, const gait_race *race,
                     gait_rect frame);
 // Takes room for one off the top of `place`.

@@ -125,12 +125,11 @@ static void add_triangle(gait_landscape *land, const gait_vec3 corners[3], doubl
 // Lower ground is darker, so that a step shows even where its riser faces away.
 static double tone_at(const gait_actor *actor, double height)
 {
-    const gait_terrain *terrain = &actor->terrain;
-    if (terrain->type == GAIT_TERRAIN_FLAT || terrain->type == GAIT_TERRAIN_SLOPE)
+    const gait_ground_grid grid = gait_actor_grid(actor);
+    if (grid.relief == 0)
         return 1;
-    const double floor = gait_model_floor(actor->model) + actor->placement.position.z;
-    const double rises = (height - floor) / fmax(terrain->size, 1e-9);
-    return 0.86 + (terrain->type == GAIT_TERRAIN_STEPS ? 0.065 : 0.2) * rises;
+    const double rises = fmax(height - grid.origin.z, 0) / grid.relief;
+    return 0.86 + (actor->terrain.type == GAIT_TERRAIN_STEPS ? 0.065 : 0.2) * rises;
 }
 
 static void add_quad(gait_landscape *land, const gait_actor *actor, gait_vec3 a, gait_vec3 b,
@@ -168,18 +167,15 @@ static double next_line(double from, double origin, double spacing, double limit
 
 static void draw_region(gait_landscape *land, const gait_actor *actor, region whole)
 {
-    const gait_terrain *terrain = &actor->terrain;
-    const gait_vec3 origin = actor->placement.position;
-    const double along_y = terrain->type == GAIT_TERRAIN_ROUGH ? terrain->spacing : 0;
-    const double along_x = terrain->type == GAIT_TERRAIN_STEPS ? terrain->spacing : along_y;
+    const gait_ground_grid grid = gait_actor_grid(actor);
     land->count = 0;
     region cell = {.x[1] = whole.x[0]};
     while (cell.x[1] < whole.x[1]) {
         cell.x[0] = cell.x[1];
-        cell.x[1] = next_line(cell.x[0], origin.x, along_x, whole.x[1]);
+        cell.x[1] = next_line(cell.x[0], grid.origin.x, grid.along_x, whole.x[1]);
         for (cell.y[1] = whole.y[0]; cell.y[1] < whole.y[1];) {
             cell.y[0] = cell.y[1];
-            cell.y[1] = next_line(cell.y[0], origin.y, along_y, whole.y[1]);
+            cell.y[1] = next_line(cell.y[0], grid.origin.y, grid.along_y, whole.y[1]);
             add_cell(land, actor, cell);
         }
     }
@@ -208,12 +204,12 @@ static void draw_sky(const gait_landscape *land, const gait_view *view)
     gait_screen_use(&view->screen, view->area);
 }
 
-static double sight_of(const gait_view *view, const gait_terrain *terrain)
+static double sight_of(const gait_view *view, gait_ground_grid grid)
 {
     const double far = SIGHT * view->distance;
-    if (terrain->type == GAIT_TERRAIN_ROUGH)
-        return fmin(far, BUMPS_IN_SIGHT * terrain->spacing);
-    return terrain->type == GAIT_TERRAIN_STEPS ? fmin(far, STEPS_IN_SIGHT * terrain->spacing) : far;
+    if (grid.along_y > 0)
+        return fmin(far, BUMPS_IN_SIGHT * sqrt(grid.along_x * grid.along_y));
+    return grid.along_x > 0 ? fmin(far, STEPS_IN_SIGHT * grid.along_x) : far;
 }
 
 static void draw_floor(gait_landscape *land, const gait_view *view, const gait_actor *actors,
@@ -221,7 +217,7 @@ static void draw_floor(gait_landscape *land, const gait_view *view, const gait_a
 {
     double sight = INFINITY;
     for (int i = 0; i < count; i++)
-        sight = fmin(sight, sight_of(view, &actors[i].terrain));
+        sight = fmin(sight, sight_of(view, gait_actor_grid(&actors[i])));
     gait_uniform_matrix(land->floor, "camera", &view->matrix);
     gait_uniform_vector(land->floor, "target", view->target);
     gait_uniform_colour(land->floor, "haze", GAIT_HAZE);

@@ -1,11 +1,13 @@
 #include "viewer/scene/model.h"
 
 #include "base/memory.h"
+#include "robots/heights.h"
 #include "viewer/scene/tessellate.h"
 
 #include <stdlib.h>
 
 static const double GRAINS[GAIT_DETAIL_COUNT] = {1.0 / 35, 1.0 / 90, 1.0 / 300}; // of the radius
+static const double FINEST_GROUND = 0.2;                                         // likewise
 
 typedef struct {
     gait_vec3 low, high;
@@ -26,12 +28,28 @@ struct gait_model {
     level levels[GAIT_DETAIL_COUNT];
     gait_sphere size;
     double floor;
-    bool has_meshes; // which may be open or wound either way, so both sides are drawn
+    const gait_shape *field; // the height field that is drawn as the ground; may be NULL
+    double relief;           // m, of that
+    bool has_meshes;         // which may be open or wound either way, so both sides are drawn
 };
 
-static bool is_drawn(const gait_robot *robot, int shape)
+// The widest of those that lie along the world's axes. Any other is drawn as a solid.
+static const gait_shape *find_field(const gait_robot *robot)
 {
-    return robot->shapes[shape].visible && shape != robot->floor;
+    const gait_shape *field = NULL;
+    for (const gait_shape *shape = robot->shapes; shape < robot->shapes + robot->shape_count;
+         shape++)
+        if (shape->type == GAIT_SHAPE_HEIGHTS && shape->solid &&
+            fabs(shape->pose.rotation.w) > 1 - 1e-12 && (!field || shape->size.x > field->size.x))
+            field = shape;
+    return field;
+}
+
+static bool is_drawn(const gait_model *model, int shape)
+{
+    const gait_robot *robot = model->robot;
+    return robot->shapes[shape].visible && shape != robot->floor &&
+           &robot->shapes[shape] != model->field;
 }
 
 static void enclose(box *bounds, gait_vec3 p)
@@ -83,7 +101,7 @@ static void measure_parts(gait_model *model)
     for (int part = 0; part <= robot->link_count; part++)
         model->parts[part] = EMPTY_BOX;
     for (int i = 0; i < robot->shape_count; i++) {
-        if (!is_drawn(robot, i))
+        if (!is_drawn(model, i))
             continue;
         model->has_meshes |= robot->shapes[i].type == GAIT_SHAPE_MESH;
         gait_triangles triangles = {0};
@@ -102,6 +120,10 @@ gait_model *gait_model_create(const gait_robot *robot)
     gait_model *model = GAIT_NEW(gait_model, 1);
     model->robot = robot;
     model->parts = GAIT_NEW(box, robot->link_count + 1);
+    model->field = find_field(robot);
+    const gait_mesh *heights = model->field ? &robot->meshes[model->field->mesh] : NULL;
+    for (int i = 0; heights && i < heights->vertex_count; i++)
+        model->relief = fmax(model->relief, heights->vertices[i].z);
     measure_parts(model);
 
     gait_pose *poses = GAIT_NEW(gait_pose, robot->link_count);
@@ -112,6 +134,8 @@ gait_model *gait_model_create(const gait_robot *robot)
     model->size.radius = fmax(size.radius, robot->leg_length / 2);
     model->floor = robot->floor != GAIT_NO_INDEX ? robot->shapes[robot->floor].pose.position.z
                                                  : bounds.low.z - 2 * model->size.radius;
+    if (model->field && robot->floor == GAIT_NO_INDEX)
+        model->floor = model->field->pose.position.z;
     free(poses);
     return model;
 }
@@ -141,13 +165,14 @@ double gait_model_floor(const gait_model *model)
     return model->floor;
 }
 
-static level build_level(const gait_robot *robot, double grain)
+static level build_level(const gait_model *model, double grain)
 {
+    const gait_robot *robot = model->robot;
     level built = {.part_starts = GAIT_NEW(int, robot->link_count + 2)};
     gait_triangles triangles = {0};
     for (int part = 0; part <= robot->link_count; part++) {
         for (int i = 0; i < robot->shape_count; i++)
-            if (robot->shapes[i].link + 1 == part && is_drawn(robot, i))
+            if (robot->shapes[i].link + 1 == part && is_drawn(model, i))
                 gait_tessellate(&triangles, robot, &robot->shapes[i], grain);
         built.part_starts[part + 1] = triangles.corner_count;
     }
@@ -172,7 +197,7 @@ void gait_actor_draw(const gait_actor *actor, GLuint program, gait_detail detail
 {
     level *drawn = &actor->model->levels[detail];
     if (!drawn->part_starts)
-        *drawn = build_level(actor->robot, GRAINS[detail] * actor->model->size.radius);
+        *drawn = build_level(actor->model, GRAINS[detail] * actor->model->size.radius);
     glBindVertexArray(drawn->vertices.array);
     if (!actor->model->has_meshes)
         glEnable(GL_CULL_FACE);
@@ -210,14 +235,51 @@ gait_sphere gait_actor_subject(const gait_actor *actor)
 double gait_actor_ground(const gait_actor *actor, double x, double y)
 {
     const gait_vec3 shift = actor->placement.position;
-    return gait_terrain_height(&actor->terrain, x - shift.x, y - shift.y) + actor->model->floor +
-           shift.z;
+    const gait_shape *field = actor->model->field;
+    gait_vec3 spot = {x - shift.x, y - shift.y, 0};
+    spot.z = gait_terrain_height(&actor->terrain, spot.x, spot.y) + actor->model->floor;
+    if (field) { // a point on its very edge is moved onto it
+        spot.x -= 1e-9 * (spot.x - field->pose.position.x);
+        spot.y -= 1e-9 * (spot.y - field->pose.position.y);
+        spot.z -= fmin(gait_heights_clearance(actor->robot, field, spot), 0);
+    }
+    return spot.z + shift.z;
+}
+
+// A field that is finer than the eye needs has only some of its lines drawn.
+static double field_spacing(const gait_model *model, double half_size, int points)
+{
+    const double cell = 2 * half_size / (points - 1);
+    return cell * ceil(FINEST_GROUND * model->size.radius / cell);
+}
+
+gait_ground_grid gait_actor_grid(const gait_actor *actor)
+{
+    const gait_terrain *terrain = &actor->terrain;
+    const gait_shape *field = actor->model->field;
+    gait_ground_grid grid = {.origin = actor->placement.position};
+    grid.origin.z += actor->model->floor;
+    if (terrain->type == GAIT_TERRAIN_ROUGH || terrain->type == GAIT_TERRAIN_STEPS) {
+        grid.along_x = terrain->spacing;
+        grid.along_y = terrain->type == GAIT_TERRAIN_ROUGH ? terrain->spacing : 0;
+        grid.relief = terrain->size;
+    } else if (field) {
+        const gait_mesh *mesh = &actor->robot->meshes[field->mesh];
+        grid.origin =
+            gait_add(actor->placement.position,
+                     gait_sub(field->pose.position, (gait_vec3){field->size.x, field->size.y, 0}));
+        grid.along_x = field_spacing(actor->model, field->size.x, mesh->columns);
+        grid.along_y =
+            field_spacing(actor->model, field->size.y, mesh->vertex_count / mesh->columns);
+        grid.relief = actor->model->relief;
+    }
+    return grid;
 }
 
 bool gait_actors_on_flat(const gait_actor *actors, int count)
 {
     for (int i = 0; i < count; i++)
-        if (actors[i].terrain.type != GAIT_TERRAIN_FLAT)
+        if (actors[i].terrain.type != GAIT_TERRAIN_FLAT || actors[i].model->field)
             return false;
     return true;
 }

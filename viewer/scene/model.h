@@ -45,6 +45,14 @@ gait_sphere gait_actor_bounds(const gait_actor *actor);
 gait_sphere gait_actor_subject(const gait_actor *actor);
 // The height of the actor's ground at a point of the scene.
 double gait_actor_ground(const gait_actor *actor, double x, double y);
+// The lines in the scene between which that ground is plane.
+typedef struct {
+    gait_vec3 origin;        // where two cross, at the level of the lowest ground
+    double along_x, along_y; // m between them; 0 where there are none
+    double relief;           // m: the height of a bump or a step
+} gait_ground_grid;
+
+gait_ground_grid gait_actor_grid(const gait_actor *actor);
 // The part of the picture that they may cover.
 gait_rect gait_actors_outline(const gait_actor *actors, int count, const gait_view *view);
 // Draws with the program in use, setting its `pose` matrix and `tint` for each link.

@@ -1,6 +1,7 @@
 #include "viewer/scene/tessellate.h"
 
 #include "base/memory.h"
+#include "viewer/scene/simplify.h"
 
 #include <stdlib.h>
 
@@ -93,52 +94,6 @@ static void add_rounded(const builder *to, rounded_solid solid)
     }
 }
 
-typedef struct {
-    int64_t cell[3];
-    int vertex;
-} located_vertex;
-
-static int compare_cells(const void *first, const void *second)
-{
-    const located_vertex *a = first, *b = second;
-    for (int i = 0; i < 3; i++)
-        if (a->cell[i] != b->cell[i])
-            return a->cell[i] < b->cell[i] ? -1 : 1;
-    return 0;
-}
-
-// A copy in which all the vertices in each cube of a grid have become one, at their mean.
-static gait_mesh weld(const gait_mesh *mesh, double grain)
-{
-    located_vertex *sorted = GAIT_NEW(located_vertex, mesh->vertex_count);
-    for (int i = 0; i < mesh->vertex_count; i++) {
-        const gait_vec3 p = gait_scale(mesh->vertices[i], 1 / grain);
-        sorted[i] = (located_vertex){{llround(p.x), llround(p.y), llround(p.z)}, i};
-    }
-    qsort(sorted, (size_t)mesh->vertex_count, sizeof *sorted, compare_cells);
-
-    gait_mesh welded = {.vertices = GAIT_NEW(gait_vec3, mesh->vertex_count),
-                        .triangles = gait_alloc((size_t)mesh->triangle_count, sizeof(int[3]))};
-    int *renamed = GAIT_NEW(int, mesh->vertex_count);
-    for (int start = 0, end = 0; start < mesh->vertex_count; start = end) {
-        gait_vec3 sum = {0};
-        for (; end < mesh->vertex_count && !compare_cells(&sorted[start], &sorted[end]); end++) {
-            sum = gait_add(sum, mesh->vertices[sorted[end].vertex]);
-            renamed[sorted[end].vertex] = welded.vertex_count;
-        }
-        welded.vertices[welded.vertex_count++] = gait_scale(sum, 1.0 / (end - start));
-    }
-    for (int i = 0; i < mesh->triangle_count; i++) {
-        int *kept = welded.triangles[welded.triangle_count];
-        for (int k = 0; k < 3; k++)
-            kept[k] = renamed[mesh->triangles[i][k]];
-        welded.triangle_count += kept[0] != kept[1] && kept[1] != kept[2] && kept[2] != kept[0];
-    }
-    free(renamed);
-    free(sorted);
-    return welded;
-}
-
 // The faces round a vertex that share one normal. A vertex on an edge has several such fans.
 typedef struct {
     gait_vec3 normal; // summed over the faces, each weighted by its area
@@ -148,7 +103,7 @@ typedef struct {
 
 static void add_mesh(const builder *to, const gait_mesh *original)
 {
-    const gait_mesh mesh = weld(original, to->grain);
+    const gait_mesh mesh = gait_simplify(original, to->grain);
     fan *fans = GAIT_NEW(fan, 3 * mesh.triangle_count);
     int *first_fan = GAIT_NEW(int, mesh.vertex_count);
     int fan_count = 0;
