@@ -100,7 +100,10 @@ static bool calibrate(const Request &request)
 
 static bool obey(const Request &request)
 {
-    if (request.count > 0 && IS(request, "go", request.count))
+    const bool goes = request.count > 0 && IS(request, "go", request.count);
+    if (goes && (mode == LIMP || mode == PARKING || mode == CALIBRATING))
+        Serial.println(F("? send stand first"));
+    else if (goes)
         robot_drive(request.numbers[0], request.numbers[1], request.numbers[2]);
     else if (IS(request, "stop", 0))
         robot_drive(0, 0, 0);

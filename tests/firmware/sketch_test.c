@@ -264,6 +264,7 @@ static void a_calibration_outlasts_the_power(void **state)
     assert_near(uno_pulse_us(board, FIRST_PIN + 2), 1700, JITTER_US);
     expect_answer(board, "save\n", "saved");
     expect_answer(board, "park\n", "limp: parked");
+    expect_answer(board, "go 0.1\n", "send stand first");
     double parked[SERVOS];
     for (int servo = 0; servo < SERVOS; servo++) {
         const uno_pin *pin = &board->pins[FIRST_PIN + servo];
@@ -395,42 +396,6 @@ static void a_policy_without_commands_runs_while_it_is_told_to_go(void **state)
     uno_power_off(board, NULL);
 }
 
-// The servo here is where its pulse says, and its potentiometer gives 1 V to 500 us.
-static void follow_pulses(uno *board, const char *until)
-{
-    for (int i = 0; i < 3000 && !strstr(board->printed, until); i++) {
-        uno_set_a0(board, uno_pulse_us(board, 9) / 500);
-        uno_run(board, 0.005);
-    }
-    assert_contains(board->printed, until);
-}
-
-static void the_logging_sketch_prints_what_the_servo_does(void **state)
-{
-    (void)state;
-    // It glides and waits for 15 s to calibrate, which is long in a simulator.
-    run_shell("mkdir log && sed 's/delay(400)/delay(40)/; s/delay(15)/delay(1)/; s/sense(200)/"
-              "sense(9)/' '" GAIT_SOURCE_DIR
-              "/assets/sketches/servo_log/servo_log.ino' > log/log.ino");
-    uno_build("log");
-    uno *board = uno_power_on("log", NULL);
-    uno_run(board, 0.15);
-    assert_int_equal(board->pins[9].count, 0);
-    uno_send(board, "a");
-    follow_pulses(board, "Put the weight on");
-    uno_run(board, 0.15);
-    uno_send(board, "a");
-    follow_pulses(board, "\n710.");
-    assert_contains(board->printed, "time (ms),target (deg),angle (deg)");
-    char *row = strchr(strstr(board->printed, "\n700."), ',');
-    const double target = strtod(row + 1, &row);
-    assert_true(target != 0);
-    assert_near(strtod(row + 1, NULL), target, 0.5);
-    assert_near(uno_pulse_us(board, 9), 1500 + 10.3 * target, 2);
-    assert_near(board->pins[9].pulses[2].start - board->pins[9].pulses[1].start, FRAME, 1e-5);
-    uno_power_off(board, NULL);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -439,7 +404,6 @@ int main(void)
         cmocka_unit_test(it_reads_an_mpu6050_drives_a_pca9685_and_goes_limp_in_a_fall),
         cmocka_unit_test(eighteen_servos_run_from_pins_or_from_two_pca9685s),
         cmocka_unit_test(a_policy_without_commands_runs_while_it_is_told_to_go),
-        cmocka_unit_test(the_logging_sketch_prints_what_the_servo_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -110,8 +110,11 @@ static void write_policy(tables *self, const gait_plain_policy *policy)
             reflex, rules.count, centres, actions, priorities);
 }
 
+// Of network_act's scratch, which rules alone do not use.
 static int widest_of(const gait_plain_policy *policy)
 {
+    if (policy->layer_count == 0 && !policy->mean && !policy->reflex)
+        return 1;
     int widest = (int)fmax(policy->observations, policy->actions);
     for (int l = 0; l < policy->layer_count; l++)
         widest = (int)fmax(widest, policy->layers[l].outputs);
