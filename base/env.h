@@ -45,8 +45,12 @@ typedef struct {
     // Where actions are torques: the action per unit of each observation, a row for each, that
     // springs the joints toward their standing pose. Otherwise NULL.
     const float *posture_reflex;
-    int critic_readings; // values that only a critic may see
-    int term_count;      // parts of the reward
+    const float *emphasis; // per observation: how much it matters, beside 1; NULL if all are alike
+    int critic_readings;   // values that only a critic may see
+    // Above 0 where the environment knows what some actions do, that many decisions later, and
+    // says in hindsight which way each should have been moved.
+    int advice_delay;
+    int term_count; // parts of the reward
     const char *const *term_names;
     // Above 0 for a textbook problem: the decisions that it trains for unless told otherwise. Its
     // latest policy is then the one that people want to see, rather than the best.
@@ -76,7 +80,7 @@ struct gait_env {
     gait_env_spec spec;
     gait_env *walker; // itself or the one inside it, for a robot; otherwise NULL
     // As many as the spec says, kept up to date by each reset and step.
-    const float *critic_view, *terms;
+    const float *critic_view, *terms, *advice;
     const gait_error *fault; // of a walker; GAIT_OK until a formula of its task gives no number
 };
 

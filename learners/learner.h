@@ -28,6 +28,7 @@ typedef struct {
     const float *next_observations; // before any reset
     const gait_outcome *outcomes;   // after an ending, the lane's next step opens an episode
     const float *critic_views, *next_critic_views; // beside the observations, if the spec has any
+    const float *advice; // after each step, for each action, if the spec has any
 } gait_batch;
 
 typedef enum {

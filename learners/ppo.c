@@ -9,7 +9,7 @@
 
 typedef struct {
     int lanes, horizon, epochs, minibatch, depth, width;
-    double rate, critic_rate, discount, trace, clip, sigma, sigma_rate, average;
+    double rate, critic_rate, discount, trace, clip, sigma, sigma_rate, average, advice;
     bool mirror, springs, standard_values;
 } ppo_def;
 
@@ -47,6 +47,10 @@ static const gait_param ppo_params[] = {
      "off", 0, 0,
      "fit the critic to values less their mean and over their spread, for a reward that varies "
      "little",
+     NULL},
+    {"advice", GAIT_PARAM_REAL, GAIT_UNIT_NONE, offsetof(ppo_def, advice), "0.5", 0, 1000,
+     "weight of the prior that a missed command is mended by trimming the stepping reference that "
+     "way",
      NULL},
     {"mirror", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, offsetof(ppo_def, mirror), "on", 0, 0,
      "learn the left and right of a symmetric robot as one", NULL},
@@ -94,8 +98,10 @@ typedef struct {
     float *mean, *scale;
 
     const gait_batch *batch; // the round being learned, which the rest describe row by row
-    int usable;              // rows that did not diverge
-    float *actions;          // without the reflex
+    int advice_delay;
+    const float *emphasis; // the spec's
+    int usable;            // rows that did not diverge
+    float *actions;        // without the reflex
     float *inputs, *values, *log_likelihoods, *advantages, *targets;
 } ppo;
 
@@ -179,6 +185,8 @@ static void *ppo_create(const void *def, const gait_env_spec *spec, uint64_t see
     self->policy =
         (gait_plain_policy){.observations = spec->observations, .actions = spec->actions};
     self->scale_of_values.spread = 1;
+    self->emphasis = spec->emphasis;
+    self->advice_delay = spec->advice_delay;
     self->critic_inputs = spec->observations + spec->critic_readings;
     self->critic_mirror = self->def.mirror && spec->observation_mirror ? join_mirrors(spec) : NULL;
     const gait_network_def actor = {.inputs = spec->observations,
@@ -324,7 +332,9 @@ static void update_normalisation(ppo *self, int rows)
         const double apart = (means[i] - image) / 2;
         const double variance = (variances[i] + variances[twin.source]) / 2;
         self->mean[i] = (float)((means[i] + image) / 2);
-        self->scale[i] = (float)(1 / sqrt(variance + apart * apart + least_variance));
+        self->scale[i] =
+            (float)((self->emphasis && i < self->policy.observations ? self->emphasis[i] : 1) /
+                    sqrt(variance + apart * apart + least_variance));
     }
 }
 
@@ -457,6 +467,18 @@ static void standardise_targets(ppo *self)
     self->scale_of_values = next;
 }
 
+// What hindsight says of a row's action, or NULL if its lane's episode or round ended too soon.
+static const float *advice_on(const ppo *self, int row)
+{
+    const int later = row + self->advice_delay;
+    if (self->advice_delay == 0 || later / self->def.horizon != row / self->def.horizon)
+        return NULL;
+    for (int step = row; step <= later; step++)
+        if (self->batch->outcomes[step].ending != GAIT_RUNNING)
+            return NULL;
+    return self->batch->advice + (ptrdiff_t)later * self->policy.actions;
+}
+
 // The clipped surrogate: a row stops pushing once its likelihood has moved far enough its way.
 static void step_actor(ppo *self, const int *rows, int count, const float *means)
 {
@@ -476,6 +498,9 @@ static void step_actor(ppo *self, const int *rows, int count, const float *means
             slopes[a] = pull * scores[a] * precisions[a];
             self->log_sigmas.gradient[a] += pull * (scores[a] * scores[a] - 1);
         }
+        const float *advice = advice_on(self, rows[i]);
+        for (int a = 0; advice && a < actions; a++)
+            slopes[a] -= (float)self->def.advice * advice[a] / (float)count;
     }
     gait_network_backward(self->actor.network, self->actor.inputs, self->actor.slopes, count);
     gait_weights_adam(&self->actor.network->weights, (float)self->def.rate, max_gradient);

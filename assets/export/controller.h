@@ -10,7 +10,7 @@
 
 enum {
     CONTROLLER_AXES = 3,     /* of a command: speed, turn rate and side speed */
-    CONTROLLER_TRIMS = 4,    /* of the reference: its effort, and then each command */
+    CONTROLLER_TRIMS = 7,    /* of the reference: its lift, then each command's gain and offset */
     CONTROLLER_FEATURES = 10 /* the effort, the commands and their products */
 };
 
@@ -62,7 +62,7 @@ static inline float controller_approach(float value, float wanted, float step)
  * lengthen every stroke, or lift every foot higher, which is far quicker to learn. */
 static inline int controller_trim_count(const controller_wiring *wiring)
 {
-    return wiring->reference ? 1 + wiring->commands : 0;
+    return wiring->reference ? 1 + 2 * wiring->commands : 0;
 }
 
 /* `past` holds the actions of `history` steps, the newest first. */
@@ -121,9 +121,9 @@ static inline void controller_features(const controller_wiring *wiring,
     float *shares = features + 1, *product = shares + CONTROLLER_AXES;
     features[0] = state->effort * (1 + state->trims[0]);
     for (int a = 0; a < CONTROLLER_AXES; a++) {
-        shares[a] = a < wiring->commands ? state->command[a] / wiring->highest[a] +
-                                               2 * state->effort * state->trims[1 + a]
-                                         : 0;
+        const float share = a < wiring->commands ? state->command[a] / wiring->highest[a] : 0;
+        shares[a] =
+            share * (1 + 2 * state->trims[1 + 2 * a]) + state->effort * state->trims[2 + 2 * a];
         for (int b = 0; b <= a; b++)
             *product++ = shares[a] * shares[b];
     }

@@ -41,21 +41,30 @@ static void draw_assembly(gait_world *world, gait_rng *rng)
     }
 }
 
+// Faults come together, and independent draws would seldom give a robot all of them, or none. So a
+// share of a range is pulled toward where a new robot has it, or a worn one, by the robot's age.
+static double aged(double age, double when_new, double when_worn, gait_rng *rng)
+{
+    const double share = draw((gait_range){0, 1}, rng);
+    return share + fabs(age) * ((age < 0 ? when_new : when_worn) - share);
+}
+
 void gait_world_draw(gait_world *world, gait_rng *rng)
 {
     const gait_conditions *conditions = &world->conditions;
     gait_draws *drawn = &world->drawn;
-    drawn->friction = draw(conditions->friction, rng);
-    drawn->strength = draw(conditions->strength, rng);
-    drawn->payload = draw(conditions->payload, rng);
+    const double age = conditions->wear == GAIT_RANDOMISED ? draw((gait_range){-1, 1}, rng) : 0;
+    drawn->friction = within(conditions->friction, aged(age, 0.7, 0.1, rng));
+    drawn->strength = within(conditions->strength, aged(age, 0.65, 0.1, rng));
+    drawn->payload = within(conditions->payload, aged(age, 0, 0.9, rng));
     drawn->rng = gait_rng_seeded(rng ? gait_rng_bits(rng) : 0, 0);
     drawn->next_push = draw(SECONDS_BETWEEN_PUSHES, &drawn->rng);
     draw_assembly(world, &drawn->rng);
     // All servos share a bus and a make, so one draw places each of them within its own range.
     const gait_range unit = {0, 1};
-    const double wear = draw(unit, rng);
+    const double wear = aged(age, 0, 0.9, rng);
     const double roughness = draw(conditions->gear_friction, rng);
-    const double lag = draw(unit, rng);
+    const double lag = aged(age, 0, 0.9, rng);
     const double coarseness = draw(unit, rng);
     for (int i = 0; i < world->robot->actuator_count; i++) {
         const gait_servo_conditions *ranges = &conditions->servos[i];

@@ -44,13 +44,14 @@ static void respond(const gait_robot *robot, int axis, gains gains, double scale
 }
 
 // Stiff servos right the trunk by themselves, and would only be shaken by a reflex that comes late.
-void gait_design_balance(const gait_robot *robot, int axis, double *per_lean, double *per_spin)
+bool gait_design_balance(const gait_robot *robot, int axis, double *per_lean, double *per_spin)
 {
     const gait_range stiff_to_soft = {0.03, 0.07};
     const double softness = gait_clamp(
         (sag_of(robot) - stiff_to_soft.low) / (stiff_to_soft.high - stiff_to_soft.low), 0, 1);
-    if (robot->leg_count <= 2)
-        return;
+    if (robot->leg_count <= 2 || softness == 0)
+        return false;
     respond(robot, axis, (gains){0.5, 0.5}, softness, per_lean);
     respond(robot, axis, (gains){0.2, 0}, softness * gait_time_scale(robot), per_spin);
+    return true;
 }

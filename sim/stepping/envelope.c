@@ -14,7 +14,7 @@ typedef struct {
     double longest_swing;
 } bounds;
 
-static const bounds ON_MANY_LEGS = {{{0.18, 0.085, 0.08}}, {{0.52, 0.23, 0.2}}, 1.6};
+static const bounds ON_MANY_LEGS = {{{0.18, 0.085, 0.08}}, {{0.48, 0.22, 0.19}}, 1.6};
 static const bounds BALANCING = {{{0.18, 0.13, 0.07}}, {{0.26, 0.18, 0.11}}, 1.3};
 static const gait_twist CRAWLING = {{0.1, 0.05, 0}};
 

@@ -7,7 +7,6 @@
 
 static const double MARK_SECONDS = 2;
 static const double DRIFT_STRIDES = 8;
-static const double SMOOTHING_STRIDES = 0.5;
 // A part that stands higher than this many leg lengths is not a foot.
 static const double FOOT_HEIGHT = 0.3;
 
@@ -44,7 +43,7 @@ void gait_meter_reset(gait_meter *meter)
 double gait_motor_load(const gait_world *world, int actuator)
 {
     const gait_actuator *motor = &gait_world_robot(world)->actuators[actuator];
-    const double torque = gait_world_now(world)->links[motor->link].motor_torque;
+    const double torque = gait_world_drive(world, actuator).torque;
     const double limit = gait_world_setting(world, GAIT_SET_STRENGTH) *
                          (torque < 0 ? motor->torque_low : motor->torque_high);
     return limit == 0 ? 0 : fmin(torque / limit, 1);
@@ -115,12 +114,11 @@ static void tally_contacts(const gait_meter *meter, gait_transition *transition,
 static void tally_motors(const gait_meter *meter, gait_transition *transition, double h)
 {
     const gait_robot *robot = meter->robot;
-    const gait_link_state *links = gait_world_now(meter->world)->links;
     const double share = h / transition->seconds / robot->actuator_count;
     for (int i = 0; i < robot->actuator_count; i++) {
-        const gait_link_state *link = &links[robot->actuators[i].link];
+        const gait_drive_state drive = gait_world_drive(meter->world, i);
         const double load = gait_motor_load(meter->world, i);
-        transition->energy += h * fmax(link->motor_torque * link->rotor_rate, 0);
+        transition->energy += h * fmax(drive.torque * drive.rotor_rate, 0);
         transition->strain += share * load * load;
         transition->saturation += share * (load > GAIT_SATURATED);
     }
@@ -150,7 +148,7 @@ static gait_twist travel_of(const gait_trunk *before, const gait_transition *tra
 gait_twist gait_meter_smooth(const gait_meter *meter, gait_twist before, gait_twist now)
 {
     const gait_wiring_def *timing = &meter->task->wiring;
-    const double share = timing->period / (timing->period + SMOOTHING_STRIDES * timing->stride);
+    const double share = timing->period / (timing->period + timing->stride);
     for (int axis = 0; axis < GAIT_TWIST_AXES; axis++)
         before.axes[axis] += share * (now.axes[axis] - before.axes[axis]);
     return before;

@@ -32,15 +32,19 @@ static double square(double x)
     return x * x;
 }
 
-// How far one axis of the velocity is from the command, as a share of its top. Every robot can
-// stray, so an axis with a small command or none is held to a part of the top speed.
-static double miss(const gait_decision *decision, gait_twist_axis axis)
+// How far one axis of an error is from zero, as a share of its top command. Every robot can stray,
+// so an axis with a small command or none is held to a part of the top speed.
+static double share_of(const gait_decision *decision, gait_twist error, gait_twist_axis axis)
 {
     const double *top = decision->task->wiring.top.axes;
     const double least = axis == GAIT_TURN ? 0.25 * top[GAIT_SPEED] / decision->robot->leg_length
                                            : 0.5 * top[GAIT_SPEED];
-    return fabs(decision->transition->velocity.axes[axis] - decision->command.axes[axis]) /
-           fmax(top[axis], least);
+    return fabs(error.axes[axis]) / fmax(top[axis], least);
+}
+
+static double miss(const gait_decision *decision, gait_twist_axis axis)
+{
+    return share_of(decision, decision->error, axis);
 }
 
 double gait_progress(const gait_decision *decision)
@@ -82,15 +86,28 @@ static double progress(const gait_decision *decision)
     return fmin(speed_to_goal(decision), decision->task->speed_cap);
 }
 
-// A miss costs in proportion, so that a small one is still worth mending, and a large one more.
+// A miss costs in proportion, so that a small one is still worth mending, and a large one more. An
+// axis without a command counts for less.
+static double missed(const gait_decision *decision, gait_twist error)
+{
+    double sum = 0, weights = 0;
+    for (int axis = 0; axis < GAIT_TWIST_AXES; axis++) {
+        const double share = fmin(share_of(decision, error, (gait_twist_axis)axis), 1.5);
+        const double weight = decision->task->wiring.top.axes[axis] > 0 ? 1 : 0.25;
+        sum += weight * share * (1 + share);
+        weights += weight;
+    }
+    return sum / weights;
+}
+
+// A smoothed error answers an action late. Paying for its change too brings the credit forward, and
+// over time adds up to nothing.
 static double tracking(const gait_decision *decision)
 {
-    double missed = 0;
-    for (int axis = 0; axis < GAIT_TWIST_AXES; axis++) {
-        const double share = fmin(miss(decision, (gait_twist_axis)axis), 1.5);
-        missed += share * (1 + share) / GAIT_TWIST_AXES;
-    }
-    return gait_task_goal(decision->task)->follows ? 1 - missed : 0;
+    const double lead = decision->task->wiring.stride / decision->transition->seconds;
+    const double now = missed(decision, decision->error),
+                 before = missed(decision, decision->last_error);
+    return gait_task_goal(decision->task)->follows ? 1 - now - lead * (now - before) : 0;
 }
 
 static double alive(const gait_decision *decision)
@@ -207,12 +224,26 @@ static double scuff(const gait_decision *decision)
     return sum;
 }
 
+static double prance(const gait_decision *decision)
+{
+    const double too_high = 0.2; // leg lengths
+    const gait_robot *robot = decision->robot;
+    double sum = 0;
+    for (int leg = 0; decision->plans && leg < robot->leg_count; leg++)
+        sum +=
+            fmax(decision->sole_heights[leg] / robot->leg_length - too_high, 0) / robot->leg_count;
+    return sum;
+}
+
 static double misstep(const gait_decision *decision)
 {
     const int legs = decision->robot->leg_count;
     double sum = 0;
-    for (int leg = 0; decision->plans && leg < legs; leg++)
-        sum += decision->plans[leg].support * (1 - decision->transition->footing[leg]) / legs;
+    for (int leg = 0; decision->plans && leg < legs; leg++) {
+        const double down = decision->transition->footing[leg];
+        sum +=
+            (decision->plans[leg].support * (1 - down) + decision->plans[leg].height * down) / legs;
+    }
     return sum;
 }
 
@@ -237,7 +268,8 @@ const gait_reward_term gait_reward_terms[] = {
     {"stumble-cost", "0", "share of the time with more than the feet on the ground", stumble, true},
     {"flight-cost", "0", "share of the time with nothing on the ground", flight, true},
     {"scuff-cost", "0", "mean square of how far swinging feet are below an arc of a tenth of the leg's length", scuff, true},
-    {"misstep-cost", "0", "share of the feet that are in the air when they should bear weight", misstep, true},
+    {"prance-cost", "0", "mean height of the feet above a fifth of the leg's length", prance, true},
+    {"misstep-cost", "0", "share of the feet that are in the air when they should bear weight, or down when they should swing", misstep, true},
     {0},
 };
 // clang-format on

@@ -10,11 +10,12 @@ typedef struct {
     const gait_robot *robot;
     const gait_task_def *task;
     const gait_transition *transition;
-    gait_twist command;   // as the controller has eased it in, and smoothed like the velocity
-    double action_square; // sum of the squared actions
-    double action_jerk;   // mean square of their second difference
-    double recent_reward; // per decision, lately
-    bool called_fall;     // by the task's formula
+    gait_twist command; // as the controller has eased it in, and smoothed like the velocity
+    gait_twist error, last_error; // of the velocity from that, now and a decision ago
+    double action_square;         // sum of the squared actions
+    double action_jerk;           // mean square of their second difference
+    double recent_reward;         // per decision, lately
+    bool called_fall;             // by the task's formula
     // With a stepping reference, one of each per leg. Otherwise NULL.
     const gait_foot_plan *plans;
     const double *sole_heights; // m

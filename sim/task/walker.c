@@ -29,7 +29,7 @@ typedef struct {
     gait_binding binding;
     gait_meter meter;
     gait_rules *rules;
-    float *posture_reflex;
+    float *posture_reflex, *emphasis;
     const char *term_names[GAIT_MAX_REWARD_TERMS];
 
     memory memory;
@@ -38,7 +38,7 @@ typedef struct {
     float *past;     // the controller's
     float *last_two; // actions, for the cost of shaking
     double *biases;  // of each reading, in this episode
-    float *inputs, *outputs, *critic_view;
+    float *inputs, *outputs, *critic_view, *advice;
     float terms[GAIT_MAX_REWARD_TERMS];
     gait_joint_position *start; // scratch for a reset
 } walker;
@@ -174,6 +174,38 @@ static void compare_feet(const walker *self, gait_foot_plan *plans, double *heig
     }
 }
 
+// The command is smoothed as the velocity is, so that a robot which follows it at once has no
+// error.
+static void compare_velocity(walker *self, gait_decision *decision)
+{
+    const gait_twist before = self->memory.smoothed_command;
+    gait_twist eased = self->memory.command;
+    for (int axis = 0; axis < self->wiring->control.commands; axis++)
+        eased.axes[axis] = self->controller.command[axis];
+    decision->command = self->memory.smoothed_command =
+        gait_meter_smooth(&self->meter, before, eased);
+    for (int axis = 0; axis < GAIT_TWIST_AXES; axis++) {
+        decision->error.axes[axis] =
+            decision->transition->velocity.axes[axis] - decision->command.axes[axis];
+        decision->last_error.axes[axis] =
+            self->meter.episode.velocity.axes[axis] - before.axes[axis];
+    }
+}
+
+// A robot that falls short of its command needed more of it in the reference.
+static void advise_trims(walker *self, gait_twist error)
+{
+    const controller_wiring *control = &self->wiring->control;
+    float *trims = self->advice + control->actions + 1;
+    for (int axis = 0; axis < control->commands; axis++, trims += 2) {
+        const double top = control->highest[axis];
+        const double lack =
+            self->controller.effort * gait_clamp(-error.axes[axis] / top, -0.5, 0.5);
+        trims[0] = (float)(lack * self->memory.smoothed_command.axes[axis] / top);
+        trims[1] = (float)lack;
+    }
+}
+
 static gait_outcome judge(walker *self, gait_decision decision, gait_rng *rng)
 {
     gait_foot_plan plans[GAIT_MAX_STEPPING_LEGS];
@@ -183,11 +215,8 @@ static gait_outcome judge(walker *self, gait_decision decision, gait_rng *rng)
         decision.plans = plans;
         decision.sole_heights = heights;
     }
-    gait_twist eased = self->memory.command;
-    for (int axis = 0; axis < self->wiring->control.commands; axis++)
-        eased.axes[axis] = self->controller.command[axis];
-    decision.command = self->memory.smoothed_command =
-        gait_meter_smooth(&self->meter, self->memory.smoothed_command, eased);
+    compare_velocity(self, &decision);
+    advise_trims(self, decision.error);
     gait_outcome outcome = gait_rules_judge(self->rules, decision, rng, self->terms);
     gait_meter_add(&self->meter, decision.transition, decision.command, outcome.progress);
     const gait_episode_state *episode = &self->meter.episode;
@@ -256,8 +285,9 @@ static void destroy(gait_env *env)
     gait_world_destroy(self->world);
     gait_binding_free(&self->binding);
     gait_meter_free(&self->meter);
-    void *arrays[] = {self->posture_reflex, self->past,    self->last_two,    self->biases,
-                      self->inputs,         self->outputs, self->critic_view, self->start};
+    void *arrays[] = {self->posture_reflex, self->emphasis, self->past,    self->last_two,
+                      self->biases,         self->inputs,   self->outputs, self->critic_view,
+                      self->advice,         self->start};
     for (int i = 0; i < GAIT_COUNT(arrays); i++)
         free(arrays[i]);
     free(self);
@@ -284,6 +314,24 @@ static bool is_symmetric(const walker *self)
     return even;
 }
 
+// Under a reference the joints mostly repeat the clock, and would drown the few inputs that matter.
+static float *weigh_observations(const gait_wiring *wiring)
+{
+    const controller_wiring *control = &wiring->control;
+    const int count = gait_wiring_observations(wiring);
+    float *emphasis = GAIT_NEW(float, count);
+    for (int i = 0; i < count; i++) {
+        const int from_end = count - i;
+        const bool of_trunk =
+            i < control->readings && wiring->readings[i].quantity->spread == GAIT_PER_PART;
+        if (from_end <= control->commands + 2 * wiring->has_clock)
+            emphasis[i] = from_end <= control->commands ? 2 : 1.5F;
+        else
+            emphasis[i] = of_trunk ? 1 : 0.4F;
+    }
+    return emphasis;
+}
+
 static void describe(walker *self)
 {
     const gait_wiring *wiring = self->wiring;
@@ -294,7 +342,10 @@ static void describe(walker *self)
     if (priors)
         self->posture_reflex =
             gait_design_posture_reflex(wiring, self->robot, self->meter.standing);
+    self->emphasis = wiring->reference ? weigh_observations(wiring) : NULL;
     self->env.critic_view = self->critic_view;
+    const bool advises = wiring->reference && gait_task_goal(&self->task)->follows;
+    self->env.advice = advises ? self->advice : NULL;
     self->env.terms = self->terms;
     self->env.fault = gait_rules_fault(self->rules);
     self->env.spec = (gait_env_spec){
@@ -305,6 +356,8 @@ static void describe(walker *self)
         .period = wiring->period,
         .term_count = gait_rules_name_terms(self->rules, self->term_names),
         .term_names = self->term_names,
+        .advice_delay = advises ? wiring->control.ticks : 0,
+        .emphasis = self->emphasis,
         .priors = priors,
         .observes_actions = wiring->gives_angles && starts_with_actions && !wiring->reference,
         .observation_mirror = symmetric ? self->binding.observation_mirror : NULL,
@@ -368,6 +421,7 @@ gait_env *gait_walker_create(const gait_robot *robot, const gait_wiring *wiring,
         .inputs = GAIT_NEW(float, control->readings + control->commands),
         .outputs = GAIT_NEW(float, control->outputs),
         .critic_view = GAIT_NEW(float, wiring->critic_count),
+        .advice = GAIT_NEW(float, control->actions + CONTROLLER_TRIMS),
         .start = GAIT_NEW(gait_joint_position, robot->link_count),
     };
     if (!suits_goal(robot, task, error) || !gait_bind(&self->binding, wiring, robot, error) ||

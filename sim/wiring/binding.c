@@ -137,8 +137,9 @@ static bool mirror_actions(gait_binding *binding, const gait_wiring *wiring,
             return false;
         binding->action_mirror[o] = (gait_reflection){other, twin.sign};
     }
+    static const float trim_signs[CONTROLLER_TRIMS] = {1, 1, 1, 1, -1, 1, -1};
     for (int trim = 0, o = wiring->control.actions; trim < CONTROLLER_TRIMS; trim++, o++)
-        binding->action_mirror[o] = (gait_reflection){o, trim <= 1 + GAIT_SPEED ? 1.0F : -1.0F};
+        binding->action_mirror[o] = (gait_reflection){o, trim_signs[trim]};
     return true;
 }
 

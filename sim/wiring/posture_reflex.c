@@ -33,12 +33,13 @@ static float *design_balance(const gait_wiring *wiring, const gait_robot *robot)
     if (leans[0] == GAIT_NO_INDEX || spins[0] == GAIT_NO_INDEX)
         return NULL;
     const int actions = wiring->control.actions + controller_trim_count(&wiring->control);
-    float *weights = GAIT_NEW(float, gait_wiring_observations(wiring) * actions);
+    float *weights = NULL;
     for (int axis = 0; axis < 2 && robot->leg_count == wiring->footfall.leg_count; axis++) {
         double *per_lean = GAIT_NEW(double, 2 * robot->actuator_count),
                *per_spin = per_lean + robot->actuator_count;
-        gait_design_balance(robot, axis, per_lean, per_spin);
-        for (int o = 0; o < wiring->control.actions; o++) {
+        if (gait_design_balance(robot, axis, per_lean, per_spin) && !weights)
+            weights = GAIT_NEW(float, gait_wiring_observations(wiring) * actions);
+        for (int o = 0; weights && o < wiring->control.actions; o++) {
             const int actuator = gait_find_actuator(robot, wiring->outputs[o].name);
             const double per_target = wiring->ranges[o].span > 0 ? 1 / wiring->ranges[o].span : 0;
             weights[leans[axis] * actions + o] =

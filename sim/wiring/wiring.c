@@ -160,7 +160,9 @@ int gait_wiring_input_observation(const gait_wiring *wiring, int index)
 
 void gait_wiring_action_name(const gait_wiring *wiring, int index, char name[GAIT_INPUT_NAME_SIZE])
 {
-    static const char *const trims[] = {"trim_lift", "trim_speed", "trim_turn", "trim_side"};
+    static const char *const trims[] = {"trim_lift",      "trim_speed_gain", "trim_speed",
+                                        "trim_turn_gain", "trim_turn",       "trim_side_gain",
+                                        "trim_side"};
     const int joints = wiring->control.actions;
     (void)snprintf(name, GAIT_INPUT_NAME_SIZE, "%s",
                    index < joints ? wiring->outputs[index].name : trims[index - joints]);

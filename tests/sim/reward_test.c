@@ -15,7 +15,6 @@ static const gait_transition TRANSITION = {
     .turn = 0.05, // 0.1 rad in the robot's own time
     .off_course = -0.3,
     .drift = 0.075, // half of a plain one
-    .velocity = {{0.6, 0.25, 0.125}},
     .sag = 0.03924,
     .energy = 19.24722, // the robot's weight at its own speed
     .strain = 0.3,
@@ -23,7 +22,7 @@ static const gait_transition TRANSITION = {
     .slip = 0.04905,
     .stumbling = 0.25,
     .flight = 0.125,
-    .footing = (const double[]){0.25, 0},
+    .footing = (const double[]){0.25, 0.5},
 };
 
 static gait_task_def task_of(const char *flags)
@@ -31,7 +30,7 @@ static gait_task_def task_of(const char *flags)
     gait_task_def task;
     gait_params_reset(gait_task_params(), &task);
     set_flags(gait_task_params(), &task,
-              "progress-reward=0 forfeit-cost=0 top-speed=1 top-turn=1 top-side=0.5");
+              "progress-reward=0 forfeit-cost=0 top-speed=1 top-turn=1 top-side=0.5 stride=0.4");
     set_flags(gait_task_params(), &task, flags);
     return task;
 }
@@ -44,12 +43,13 @@ static double reward_of(const gait_robot *robot, const char *flags)
         .robot = robot,
         .task = &task,
         .transition = &TRANSITION,
-        .command = {{0.85, 0.25, -0.25}},
+        .error = {{-0.25, 0, 0.375}},
+        .last_error = {{0.25, 0.5, 0.375}},
         .action_square = 1.25,
         .action_jerk = 0.04,
         .recent_reward = -0.5,
         .plans = (const gait_foot_plan[]){{.support = 1}, {.height = 1}},
-        .sole_heights = (const double[]){0.01, lift / 2},
+        .sole_heights = (const double[]){3 * lift, lift / 2},
     };
     float terms[GAIT_MAX_REWARD_TERMS];
     return gait_reward(&decision, terms);
@@ -69,7 +69,8 @@ static const struct {
     {"progress-reward=1 goal=turn-right", -0.1},
     // It misses a quarter of the top speed and three quarters of the top side speed.
     {"progress-reward=1 goal=follow", 4 * (1 - 0.3125) / 1.962},
-    {"tracking-reward=1 goal=follow", 1 - (0.25 * 1.25 + 0.75 * 1.75) / 3},
+    // Its turn was half the top command off a decision ago, and a stride is four decisions.
+    {"tracking-reward=1 goal=follow", 1 - (0.25 * 1.25 + 0.75 * 1.75) / 3 + 4 * 0.5 * 1.5 / 3},
     {"tracking-reward=1", 0},
     {"alive-reward=3", 3},
     {"alive-reward=3 fall-tilt=10deg", 0},
@@ -95,7 +96,8 @@ static const struct {
     {"stumble-cost=1", -0.25},
     {"flight-cost=1", -0.125},
     {"scuff-cost=1", -0.25 / 2},
-    {"misstep-cost=1", -0.75 / 2},
+    {"prance-cost=1", -0.1 / 2},
+    {"misstep-cost=1", -(0.75 + 0.5) / 2},
 };
 
 static void every_term_has_its_worked_value(void **state)

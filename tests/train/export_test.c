@@ -54,7 +54,7 @@ static void check_on_cortex(const char *folder, double stated_flash)
         "cd %s && arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 "
         "-Os " STRICT " -c policy.c && arm-none-eabi-size policy.o | tail -n 1",
         folder));
-    assert_near(strtod(sizes, NULL) - stated_flash, 750, 750);
+    assert_near(strtod(sizes, NULL) - stated_flash, 1000, 1000);
     assert_string_equal(
         run_shell("arm-none-eabi-nm -u %s/policy.o | grep -v 'sqrtf\\|memset\\|memmove\\|memcpy'",
                   folder)

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "sim/task/walker.h"
 
-static const double SETTLING_SHARE = 0.35; // of a stage
+static const double SETTLING_SHARE = 0.35; // of a stage; a stop from top speed takes twice that
 
 // Shares of the top commands.
 static const gait_stage STAGES[GAIT_MAX_STAGES] = {
@@ -40,7 +40,9 @@ static void drive_stage(gait_player *player, gait_stage *stage, int steps, gait_
 {
     const gait_totals *totals = &gait_walker_meter(player->env->walker)->episode.totals;
     const int ticks = gait_walker_wiring(player->env->walker)->control.ticks;
-    const int settled = (int)ceil((1 - SETTLING_SHARE) * steps);
+    const double *asked = stage->asked.axes;
+    const bool stops = asked[GAIT_SPEED] == 0 && asked[GAIT_TURN] == 0 && asked[GAIT_SIDE] == 0;
+    const int settled = (int)ceil((1 - SETTLING_SHARE * (stops ? 2 : 1)) * steps);
     const int measured = settled < ticks ? settled : settled / ticks * ticks;
     gait_walker_steer(player->env->walker, stage->asked);
     gait_twist before = {0};

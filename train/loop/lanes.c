@@ -36,9 +36,10 @@ bool gait_lanes_fill(gait_lanes *lanes, const gait_setup *setup, gait_round roun
     lanes->outcomes = GAIT_NEW(gait_outcome, rows);
     lanes->critic_views = GAIT_NEW(float, rows * spec->critic_readings);
     lanes->next_critic_views = GAIT_NEW(float, rows * spec->critic_readings);
+    lanes->advice = GAIT_NEW(float, spec->advice_delay > 0 ? rows * spec->actions : 0);
     lanes->batch = (gait_batch){
-        round,           lanes->observations, lanes->actions,          lanes->next_observations,
-        lanes->outcomes, lanes->critic_views, lanes->next_critic_views};
+        round,           lanes->observations, lanes->actions,           lanes->next_observations,
+        lanes->outcomes, lanes->critic_views, lanes->next_critic_views, lanes->advice};
     return true;
 }
 
@@ -53,6 +54,7 @@ void gait_lanes_free(gait_lanes *lanes)
     free(lanes->actions);
     free(lanes->next_observations);
     free(lanes->outcomes);
+    free(lanes->advice);
     free(lanes->critic_views);
     free(lanes->next_critic_views);
 }
@@ -63,11 +65,10 @@ typedef struct {
     const void *learner;
 } round_job;
 
-static void copy_critic_view(const gait_env *env, float *views, size_t row)
+static void keep_row(const float *values, int count, float *rows, size_t row)
 {
-    const size_t count = (size_t)env->spec.critic_readings;
-    for (size_t i = 0; i < count; i++)
-        views[row * count + i] = env->critic_view[i];
+    for (int i = 0; values && i < count; i++)
+        rows[row * (size_t)count + (size_t)i] = values[i];
 }
 
 // Until its last step a lane writes only to its stack and its own rows, so that neighbouring lanes
@@ -93,9 +94,10 @@ static void run_lane(void *context, int index)
             lane->met_nan = true;
             return;
         }
-        copy_critic_view(env, lanes->critic_views, row);
+        keep_row(env->critic_view, env->spec.critic_readings, lanes->critic_views, row);
         lanes->outcomes[row] = env->type->step(env, action, &rng, next);
-        copy_critic_view(env, lanes->next_critic_views, row);
+        keep_row(env->critic_view, env->spec.critic_readings, lanes->next_critic_views, row);
+        keep_row(env->advice, env->spec.actions, lanes->advice, row);
         for (int i = 0; i < env->spec.term_count; i++)
             terms[i] += env->terms[i];
         float *following = row + 1 < first + horizon ? observation + inputs : lane->observation;

@@ -19,7 +19,7 @@ typedef struct {
     gait_batch batch; // a view of the arrays below
     float *observations, *actions, *next_observations;
     gait_outcome *outcomes;
-    float *critic_views, *next_critic_views;
+    float *critic_views, *next_critic_views, *advice;
 } gait_lanes;
 
 // Adds a lane at the start of an episode.
