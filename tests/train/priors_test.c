@@ -21,6 +21,7 @@ static void each_prior_has_its_switch_and_its_name(void **state)
         {"crawler-a", "learner=ps-classic", "period from the servos", 0.1},
         {"crawler-a", "learner=ps-classic scale=4", "period from the servos", 0.2},
         {"crawler-a", "learner=ps-classic period=0.3", "none", 0.3},
+        {"crawler-a", "learner=q", "none", 0.2},
         {"caterpillar", "learner=ps-classic", "period from the servos", 0.125},
     };
     for (int i = 0; i < GAIT_COUNT(cases); i++) {

@@ -6,8 +6,9 @@ enum {
     STAGES = 3,
 };
 
-// The points of the curve after which the saved policy is measured.
-static const int STAGE_ENDS[STAGES] = {1, 4, GAIT_CURVE_POINTS};
+// The points of the curve after which the saved policy is measured. None comes before the first
+// evaluation, until which the saved policy is the untrained one.
+static const int STAGE_ENDS[STAGES] = {2, 4, GAIT_CURVE_POINTS};
 
 extern const gait_lesson gait_priors_lesson;
 
@@ -38,7 +39,7 @@ const gait_lesson gait_priors_lesson = {
     .method = "Each row takes one prior away, or all of them. crawler-a has no left and right\n"
               "joints, and lies on the ground, so two priors do nothing for it. Speeds are\n"
               "in m/s, of the policy saved after so many decisions.",
-    .columns = {"after 250", "after 1,000", "after 5,000"},
+    .columns = {"after 500", "after 1,000", "after 5,000"},
     .decimals = 3,
     .seeds = 5,
     .takes_any_learner = true,
