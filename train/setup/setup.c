@@ -149,7 +149,11 @@ static bool choose_task(gait_setup *setup, const gait_options *options, gait_err
     name = name ? name : usual;
     snprintf(settings->train.task, sizeof settings->train.task, "%s",
              means_sprint(name, options) || means_no_commands(name, options) ? "sprint" : name);
-    return gait_task_read(settings->train.task, &settings->task, error);
+    const bool read = gait_task_read(settings->train.task, &settings->task, error);
+    // The adapter's states are the poses last asked for, so the joints need time to reach them.
+    if (settings->learner->kind != GAIT_LEARNS_CONTINUOUS)
+        settings->task.wiring.servo_period = false;
+    return read;
 }
 
 // A template is made to measure when it is named, and again only if a dimension changes.
