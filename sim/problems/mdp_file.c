@@ -295,7 +295,7 @@ static bool add_rules(parser *self)
 
 bool gait_mdp_parse(gait_problem *problem, const char *text, const char *file, gait_error *error)
 {
-    parser self = {.reader = {problem, file, error}};
+    parser self = {.reader = {.problem = problem, .file = file, .error = error}};
     char *table = gait_format("%s", text);
     problem->choices = problem->own_choices;
     problem->table = gait_format("%s", text);

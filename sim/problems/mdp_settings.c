@@ -240,7 +240,7 @@ static void draw_own_picture(gait_problem *problem)
         if (ends_in(&problem->mdp, kind))
             *GAIT_APPEND(problem->cells, count) = (gait_cell){.kind = kind};
     problem->columns = count <= MOST_IN_A_ROW ? count : (int)ceil(sqrt(count));
-    problem->rows = (count + problem->columns - 1) / problem->columns;
+    problem->rows = (int)ceil((double)count / problem->columns);
     while (count < problem->rows * problem->columns)
         *GAIT_APPEND(problem->cells, count) = (gait_cell){.kind = GAIT_CELL_WALL};
 }
