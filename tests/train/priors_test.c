@@ -16,7 +16,7 @@ static void each_prior_has_its_switch_and_its_name(void **state)
          0.1},
         {"quad", "learner=ps mirror=off servo-period=off", "swing, level trunk", 0.2},
         {"quad", "learner=ac priors=off", "none", 0.2},
-        {"quad", "learner=ppo", "mirror symmetry, stepping reference", 0},
+        {"quad", "learner=ppo", "mirror symmetry, posture reflex, stepping reference", 0},
         {"quad", "learner=ppo priors=off", "none", 0},
         {"crawler-a", "learner=ps-classic", "period from the servos", 0.1},
         {"crawler-a", "learner=ps-classic scale=4", "period from the servos", 0.2},
