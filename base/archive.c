@@ -112,6 +112,14 @@ void gait_archive_int(gait_archive *archive, const char *name, int *value, int l
         *value = copy;
 }
 
+void gait_archive_text(gait_archive *archive, const char *name, char *text, size_t size)
+{
+    int length = (int)strlen(text);
+    gait_archive_int(archive, "length", &length, 0, (int)size - 1);
+    GAIT_PERSIST_ARRAY(archive, name, text, length);
+    text[length] = '\0';
+}
+
 void gait_archive_nested(gait_archive *archive, const char *name, gait_archive *inner)
 {
     // What came from an older file keeps its format inside a newer one.

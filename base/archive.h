@@ -37,6 +37,8 @@ uint64_t gait_archive_hash(const gait_archive *archive);
 void gait_archive_bytes(gait_archive *archive, const char *name, void *data, size_t size);
 // For a count, index or enum: loading a value outside low..high breaks the archive instead.
 void gait_archive_int(gait_archive *archive, const char *name, int *value, int low, int high);
+// For a text in a buffer of `size` bytes.
+void gait_archive_text(gait_archive *archive, const char *name, char *text, size_t size);
 // One archive inside another. Loading replaces what `inner` owned.
 void gait_archive_nested(gait_archive *archive, const char *name, gait_archive *inner);
 

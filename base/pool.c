@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -22,6 +23,7 @@ struct gait_pool {
     atomic_bool closing;
     pthread_mutex_t lock;
     pthread_cond_t changed;
+    locale_t locale; // of the thread that made it
     int worker_count;
     pthread_t *workers;
 };
@@ -84,6 +86,7 @@ static void take_jobs(gait_pool *pool)
 static void *work(void *context)
 {
     gait_pool *pool = context;
+    uselocale(pool->locale);
     while (!pool->closing) {
         wait_until(pool, needs_workers);
         take_jobs(pool);
@@ -96,6 +99,7 @@ gait_pool *gait_pool_create(int threads)
     gait_pool *pool = GAIT_NEW(gait_pool, 1);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->changed, NULL);
+    pool->locale = uselocale((locale_t)0);
     pool->workers = GAIT_NEW(pthread_t, threads);
     // If the system grants fewer threads, the same jobs only take longer.
     while (pool->worker_count < threads - 1 &&

@@ -18,10 +18,12 @@ static void summarise_condition(const gait_study *study, int index, column_width
 {
     double *speeds = GAIT_NEW(double, study->seeds), *finals = GAIT_NEW(double, study->seeds);
     int done = 0, collapsed = 0;
+    bool by_reward = false;
     for (int i = 0; i < study->seeds; i++) {
         const gait_score score = gait_study_score(study, index * study->seeds + i);
-        speeds[i] = score.speed;
-        finals[i] = score.final_speed;
+        speeds[i] = gait_score_merit(&score);
+        finals[i] = gait_score_final_merit(&score);
+        by_reward = by_reward || score.by_reward;
         collapsed += gait_score_collapsed(&score);
         states[score.state]++;
         done += score.state == GAIT_SCORE_DONE;
@@ -36,10 +38,10 @@ static void summarise_condition(const gait_study *study, int index, column_width
         gait_json_text(row, "robot", condition->subject);
         gait_json_text(row, "condition", condition->label);
         gait_json_int(row, "done", done);
-        gait_json_real(row, "speed", speed.median);
-        gait_json_real(row, "speed_low", speed.low);
-        gait_json_real(row, "speed_high", speed.high);
-        gait_json_real(row, "final_speed", final);
+        gait_json_real(row, by_reward ? "reward" : "speed", speed.median);
+        gait_json_real(row, by_reward ? "reward_low" : "speed_low", speed.low);
+        gait_json_real(row, by_reward ? "reward_high" : "speed_high", speed.high);
+        gait_json_real(row, by_reward ? "final_reward" : "final_speed", final);
         gait_json_int(row, "collapsed", collapsed);
         json_array_append_new(rows, row);
         return;
@@ -51,6 +53,8 @@ static void summarise_condition(const gait_study *study, int index, column_width
     if (done > 0)
         printf(" %8.3f  %-16s %8.3f", gait_shown(speed.median, 3), interval, gait_shown(final, 3));
     free(interval);
+    if (by_reward)
+        fputs("  (reward per decision)", stdout);
     if (collapsed > 0)
         printf("  (%d collapsed)", collapsed);
     putchar('\n');

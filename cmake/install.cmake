@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 file(GLOB library_sources CONFIGURE_DEPENDS library/*.c)
 add_library(libgaitlab SHARED ${library_sources})
-target_link_libraries(libgaitlab PRIVATE gait_train)
+target_link_libraries(libgaitlab PRIVATE ${top_library})
 target_include_directories(libgaitlab PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/library/include>)
 set_target_properties(libgaitlab PROPERTIES OUTPUT_NAME gaitlab EXPORT_NAME gaitlab
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
@@ -40,6 +40,12 @@ file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_I
 configure_file(cmake/gaitlab.pc.in generated/gaitlab.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/generated/gaitlab.pc
   DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# The Python package, which pyproject.toml asks for by its component's name.
+set(python COMPONENT python EXCLUDE_FROM_ALL)
+install(DIRECTORY library/python/gaitlab DESTINATION . ${python} PATTERN __pycache__ EXCLUDE)
+install(PROGRAMS $<TARGET_FILE:libgaitlab> RENAME libgaitlab.so DESTINATION gaitlab ${python})
+install(DIRECTORY assets/ DESTINATION gaitlab/share/gaitlab ${python})
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

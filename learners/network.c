@@ -30,10 +30,20 @@ static void hold_blas_to_one_thread(void)
         blas_thread_shutdown_();
 }
 
+static pthread_once_t blas_settled = PTHREAD_ONCE_INIT;
+
+static void change_nothing(void)
+{
+}
+
+void gait_leave_blas_alone(void)
+{
+    pthread_once(&blas_settled, change_nothing);
+}
+
 static bool prepare_blas(gait_error *error)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, hold_blas_to_one_thread);
+    pthread_once(&blas_settled, hold_blas_to_one_thread);
     if (openblas_get_parallel() == OPENBLAS_SEQUENTIAL)
         return gait_fail(error, "the serial build of OpenBLAS gives wrong products when threads "
                                 "share it; install libopenblas0-pthread");

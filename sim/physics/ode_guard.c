@@ -1,6 +1,7 @@
 #include "sim/physics/ode_guard.h"
 
 #include "base/memory.h"
+#include "sim/physics/ode_handlers.h"
 #include "sim/physics/presolve.h"
 
 #include <dlfcn.h>
@@ -10,6 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct {
+    void *start;
+    size_t size;
+} allocation;
+
 struct gait_ode_guard {
     dWorldID world;
     dThreadingImplementationID threading; // ODE's default is shared, and unsafe between worlds
@@ -17,37 +23,49 @@ struct gait_ode_guard {
     gait_step_result result;
     jmp_buf *escape; // set during a step
     // What ODE holds for stepping. After a broken step it cannot release that without asserting.
-    void **blocks;
+    allocation *blocks;
     int block_count;
 };
 
 // ODE's handlers are process-wide, but they are called on the thread that is at work.
 static _Thread_local gait_ode_guard *working;
 
+typedef struct {
+    dAllocFunction *allocate;
+    dFreeFunction *release;
+    dMessageFunction *message, *assertion;
+} handlers;
+
+static pthread_mutex_t handlers_lock = PTHREAD_MUTEX_INITIALIZER;
+static int handler_takers;
+static handlers hosts; // that ours stand in for
+
 static void *on_allocate(size_t size)
 {
-    void *block = gait_alloc(size, 1);
+    void *block = hosts.allocate ? hosts.allocate(size) : gait_alloc(size, 1);
     if (working)
-        *GAIT_APPEND(working->blocks, working->block_count) = block;
+        *GAIT_APPEND(working->blocks, working->block_count) = (allocation){block, size};
     return block;
 }
 
 static void on_free(void *block, size_t size)
 {
-    (void)size;
     for (int i = 0; working && i < working->block_count; i++) {
-        if (working->blocks[i] == block) {
+        if (working->blocks[i].start == block) {
             working->blocks[i] = working->blocks[--working->block_count];
             break;
         }
     }
-    free(block);
+    if (hosts.release)
+        hosts.release(block, size);
+    else
+        free(block);
 }
 
 static void on_message(int number, const char *format, va_list arguments)
 {
-    (void)format;
-    (void)arguments;
+    if (!working && hosts.message)
+        hosts.message(number, format, arguments);
     if (working && number == d_ERR_LCP)
         working->result = GAIT_STEP_UNSOLVED;
 }
@@ -55,10 +73,12 @@ static void on_message(int number, const char *format, va_list arguments)
 // Returning from here aborts, which is right outside a step, where the fault can only be ours.
 static void on_assertion(int number, const char *format, va_list arguments)
 {
-    (void)number;
     if (working && working->escape)
         longjmp(*working->escape, 1);
-    (void)vfprintf(stderr, format, arguments);
+    if (hosts.assertion)
+        hosts.assertion(number, format, arguments);
+    else
+        (void)vfprintf(stderr, format, arguments);
 }
 
 // ODE has no hook between building a step's matrix and solving it, but libode calls its solver by
@@ -96,12 +116,37 @@ void gait_ode_on_solve(void *arena, unsigned count, double *matrix, struct gait_
     gait_presolve_expand(working->presolve, &whole);
 }
 
+static void install(handlers set)
+{
+    dSetAllocHandler(set.allocate);
+    dSetFreeHandler(set.release);
+    dSetMessageHandler(set.message);
+    dSetDebugHandler(set.assertion);
+}
+
+void gait_ode_take_handlers(void)
+{
+    pthread_mutex_lock(&handlers_lock);
+    if (handler_takers++ == 0) {
+        hosts = (handlers){dGetAllocHandler(), dGetFreeHandler(), dGetMessageHandler(),
+                           dGetDebugHandler()};
+        install((handlers){on_allocate, on_free, on_message, on_assertion});
+    }
+    pthread_mutex_unlock(&handlers_lock);
+}
+
+void gait_ode_return_handlers(void)
+{
+    pthread_mutex_lock(&handlers_lock);
+    if (--handler_takers == 0)
+        install(hosts);
+    pthread_mutex_unlock(&handlers_lock);
+}
+
 static void start_ode(void)
 {
-    dSetAllocHandler(on_allocate);
-    dSetFreeHandler(on_free);
-    dSetMessageHandler(on_message);
-    dSetDebugHandler(on_assertion);
+    if (dGetAllocHandler() != on_allocate) // so this is our own program
+        gait_ode_take_handlers();
     dInitODE2(0);
 }
 
@@ -141,7 +186,7 @@ void gait_ode_guard_destroy(gait_ode_guard *guard)
         dThreadingFreeImplementation(guard->threading);
     working = NULL;
     for (int i = 0; i < guard->block_count; i++)
-        free(guard->blocks[i]);
+        on_free(guard->blocks[i].start, guard->blocks[i].size);
     free(guard->blocks);
     gait_presolve_destroy(guard->presolve);
     free(guard);

@@ -2,13 +2,11 @@
 #include "train/loop/trainer_state.h"
 
 #include "base/clock.h"
-#include "base/csv.h"
 #include "base/memory.h"
 #include "train/run/manifest.h"
+#include "train/run/metrics.h"
 #include "train/run/run.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static const double SAVE_EVERY = 2;      // s, at the least
@@ -62,44 +60,13 @@ static bool write_policy(const gait_trainer *trainer, const char *folder, gait_e
     return gait_folder_save(folder, GAIT_POLICY_KIND, gait_run_persist_policy, &view, error);
 }
 
-static void write_cell(FILE *stream, double value)
-{
-    fputc(',', stream);
-    if (!isnan(value))
-        fprintf(stream, "%.6g", value);
-}
-
-static bool write_metrics(const gait_history *history, const char *folder, gait_error *error)
-{
-    gait_text_buffer buffer;
-    FILE *stream = gait_text_open(&buffer);
-    fputs("steps,speed,best_speed,training_speed,reward,falls,trial_reward,trial_miss", stream);
-    for (int term = 0; term < history->term_count; term++) {
-        fputc(',', stream);
-        gait_csv_text(stream, history->term_names[term]);
-    }
-    for (int i = 0; i < history->curve_count; i++) {
-        const gait_curve_point *point = &history->curve[i];
-        fprintf(stream, "\n%" PRId64 ",%.6g,%.6g,%.6g,%.6g,%" PRId64, point->steps, point->speed,
-                point->best_speed, point->training_speed, point->reward, point->falls);
-        write_cell(stream, point->score.reward);
-        write_cell(stream, point->score.miss);
-        for (int term = 0; term < history->term_count; term++)
-            write_cell(stream, point->terms[term]);
-    }
-    fputc('\n', stream);
-    char *text = gait_text_take(&buffer);
-    const bool written = gait_folder_write(folder, GAIT_METRICS_FILE, text, error);
-    free(text);
-    return written;
-}
-
 // The checkpoint goes last. After a kill the others can only be ahead of it, and a resumed run
 // catches up with them.
 static bool write_results(gait_trainer *trainer, const char *folder, gait_error *error)
 {
     const double began = gait_clock_now();
-    if (!write_policy(trainer, folder, error) || !write_metrics(&trainer->history, folder, error) ||
+    if (!write_policy(trainer, folder, error) ||
+        !gait_metrics_write(&trainer->history, folder, error) ||
         !gait_folder_save(folder, GAIT_CHECKPOINT_KIND, persist_checkpoint, trainer, error))
         return false;
     const double now = gait_clock_now();

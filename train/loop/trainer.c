@@ -204,40 +204,14 @@ static void tally_round(gait_trainer *trainer)
     const int64_t steps = round_steps(trainer);
     const gait_outcome *outcomes = trainer->lanes.outcomes;
     for (const gait_outcome *outcome = outcomes; outcome < outcomes + steps; outcome++) {
-        trainer->tally.progress += outcome->progress;
-        trainer->tally.reward += outcome->reward;
-        trainer->tally.falls += outcome->ending == GAIT_FALLEN;
+        gait_tally_outcome(&trainer->tally, *outcome);
         trainer->progress.episodes += outcome->ending != GAIT_RUNNING;
         trainer->progress.divergences += outcome->ending == GAIT_DIVERGED;
     }
     for (int lane = 0; lane < trainer->lanes.count; lane++)
         for (int i = 0; i < spec_of(trainer)->term_count; i++)
             trainer->tally.terms[i] += trainer->lanes.items[lane].terms[i];
-    trainer->tally.steps += steps;
     trainer->progress.steps += steps;
-}
-
-static void add_to_curve(gait_trainer *trainer, const gait_policy *policy)
-{
-    const gait_env_spec *spec = spec_of(trainer);
-    const gait_tally *tally = &trainer->tally;
-    gait_history *history = &trainer->history;
-    gait_curve_point point = {
-        .steps = policy->steps,
-        .speed = policy->speed,
-        .best_speed = gait_trainer_best(trainer)->speed,
-        .training_speed =
-            tally->progress / (double)tally->steps * gait_decisions_per_unit_time(spec),
-        .reward = tally->reward / (double)tally->steps,
-        .falls = tally->falls,
-        .score = policy->score,
-    };
-    for (int i = 0; i < spec->term_count; i++) {
-        const int place = gait_history_term(history, spec->term_names[i]);
-        if (place != GAIT_NO_INDEX)
-            point.terms[place] = (float)(tally->terms[i] / (double)tally->steps);
-    }
-    *GAIT_APPEND(history->curve, history->curve_count) = point;
 }
 
 // Evaluation lives on a share of training, so the untrained policy has to wait for its trial. It
@@ -274,7 +248,8 @@ static bool evaluate(gait_trainer *trainer, gait_error *error)
     const bool evaluated = gait_selector_evaluate(trainer->selector, &policy,
                                                   trainer->progress.limits.until_speed, error);
     if (evaluated && !isnan(policy.speed)) {
-        add_to_curve(trainer, &policy);
+        gait_tally_plot(&trainer->tally, spec_of(trainer), &policy,
+                        gait_trainer_best(trainer)->speed, &trainer->history);
         gait_history_keep(&trainer->history, &policy);
         trainer->tally = (gait_tally){0};
     }

@@ -4,16 +4,10 @@
 
 #include "train/loop/lanes.h"
 #include "train/loop/selector.h"
+#include "train/loop/tally.h"
 #include "train/loop/trainer.h"
 #include "train/run/folder.h"
 #include "train/setup/failures.h"
-
-// Training since the last evaluation.
-typedef struct {
-    int64_t steps, falls;
-    double progress, reward;
-    double terms[GAIT_MAX_REWARD_TERMS];
-} gait_tally;
 
 struct gait_trainer {
     gait_setup *setup;

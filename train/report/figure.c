@@ -16,6 +16,7 @@ static int panel_size(const gait_report *report, int first)
     const gait_report_group *groups = report->groups + first;
     int count = 1;
     while (count < MOST_CURVES && first + count < report->count &&
+           groups[count].by_reward == groups[0].by_reward &&
            strcmp(groups[count].condition.subject, groups[0].condition.subject) == 0)
         count++;
     return count;
@@ -25,7 +26,7 @@ static int panel_size(const gait_report *report, int first)
 static gait_estimate bar_of(const gait_report_group *group)
 {
     const gait_estimate speed = group->speed;
-    if (!group->is_robot)
+    if (!group->is_robot || group->by_reward)
         return speed;
     return (gait_estimate){gait_shown(speed.median, 3), gait_shown(speed.low, 3),
                            gait_shown(speed.high, 3)};
@@ -44,7 +45,8 @@ static void plot_groups(gait_figure *figure, const gait_report_group *groups, in
                                     : gait_format("%s", name);
         bars[i] = (gait_plot_bar){NULL, names[i], bar_of(group)};
     }
-    const char *measure = groups->is_robot ? "speed (m/s)" : "reward per decision";
+    const char *measure =
+        groups->is_robot && !groups->by_reward ? "speed (m/s)" : "reward per decision";
     char title[160];
     snprintf(title, sizeof title, "%s: learning", groups->condition.subject);
     gait_plot_curves(figure, (gait_plot_labels){title, "decisions", measure}, curves, count);

@@ -1,6 +1,7 @@
 #include "train/report/report.h"
 
 #include "base/memory.h"
+#include "train/run/guest.h"
 #include "train/study/identity.h"
 
 #include <stdlib.h>
@@ -26,7 +27,9 @@ static void pool_curves(gait_report_group *group)
             while (passed[i] < group->runs[i].history.curve_count &&
                    curve[passed[i]].steps <= steps)
                 passed[i]++;
-            speeds[i] = passed[i] ? curve[passed[i] - 1].speed : NAN;
+            speeds[i] = !passed[i]         ? NAN
+                        : group->by_reward ? curve[passed[i] - 1].score.reward
+                                           : curve[passed[i] - 1].speed;
         }
         group->steps[point] = (double)steps;
         group->speeds[point] = gait_estimate_of(speeds, group->run_count);
@@ -39,12 +42,12 @@ static void pool_scores(gait_report_group *group)
 {
     double *speeds = GAIT_NEW(double, group->run_count);
     for (int i = 0; i < group->run_count; i++) {
-        speeds[i] = group->runs[i].score.final_speed;
+        speeds[i] = gait_score_final_merit(&group->runs[i].score);
         group->collapsed += gait_score_collapsed(&group->runs[i].score);
     }
     group->final_speed = gait_estimate_of(speeds, group->run_count);
     for (int i = 0; i < group->run_count; i++)
-        speeds[i] = group->runs[i].score.speed;
+        speeds[i] = gait_score_merit(&group->runs[i].score);
     group->speed = gait_estimate_of(speeds, group->run_count);
     group->typical = -1;
     double nearest = INFINITY;
@@ -69,7 +72,9 @@ typedef struct {
 static gait_condition name_loose_run(const gait_setup *setup)
 {
     gait_options options = {0};
-    gait_options_add(&options, "learner", setup->settings.learner->name);
+    gait_options_add(&options, "learner",
+                     setup->settings.learner == &gait_guest ? setup->settings.train.learner
+                                                            : setup->settings.learner->name);
     for (int i = 0; i < setup->options.count; i++) {
         const gait_option *option = &setup->options.items[i];
         if (strcmp(option->name, "seed") != 0 && strcmp(option->name, "learner") != 0)
@@ -165,6 +170,7 @@ static void place_entries(gait_report *report, entry *entries, int count)
         }
         for (entry *item = &entries[first]; item < entries + count; item++) {
             if (item->run.folder && (item->identity ? item : usual)->identity == model->identity) {
+                group->by_reward = group->by_reward || item->run.score.by_reward;
                 *GAIT_APPEND(group->runs, group->run_count) = item->run;
                 item->run.folder = NULL;
             }

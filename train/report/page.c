@@ -69,7 +69,8 @@ static void write_conditions(const gait_report *report, FILE *out)
 {
     fprintf(out,
             "<h2>Results</h2>\n<p>Each saved policy ran %d new episodes. Speed is the median over "
-            "seeds, in m/s (for a textbook problem, reward per decision). Low and high bound its "
+            "seeds, in m/s (under a reward formula or for a textbook problem, "
+            "reward per decision). Low and high bound its "
             "95%% confidence interval; under six seeds they are the lowest and highest run. "
             "Final is the speed of the last policy evaluated in training; a run has collapsed if "
             "that is under half its saved policy's. Click a heading to sort.</p>\n",
@@ -102,7 +103,7 @@ static void write_runs(const gait_report *report, FILE *out)
           out);
     begin_table(out, (const char *const[]){"Robot", "Condition", "Seed", "Decisions", "Speed",
                                            "Final", "Cost of transport", "Falls (%)", "Verdict",
-                                           "Command", NULL});
+                                           "Reward", "Its terms", "Command", NULL});
     for (int i = 0; i < report->count; i++) {
         const gait_report_group *group = &report->groups[i];
         for (int k = 0; k < group->run_count; k++) {
@@ -115,6 +116,8 @@ static void write_runs(const gait_report *report, FILE *out)
             number_cell(out, run->score.cost_of_transport, 2);
             number_cell(out, 100 * run->score.fall_rate, 0);
             element(out, "td", run->score.verdict);
+            number_cell(out, run->score.reward, 3);
+            element(out, "td", run->score.terms);
             fputs("<td>", out);
             element(out, "code", run->command ? run->command : "");
         }

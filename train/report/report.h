@@ -20,6 +20,7 @@ typedef struct {
     gait_condition condition;
     uint64_t identity; // of its robot and settings; 0 if none of its runs could be read
     bool is_robot;
+    bool by_reward;     // its speeds below are rewards, as its task has its own
     gait_priors priors; // empty if that is not known
     gait_report_run *runs;
     int run_count;

@@ -4,6 +4,7 @@
 #include "robots/servo_sheet.h"
 #include "train/run/folder.h"
 #include "train/run/format_1.h"
+#include "train/run/guest.h"
 #include "train/run/json.h"
 
 #include <inttypes.h>
@@ -168,7 +169,8 @@ static bool read_section(gait_settings *settings, const gait_section *section, j
 static bool read_settings(gait_settings *settings, const json_t *json, gait_error *error)
 {
     const char *name = text_of(json_object_get(json_object_get(json, "train"), "learner"));
-    const gait_learner_type *learner = gait_learner_find(name, error);
+    const gait_learner_type *learner =
+        gait_names_guest(name) ? &gait_guest : gait_learner_find(name, error);
     if (!learner || !gait_settings_choose(settings, learner, error))
         return false;
     gait_section section;

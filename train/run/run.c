@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "train/run/folder.h"
+#include "train/run/guest.h"
 #include "train/run/manifest.h"
 #include "train/run/shell.h"
 
@@ -74,6 +75,8 @@ bool gait_run_is_training(const gait_run *run)
 
 char *gait_run_command(const gait_run *run)
 {
+    if (run->setup->settings.learner == &gait_guest)
+        return gait_format("# trained by another program");
     char *line = gait_format("gaitlab train");
     gait_shell_append(&line, run->setup->subject);
     for (int i = 0; i < run->setup->options.count; i++) {

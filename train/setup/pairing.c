@@ -61,6 +61,8 @@ gait_env *gait_pair_learner(const gait_learner_type *learner, gait_env *env, con
                             const gait_adapter_def *adapter, gait_error *error)
 {
     gait_error reason;
+    if (!learner->act) // it is in another program, which has its own limits
+        return env;
     if (fits(learner, &env->spec, adapter, &reason))
         return learner->kind == GAIT_LEARNS_DISCRETE && is_robot(&env->spec)
                    ? gait_adapter_create(env, adapter)

@@ -43,14 +43,6 @@ bool gait_study_owns(const char *folder, const char *name)
            (strcmp(name, GAIT_RESULTS_FILE) == 0 && gait_study_exists(folder));
 }
 
-static void persist_text(gait_archive *archive, const char *name, char *text, size_t size)
-{
-    int length = (int)strlen(text);
-    gait_archive_int(archive, "length", &length, 0, (int)size - 1);
-    GAIT_PERSIST_ARRAY(archive, name, text, length);
-    text[length] = '\0';
-}
-
 static void persist_study(void *context, gait_archive *archive)
 {
     gait_study *study = context;
@@ -63,8 +55,8 @@ static void persist_study(void *context, gait_archive *archive)
         study->conditions = GAIT_NEW(gait_condition, study->condition_count);
     for (int i = 0; i < study->condition_count; i++) {
         gait_condition *condition = &study->conditions[i];
-        persist_text(archive, "subject", condition->subject, sizeof condition->subject);
-        persist_text(archive, "label", condition->label, sizeof condition->label);
+        gait_archive_text(archive, "subject", condition->subject, sizeof condition->subject);
+        gait_archive_text(archive, "label", condition->label, sizeof condition->label);
         if (!study->format_1)
             GAIT_PERSIST(archive, "key", condition->key);
     }
@@ -134,18 +126,9 @@ static uint64_t policy_stamp(const gait_study *study, int cell)
 
 static void persist_score(gait_score *score, uint64_t *stamp, gait_archive *archive)
 {
-    int state = (int)score->state;
-    gait_archive_int(archive, "state", &state, GAIT_SCORE_DONE, GAIT_SCORE_FAILED);
-    score->state = (gait_score_state)state;
-    GAIT_PERSIST(archive, "steps", score->steps);
-    GAIT_PERSIST(archive, "speed", score->speed);
-    GAIT_PERSIST(archive, "cost of transport", score->cost_of_transport);
-    GAIT_PERSIST(archive, "fall rate", score->fall_rate);
-    persist_text(archive, "verdict", score->verdict, sizeof score->verdict);
-    if (gait_archive_is_format_1(archive))
-        return;
-    GAIT_PERSIST(archive, "final speed", score->final_speed);
-    GAIT_PERSIST(archive, "policy", *stamp);
+    gait_score_persist(score, archive);
+    if (!gait_archive_is_format_1(archive))
+        GAIT_PERSIST(archive, "policy", *stamp);
 }
 
 // Beside the run folder, since a cell may fail before it has one.
@@ -198,7 +181,7 @@ bool gait_study_record(const gait_study *study, int cell, gait_score *score, gai
 void gait_score_csv_header(FILE *out)
 {
     fputs("robot,condition,seed,state,steps,speed,cost_of_transport,fall_rate,verdict,run,final_"
-          "speed\n",
+          "speed,reward,final_reward\n",
           out);
 }
 
@@ -225,5 +208,7 @@ void gait_score_csv_row(FILE *out, const gait_condition *condition, int64_t seed
     fputc(',', out);
     gait_csv_text(out, run_folder);
     add_measure(out, score->final_speed);
+    add_measure(out, score->reward);
+    add_measure(out, score->final_reward);
     fputc('\n', out);
 }
