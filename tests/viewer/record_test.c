@@ -142,11 +142,11 @@ static void a_controller_is_filmed_for_as_long_as_its_drive(void **state)
 {
     (void)state;
     succeeds(run_gaitlab("train quad --steps 0 --out driven"));
-    succeeds(run_gaitlab("record driven --drive '1.5:stop 1.5:forward' --fps 4 --width 240 "
+    succeeds(run_gaitlab("record driven --drive '1.5:stop 1.5:forward' --fps 6 --width 240 "
                          "--captions off -o drive.gif"));
     const film drive = decode("drive.gif");
-    assert_int_equal(drive.frames, 12);
-    assert_true(stir(&drive, 4) < 0.2 && stir(&drive, 10) > 0.3);
+    assert_int_equal(drive.frames, 18);
+    assert_true(stir(&drive, 6) + stir(&drive, 7) < (stir(&drive, 15) + stir(&drive, 16)) / 3);
     release(drive);
 
     succeeds(run_gaitlab("record driven --strip --width 640 -o strip.png"));

@@ -305,12 +305,17 @@ static void back_from_your_own_robot_is_the_last_bundled_one(void **state)
 
 static void a_robot_that_does_not_suit_is_passed_over(void **state)
 {
-    (void)state;
-    begin("quad", "", "quad");
-    gait_press_key(&session, 'n'); // the biped has no written gait
-    next_frame();
-    assert_string_equal(gait_session_racer(&session)->actor.robot->name, "caterpillar");
-    assert_int_equal(session.trouble.status, GAIT_OK);
+    // The biped comes first. It has no written gait, and only ppo can balance it.
+    static const char *const cases[][3] = {
+        {"", "quad", "caterpillar"}, {"ac,ps", "", "caterpillar"}, {"ppo", "", "biped"}};
+    for (int i = 0; i < GAIT_COUNT(cases); i++) {
+        begin("quad", cases[i][0], cases[i][1]);
+        gait_press_key(&session, 'n');
+        next_frame();
+        assert_string_equal(gait_session_racer(&session)->actor.robot->name, cases[i][2]);
+        assert_int_equal(session.trouble.status, GAIT_OK);
+        assert_int_equal(end(state), 0);
+    }
 }
 
 static void varied_racers_differ_in_that_flag_their_name_and_their_colour(void **state)

@@ -171,8 +171,8 @@ static void a_slider_a_push_and_a_jam_are_recorded_and_a_swap_saves_them(void **
     xdotool("key 4 8"); // the dials take the world's place
     drag(friction, (gait_point){card.x - 5, friction.y});
     xdotool("key j k n");
-    await_title("biped");
-    await("test -d runs/biped-ac-1 && echo there", "there");
+    await_title("caterpillar");
+    await("test -d runs/caterpillar-ac-1 && echo there", "there");
     quit();
 
     gait_error error;
@@ -233,6 +233,30 @@ static void a_watched_run_ends_as_it_does_headless(void **state)
                      0);
 }
 
+// Each window closes after a few decisions, in place of the thousands that the class watches.
+static void the_class_exercise_runs(void **state)
+{
+    (void)state;
+    char *page = gait_format("%s", file_text(GAIT_SOURCE_DIR "/docs/classroom.md"));
+    int commands = 0;
+    for (char *rest = page; rest;) {
+        char *line = strsep(&rest, "\n");
+        if (strncmp(line, "gaitlab ", strlen("gaitlab ")) != 0)
+            continue;
+        char *limit = strstr(line, " --steps "); // which comes last
+        if (limit)
+            *limit = '\0';
+        const command_result result =
+            run_gaitlab("%s %s", line + strlen("gaitlab "),
+                        strstr(line, "gaitlab watch") ? "--steps 2 --close " SIZE : "");
+        if (result.status != 0)
+            fail_msg("%s: %s", line, result.err);
+        commands++;
+    }
+    assert_true(commands >= 6);
+    free(page);
+}
+
 static void without_a_window_it_names_what_works(void **state)
 {
     (void)state;
@@ -259,6 +283,7 @@ int main(void)
                                   stop_viewer),
         cmocka_unit_test_teardown(a_broken_file_shows_its_error_until_it_is_mended, stop_viewer),
         cmocka_unit_test(a_watched_run_ends_as_it_does_headless),
+        cmocka_unit_test(the_class_exercise_runs),
         cmocka_unit_test(without_a_window_it_names_what_works),
     };
     return cmocka_run_group_tests(tests, start_server, stop_server);

@@ -28,10 +28,11 @@ static double value_at(const gait_curve_point *point, int series)
     }
 }
 
-static bool has_values(const gait_curve *curve)
+// True if some value has that sign.
+static bool reaches(const gait_curve *curve, int sign)
 {
     for (int i = 0; i < curve->count; i++)
-        if (fabs(curve->y[i].median) > 0)
+        if (sign * curve->y[i].median > 0)
             return true;
     return false;
 }
@@ -42,8 +43,9 @@ void gait_report_rewards(const gait_history *history, FILE *out)
     const int count = history->curve_count;
     double *steps = GAIT_NEW(double, count);
     gait_estimate *values = GAIT_NEW(gait_estimate, SERIES * count);
-    gait_curve curves[SERIES];
-    int end = 0; // of the curves, which leave out terms that are always 0
+    // Costs are small beside gains, so they have a scale of their own.
+    gait_curve totals[TERMS], gains[GAIT_MAX_REWARD_TERMS], costs[GAIT_MAX_REWARD_TERMS];
+    int gain_count = 0, cost_count = 0;
     for (int series = 0; series < TERMS + history->term_count; series++) {
         gait_estimate *own = values + series * count;
         for (int i = 0; i < count; i++) {
@@ -51,25 +53,36 @@ void gait_report_rewards(const gait_history *history, FILE *out)
             steps[i] = (double)history->curve[i].steps;
             own[i] = (gait_estimate){value, value, value};
         }
-        curves[end] =
-            (gait_curve){series < TERMS ? names[series] : history->term_names[series - TERMS],
-                         count, steps, own};
-        end += series < TERMS || has_values(&curves[end]);
+        const gait_curve curve = {series < TERMS ? names[series]
+                                                 : history->term_names[series - TERMS],
+                                  count, steps, own};
+        if (series < TERMS)
+            totals[series] = curve;
+        else if (reaches(&curve, 1))
+            gains[gain_count++] = curve;
+        else if (reaches(&curve, -1))
+            costs[cost_count++] = curve;
     }
-    const bool tracks = has_values(&curves[MISS]);
-    gait_figure figure = gait_figure_begin(out, 1 + (end > TERMS) + tracks);
-    gait_plot_curves(&figure, (gait_plot_labels){"Reward", "decisions", "reward per decision"},
-                     curves, has_values(&curves[TRIAL]) ? 2 : 1);
-    if (end > TERMS)
-        gait_plot_curves(
-            &figure,
-            (gait_plot_labels){"Its terms, in training", "decisions", "reward per decision"},
-            curves + TERMS, end - TERMS);
-    if (tracks)
-        gait_plot_curves(&figure,
-                         (gait_plot_labels){"Tracking error, at the worst stage of the tour",
-                                            "decisions", "% of the top command"},
-                         &curves[MISS], 1);
+    const char *const unit = "reward per decision";
+    const struct {
+        gait_plot_labels labels;
+        const gait_curve *curves;
+        int count;
+    } panels[] = {
+        {{"Reward", "decisions", unit}, totals, 2},
+        {{"Tracking error, at the worst stage of the tour", "decisions", "% of the top command"},
+         &totals[MISS],
+         reaches(&totals[MISS], 1)},
+        {{"Terms that pay, in training", "decisions", unit}, gains, gain_count},
+        {{"Terms that cost, in training", "decisions", unit}, costs, cost_count},
+    };
+    int shown = 0;
+    for (int i = 0; i < GAIT_COUNT(panels); i++)
+        shown += panels[i].count > 0;
+    gait_figure figure = gait_figure_begin(out, shown);
+    for (int i = 0; i < GAIT_COUNT(panels); i++)
+        if (panels[i].count > 0)
+            gait_plot_curves(&figure, panels[i].labels, panels[i].curves, panels[i].count);
     gait_figure_end(&figure);
     free(values);
     free(steps);

@@ -46,6 +46,8 @@ double gait_text_width(gait_canvas *canvas, gait_type type, const char *text);
 // One line, midway up `rect`, and cut short with an ellipsis if it is too wide. Returns its width.
 double gait_draw_text(gait_canvas *canvas, gait_rect rect, gait_type type, const char *format, ...)
     GAIT_PRINTF(4, 5);
+// One line, in smaller type if that is needed for it to fit.
+void gait_draw_fitted(gait_canvas *canvas, gait_rect rect, gait_type type, const char *text);
 // Wraps text to the width of `rect` and returns the height that it needs. Lines below `rect` are
 // left out, so a height of 0 only measures.
 double gait_draw_paragraph(gait_canvas *canvas, gait_rect rect, gait_type type, const char *text);

@@ -10,6 +10,7 @@ enum {
 };
 
 static const double LINE_SPACING = 1.4;
+static const double SMALLEST_TYPE = 8;    // points
 static const double HALF_CAPITAL = 0.365; // of the type size: from the middle to the baseline
 static const char ELLIPSIS[] = "…";
 
@@ -82,6 +83,13 @@ double gait_draw_text(gait_canvas *canvas, gait_rect rect, gait_type type, const
         pen += glyph.advance;
     }
     return width;
+}
+
+void gait_draw_fitted(gait_canvas *canvas, gait_rect rect, gait_type type, const char *text)
+{
+    while (type.size > SMALLEST_TYPE && gait_text_width(canvas, type, text) > rect.width)
+        type.size--;
+    gait_draw_text(canvas, rect, type, "%s", text);
 }
 
 double gait_draw_paragraph(gait_canvas *canvas, gait_rect rect, gait_type type, const char *text)

@@ -84,8 +84,8 @@ void gait_draw_gaussians(gait_canvas *canvas, gait_rect rect, const gait_racer *
         if (height > 2.5 * NAME_HEIGHT) {
             const gait_rect words = gait_cut_top(&cell, NAME_HEIGHT + (columns == 1 ? 4 : 0));
             const gait_wiring *wiring = racer->feed->setup->wiring;
-            gait_draw_text(canvas, words, GAIT_SMALL, "%s",
-                           wiring ? wiring->outputs[i].name : "action");
+            gait_draw_fitted(canvas, words, GAIT_SMALL,
+                             wiring ? wiring->outputs[i].name : "action");
             if (columns == 1)
                 gait_draw_text(canvas, words, gait_aligned(GAIT_SMALL, GAIT_ALIGN_RIGHT),
                                "μ %.2f   σ %.2f   a %.2f", joint->mean, joint->deviation,

@@ -147,8 +147,8 @@ void gait_draw_credit(gait_canvas *canvas, gait_rect rect, const gait_racer *rac
         const double top = rect.y + rect.height - height;
         gait_draw_box(canvas, (gait_rect){x + 0.1 * width, top, 0.8 * width, height}, 0, colour);
         if (share->credit != 0 && width > 48)
-            gait_draw_text(canvas, (gait_rect){x, top - ROW, width, ROW}, type, "%.2g",
-                           share->credit);
+            gait_draw_text(canvas, (gait_rect){x, top - ROW, width, ROW}, type,
+                           fabs((double)share->credit) < 10 ? "%.2g" : "%.0f", share->credit);
         gait_words name = {"random"};
         if (share->rule != GAIT_NO_RULE)
             name = gait_choice_words(racer, why->kind == GAIT_WHY_TABLE ? share->rule % choices

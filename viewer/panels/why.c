@@ -7,24 +7,16 @@
 
 // Points.
 static const double LINE = 15, EQUATION = 2 * LINE + 2, NOTE = 34, FIGURES = 38, GAP = 5;
-static const double WHEEL = 119, LEAST_PICTURE = 60, TRAIL = 66, SMALLEST_TYPE = 8;
-
-// In type as large as lets it fit.
-static void draw_fitted(gait_canvas *canvas, gait_rect rect, gait_type type, const char *text)
-{
-    while (type.size > SMALLEST_TYPE && gait_text_width(canvas, type, text) > rect.width)
-        type.size--;
-    gait_draw_text(canvas, rect, type, "%s", text);
-}
+static const double WHEEL = 119, LEAST_PICTURE = 60, TRAIL = 66;
 
 static void draw_equation(gait_canvas *canvas, gait_rect rect, const gait_equation *equation)
 {
     char numbers[160];
     gait_equation_text(equation, numbers, sizeof numbers);
-    draw_fitted(canvas, gait_cut_top(&rect, LINE), gait_coloured(GAIT_BODY, GAIT_QUIET),
-                equation->rule);
+    gait_draw_fitted(canvas, gait_cut_top(&rect, LINE), gait_coloured(GAIT_BODY, GAIT_QUIET),
+                     equation->rule);
     gait_cut_left(&rect, 10);
-    draw_fitted(canvas, gait_cut_top(&rect, LINE), GAIT_BODY, numbers);
+    gait_draw_fitted(canvas, gait_cut_top(&rect, LINE), GAIT_BODY, numbers);
 }
 
 static void draw_critic(gait_canvas *canvas, gait_rect rect, const gait_explanation *why)
@@ -37,12 +29,12 @@ static void draw_critic(gait_canvas *canvas, gait_rect rect, const gait_explanat
         const gait_colour ink = i < 3 ? GAIT_INK : why->td_error > 0 ? GAIT_FORCE : GAIT_ALARM;
         gait_draw_box(canvas, box, 5, i < 3 ? GAIT_WELL : gait_blend(ink, GAIT_PAPER, 0.87));
         box = gait_rect_inset(box, 1, 2);
-        draw_fitted(canvas, gait_cut_top(&box, box.height / 2),
-                    gait_aligned(GAIT_SMALL, GAIT_ALIGN_CENTRE), names[i]);
+        gait_draw_fitted(canvas, gait_cut_top(&box, box.height / 2),
+                         gait_aligned(GAIT_SMALL, GAIT_ALIGN_CENTRE), names[i]);
         char number[32];
         snprintf(number, sizeof number, "%.3g", values[i] + 0.0);
-        draw_fitted(canvas, box, gait_coloured(gait_aligned(GAIT_HEADING, GAIT_ALIGN_CENTRE), ink),
-                    number);
+        gait_draw_fitted(canvas, box,
+                         gait_coloured(gait_aligned(GAIT_HEADING, GAIT_ALIGN_CENTRE), ink), number);
     }
 }
 
@@ -64,7 +56,7 @@ static void draw_move(gait_canvas *canvas, gait_rect rect, const gait_racer *rac
     snprintf(text, sizeof text, "s = %s     a = %s     r = %.3g     s′ = %s",
              state_words(racer, why->state).text, gait_choice_words(racer, why->choice).text,
              why->reward + 0.0, state_words(racer, why->next).text);
-    draw_fitted(canvas, rect, GAIT_BODY, text);
+    gait_draw_fitted(canvas, rect, GAIT_BODY, text);
 }
 
 // The words keep their room from one decision to the next, so that the pictures stay still. In a

@@ -147,6 +147,15 @@ static char *label_of(const gait_race *race, const gait_racer *racer)
     return gait_format("%s · %s%s%s", name, learner_of(feed), joint, racer->variation);
 }
 
+// Only a batched learner finds out how to balance on two legs; the others fall for ever.
+static bool has_hope(const gait_feed *feed, gait_error *error)
+{
+    const gait_robot *robot = feed->setup->robot;
+    return !feed->trainer || !robot || robot->leg_count != 2 || !robot->trunk_stands_clear ||
+           gait_trainer_batch(feed->trainer)->round.horizon > 1 ||
+           gait_reject(error, "%s cannot learn to balance %s", learner_of(feed), robot->name);
+}
+
 bool gait_enter_racers(gait_race *race, const gait_race_def *def, gait_error *error)
 {
     gait_grid learners = {0};
@@ -154,6 +163,8 @@ bool gait_enter_racers(gait_race *race, const gait_race_def *def, gait_error *er
     for (int i = 0; ok && i < def->count; i++)
         ok = add_subject(race, def, def->subjects[i], &learners, error);
     gait_grid_free(&learners);
+    for (int i = 0; ok && def->choosy && i < race->count; i++)
+        ok = has_hope(race->racers[i]->feed, error);
     if (!ok || !begin_learning(race, def->folder, error))
         return false;
     for (int i = 0; i < race->count; i++) {

@@ -18,6 +18,7 @@ typedef struct {
     bool learns;             // otherwise a robot without a gait stands
     bool resumes;            // runs go on learning, in place of being replayed
     const gait_grid *varied; // may be NULL
+    bool choosy;             // refuses a robot that a learner has no hope with
 } gait_race_def;
 
 typedef struct {

@@ -6,6 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    MOST_BESIDE = 4 // racers whose tags stay beside them
+};
+
 static const double TAG_HEIGHT = 22, PRIORS_HEIGHT = 12, WIDEST_TAG = 220; // points
 
 gait_priors gait_brief_priors(const gait_priors *priors)
@@ -72,12 +76,37 @@ static void place_tag(tag *tags, int rank, gait_rect frame)
     }
 }
 
+// In a crowd they would hide the robots, so they stand in rows above, and colour tells them apart.
+static void draw_legend(gait_canvas *canvas, const gait_race *race, gait_rect frame)
+{
+    tag tags[GAIT_MAX_ACTORS];
+    gait_rect cell = {0};
+    for (int i = 0; i < race->count; i++) {
+        tags[i] = measure_tag(canvas, race->racers[i]);
+        cell.width = fmax(cell.width, 10 * ceil(tags[i].rect.width / 10) + 4);
+        cell.height = fmax(cell.height, tags[i].rect.height + 4);
+    }
+    const int columns = (int)gait_clamp(floor((frame.width - 4) / cell.width), 1, race->count);
+    for (int i = 0; i < race->count; i++) {
+        const int row = i / columns, column = i % columns;
+        tags[i].rect = (gait_rect){
+            frame.x + (frame.width + 4 - columns * cell.width) / 2 + column * cell.width,
+            frame.y + 2 + row * cell.height, cell.width - 4, cell.height - 4};
+        draw_tag(canvas, &tags[i], i == race->selected);
+    }
+}
+
 // Each tag goes where it hides no other robot: the nearest one's below it, the furthest one's
-// above, and the rest to the side.
+// above, and the rest to the side away from the one in front.
 void gait_draw_tags(gait_canvas *canvas, const gait_view *view, const gait_race *race,
                     gait_rect frame)
 {
+    if (race->count > MOST_BESIDE) {
+        draw_legend(canvas, race, frame);
+        return;
+    }
     tag tags[GAIT_MAX_ACTORS];
+    double nearer = 0; // x of the robot before
     for (int rank = 0; rank < race->count; rank++) {
         const int i = view->ahead.y < 0 ? race->count - 1 - rank : rank;
         const gait_actor *actor = &race->racers[i]->actor;
@@ -92,10 +121,12 @@ void gait_draw_tags(gait_canvas *canvas, const gait_view *view, const gait_race 
         const double height =
             subject.centre.z - gait_actor_ground(actor, subject.centre.x, subject.centre.y);
         const double clearance = scale * (height + 0.3 * subject.radius) + 0.7 * size.height;
+        const double own = at.x;
         if (rank > 0 && rank < race->count - 1)
-            at.x -= scale * subject.radius + size.width / 2;
+            at.x += copysign(scale * subject.radius + size.width / 2, at.x - nearer);
         else
             at.y += rank ? -clearance : clearance;
+        nearer = own;
         tags[rank].rect = gait_rect_around(at, size.width, size.height);
         place_tag(tags, rank, frame);
         draw_tag(canvas, &tags[rank], i == race->selected);

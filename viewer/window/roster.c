@@ -19,6 +19,7 @@ typedef struct {
     int count;
     char gait[GAIT_TEXT_SIZE];
     bool resumed; // a run has its own copy of the robot, so the files no longer matter
+    bool offered; // as the next bundled one, and not asked for by name
     uint64_t loaded, seen;
 } entry;
 
@@ -98,7 +99,8 @@ static bool swap(gait_roster *roster, entry wanted, const gait_race_def *first, 
                                .gait = wanted.gait,
                                .folder = "",
                                .learns = true,
-                               .varied = same_kind ? roster->varied : NULL};
+                               .varied = same_kind ? roster->varied : NULL,
+                               .choosy = wanted.offered};
     gait_race *race = gait_race_create(first ? first : &def, error);
     wanted.resumed = first && first->resumes;
     wanted.loaded = wanted.seen = stamp_of(&wanted, race);
@@ -198,7 +200,9 @@ bool gait_roster_cycle(gait_roster *roster, int direction, gait_error *error)
         roster->bundled = (from + direction + count) % count;
         const char *name = bundled_name(robots, roster->bundled);
         // A bundled robot's written gait, if it has one, bears its name.
-        swapped = swap(roster, make_entry(&name, 1, *roster->shown.gait ? name : ""), NULL, error);
+        entry wanted = make_entry(&name, 1, *roster->shown.gait ? name : "");
+        wanted.offered = true;
+        swapped = swap(roster, wanted, NULL, error);
     }
     if (robots)
         gait_asset_names_free(robots);
