@@ -70,7 +70,7 @@ static const struct {
     // It misses a quarter of the top speed and three quarters of the top side speed.
     {"progress-reward=1 goal=follow", 4 * (1 - 0.3125) / 1.962},
     // Its turn was half the top command off a decision ago, and a stride is four decisions.
-    {"tracking-reward=1 goal=follow", 1 - (0.25 * 1.25 + 0.75 * 1.75) / 3 + 4 * 0.5 * 1.5 / 3},
+    {"tracking-reward=1 goal=follow", 1 - (5.0 / 17 + 21.0 / 25) / 3 + 4 * 0.6 / 3},
     {"tracking-reward=1", 0},
     {"alive-reward=3", 3},
     {"alive-reward=3 fall-tilt=10deg", 0},
