@@ -84,7 +84,7 @@ gait_words gait_choice_words(const gait_racer *racer, int choice)
 {
     const gait_problem *problem = racer->feed->setup->problem;
     gait_words words;
-    if (problem && choice >= 0)
+    if (problem && choice >= 0 && choice < problem->mdp.choices)
         snprintf(words.text, sizeof words.text, "%s", problem->choices[choice].name);
     else
         snprintf(words.text, sizeof words.text, "#%d", choice);

@@ -42,7 +42,7 @@ static gait_words state_words(const gait_racer *racer, int state)
 {
     const gait_problem *problem = racer->feed->setup->problem;
     gait_words words = {"the end"};
-    if (state >= 0 && problem)
+    if (state >= 0 && problem && problem->mdp.states > 0)
         snprintf(words.text, sizeof words.text, "%s", gait_problem_seen_as(problem, state));
     else if (state >= 0)
         snprintf(words.text, sizeof words.text, "state %d", state);
