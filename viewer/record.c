@@ -72,6 +72,19 @@ typedef struct {
     gait_movie *movie;
 } studio;
 
+// Returns how many there are.
+static int arrange_tiles(studio *s)
+{
+    const gait_record_def *def = &s->def;
+    s->race_count = def->progress ? STAGES : 1;
+    const int tiles = s->race_count * def->moments;
+    s->columns = def->progress ? STAGES : (int)ceil(sqrt(tiles));
+    while (tiles % s->columns && (s->columns + 1) * (s->columns + 1) <= 2 * tiles)
+        s->columns++; // a full last row, if that does not take too wide a sheet
+    s->rows = (tiles + s->columns - 1) / s->columns;
+    return tiles;
+}
+
 static bool lay_out(studio *s, gait_error *error)
 {
     gait_record_def *def = &s->def;
@@ -87,13 +100,7 @@ static bool lay_out(studio *s, gait_error *error)
         return gait_reject(error, "--strip makes a contact sheet of one policy; write it to a "
                                   ".png, without --progress");
     def->moments = def->strip && def->moments == 1 ? STRIP_MOMENTS : def->moments;
-    s->race_count = def->progress ? STAGES : 1;
-    const int tiles = s->race_count * def->moments;
-    s->columns = def->progress ? STAGES : (int)ceil(sqrt(tiles));
-    while (tiles % s->columns && (s->columns + 1) * (s->columns + 1) <= 2 * tiles)
-        s->columns++; // a full last row, if that does not take too wide a sheet
-    s->rows = (tiles + s->columns - 1) / s->columns;
-
+    const int tiles = arrange_tiles(s);
     const double shape =
         (tiles > 1 ? 0.8 : 9.0 / 16) * s->rows / s->columns / (def->strip ? 1 - FOOTFALL_SHARE : 1);
     if (!def->width && def->height)

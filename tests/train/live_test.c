@@ -126,8 +126,10 @@ static void paced_learning_starts_in_real_time_and_takes_a_minute_for_thousands(
     display shown =
         watch(start_trainer("crawler-a", options_of("learner=ac priors=off")), GAIT_LIVE_PACED);
     int64_t last = 0;
-    for (double seconds = 0; seconds < 22; seconds += shown.snapshot.seconds) {
+    double seconds = 0;
+    while (seconds < 22) {
         take(&shown);
+        seconds += shown.snapshot.seconds;
         const int64_t number = shown.snapshot.reasoning.number;
         assert_true(number <= last + 1 || shown.snapshot.opens);
         last = number;

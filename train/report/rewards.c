@@ -44,7 +44,7 @@ void gait_report_rewards(const gait_history *history, FILE *out)
     double *steps = GAIT_NEW(double, count);
     gait_estimate *values = GAIT_NEW(gait_estimate, SERIES * count);
     // Costs are small beside gains, so they have a scale of their own.
-    gait_curve totals[TERMS], gains[GAIT_MAX_REWARD_TERMS], costs[GAIT_MAX_REWARD_TERMS];
+    gait_curve totals[TERMS] = {0}, gains[GAIT_MAX_REWARD_TERMS], costs[GAIT_MAX_REWARD_TERMS];
     int gain_count = 0, cost_count = 0;
     for (int series = 0; series < TERMS + history->term_count; series++) {
         gait_estimate *own = values + series * count;

@@ -45,6 +45,7 @@ static void draw_bell(gait_canvas *canvas, gait_rect rect, const gait_gaussian *
 static void draw_joint(gait_canvas *canvas, gait_rect rect, const gait_gaussian *joint, double move,
                        gait_colour colour)
 {
+    gait_cut_top(&rect, 2); // clear of the name
     gait_cut_bottom(&rect, AXIS_HEIGHT);
     const double base = rect.y + rect.height, left = x_of(rect, joint, -1);
     gait_draw_box(canvas, (gait_rect){left, rect.y, x_of(rect, joint, 1) - left, rect.height}, 0,

@@ -55,14 +55,15 @@ static void draw_wheel(gait_canvas *canvas, gait_rect rect, const gait_racer *ra
             break;
     }
     gait_draw_disc(canvas, centre, radius, GAIT_WELL);
-    double turns = start;
-    for (int i = 0; i < why->slice_count; turns += why->slices[i++].chance)
-        draw_sector(canvas, centre, radius, turns, why->slices[i].chance,
+    double edges[GAIT_WHY_SLICES + 1] = {start};
+    for (int i = 0; i < why->slice_count; i++) {
+        edges[i + 1] = edges[i] + why->slices[i].chance;
+        draw_sector(canvas, centre, radius, edges[i], why->slices[i].chance,
                     slice_colour(racer, why, i));
-    turns = start;
-    for (int i = 0; i < why->slice_count; turns += why->slices[i++].chance)
+    }
+    for (int i = 0; i < why->slice_count; i++)
         if (why->slices[i].chance > 0.01 && why->slices[i].chance < 0.99)
-            gait_draw_line(canvas, centre, on_wheel(centre, radius, turns), 1, GAIT_PAPER);
+            gait_draw_line(canvas, centre, on_wheel(centre, radius, edges[i]), 1, GAIT_PAPER);
     const double top = centre.y - radius;
     const gait_point pointer[] = {
         {centre.x - 5, top - POINTER}, {centre.x + 5, top - POINTER}, {centre.x, top + 3}};
@@ -120,6 +121,16 @@ void gait_draw_roulette(gait_canvas *canvas, gait_rect rect, const gait_racer *r
     }
 }
 
+static gait_words share_words(const gait_racer *racer, const gait_explanation *why,
+                              const gait_share *share)
+{
+    const int choices = racer->feed->replay->player->env->spec.choices;
+    if (share->rule == GAIT_NO_RULE)
+        return (gait_words){"random"};
+    return gait_choice_words(racer,
+                             why->kind == GAIT_WHY_TABLE ? share->rule % choices : share->rule);
+}
+
 // Time runs to the right, so credit flows to the left.
 void gait_draw_credit(gait_canvas *canvas, gait_rect rect, const gait_racer *racer,
                       const gait_explanation *why)
@@ -135,7 +146,6 @@ void gait_draw_credit(gait_canvas *canvas, gait_rect rect, const gait_racer *rac
     for (int i = 0; i < why->trail_count; i++)
         largest = fmax(largest, fabs((double)why->trail[i].credit));
     const gait_type type = gait_aligned(GAIT_SMALL, GAIT_ALIGN_CENTRE);
-    const int choices = racer->feed->replay->player->env->spec.choices;
     for (int age = 0; age < why->trail_count; age++) {
         const gait_share *share = &why->trail[age];
         const double x = rect.x + rect.width - (age + 1) * width;
@@ -149,10 +159,7 @@ void gait_draw_credit(gait_canvas *canvas, gait_rect rect, const gait_racer *rac
         if (share->credit != 0 && width > 48)
             gait_draw_text(canvas, (gait_rect){x, top - ROW, width, ROW}, type,
                            fabs((double)share->credit) < 10 ? "%.2g" : "%.0f", share->credit);
-        gait_words name = {"random"};
-        if (share->rule != GAIT_NO_RULE)
-            name = gait_choice_words(racer, why->kind == GAIT_WHY_TABLE ? share->rule % choices
-                                                                        : share->rule);
+        const gait_words name = share_words(racer, why, share);
         // Where names would not fit side by side, only every few have one.
         const int every = (int)ceil(44 / width);
         if (age % every == 0 && x - (every - 1) * width >= rect.x - 1e-6)

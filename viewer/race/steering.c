@@ -119,6 +119,12 @@ static gait_words axis_words(gait_twist twist, int axis)
     return words;
 }
 
+static void draw_name(gait_canvas *canvas, gait_rect cell, gait_colour colour, const char *name)
+{
+    gait_draw_disc(canvas, gait_rect_centre(gait_cut_left(&cell, 10)), 4, colour);
+    gait_draw_text(canvas, cell, GAIT_BODY, " %s", name);
+}
+
 void gait_draw_dashboard(gait_canvas *canvas, gait_rect *room, const gait_racer *racer)
 {
     static const char *const axes[] = {"forward", "turn left", "step left"};
@@ -135,23 +141,18 @@ void gait_draw_dashboard(gait_canvas *canvas, gait_rect *room, const gait_racer 
     gait_draw_box(canvas, card, 9, gait_faded(GAIT_PAPER, 0.9));
     card = gait_rect_inset(card, 10, 5);
     const double row = card.height / 3;
-    for (int axis = -1; axis < GAIT_TWIST_AXES; axis++) {
-        if (axis >= 0 && top.axes[axis] <= 0)
+    gait_rect names = gait_cut_left(&card, NAME_WIDTH);
+    gait_cut_top(&names, row);
+    draw_name(canvas, gait_cut_top(&names, row), ASKED_COLOUR, "asked");
+    draw_name(canvas, names, racer->colour, "made");
+    for (int axis = 0; axis < GAIT_TWIST_AXES; axis++) {
+        if (top.axes[axis] <= 0)
             continue;
-        gait_rect column = gait_cut_left(&card, axis < 0 ? NAME_WIDTH : AXIS_WIDTH);
+        gait_rect column = gait_cut_left(&card, AXIS_WIDTH);
         gait_draw_text(canvas, gait_cut_top(&column, row),
-                       gait_aligned(GAIT_SMALL, GAIT_ALIGN_RIGHT), "%s",
-                       axis < 0 ? "" : axes[axis]);
-        for (int made = 0; made <= 1; made++) {
-            gait_rect cell = gait_cut_top(&column, row);
-            if (axis >= 0) {
-                gait_draw_text(canvas, cell, type, "%s",
-                               axis_words(made ? racer->now.made : racer->now.asked, axis).text);
-                continue;
-            }
-            gait_draw_disc(canvas, gait_rect_centre(gait_cut_left(&cell, 10)), 4,
-                           made ? racer->colour : ASKED_COLOUR);
-            gait_draw_text(canvas, cell, GAIT_BODY, " %s", made ? "made" : "asked");
-        }
+                       gait_aligned(GAIT_SMALL, GAIT_ALIGN_RIGHT), "%s", axes[axis]);
+        gait_draw_text(canvas, gait_cut_top(&column, row), type, "%s",
+                       axis_words(racer->now.asked, axis).text);
+        gait_draw_text(canvas, column, type, "%s", axis_words(racer->now.made, axis).text);
     }
 }
