@@ -14,16 +14,16 @@ typedef struct {
     double longest_swing;
 } bounds;
 
-static const bounds ON_MANY_LEGS = {{{0.18, 0.085, 0.08}}, {{0.48, 0.22, 0.19}}, 1.6};
+static const bounds ON_MANY_LEGS = {{{0.18, 0.085, 0.08}}, {{0.48, 0.22, 0.19}}, 1.25};
 static const bounds BALANCING = {{{0.18, 0.13, 0.07}}, {{0.26, 0.18, 0.11}}, 1.3};
 static const gait_twist CRAWLING = {{0.1, 0.05, 0}};
 
 static const double SHORTEST_SWING = 0.85;     // in the robot's own time
 static const gait_range STRIDES = {0.27, 1.7}; // s: slower than a buzz, and faster than a pause
 // What the motors and joints may be asked for. The rest is left for wear and for corrections.
-static const double MOST_LOAD = 0.55;   // RMS torque over the limit
+static const double MOST_LOAD = 0.62;   // RMS torque over the limit
 static const double OVERLOAD = 0.8;     // likewise
-static const double LEAST_STROKE = 0.9; // share of it that the joints' ranges allow
+static const double LEAST_STROKE = 0.8; // share of it that the joints' ranges allow
 
 // The RMS torque of the hottest motor over the planned stride, as a share of its limit.
 static double hottest_load(const gait_stride *stride)
@@ -87,14 +87,14 @@ static double choose_stride(gait_stride *stride, const bounds *bounds)
     const double per_swing =
         gait_time_scale(stride->kinematics.robot) / (1 - stride->footfall->duty);
     // Legs that cannot stroke straight back make the body zigzag, which takes time.
-    const double zigzag = stride->yield.axes[GAIT_SPEED] < 0.9 ? 1.6 : 1;
+    const double zigzag = stride->yield.axes[GAIT_SPEED] < 0.9 ? 1.3 : 1;
     const double shortest =
         gait_clamp(zigzag * SHORTEST_SWING * per_swing, STRIDES.low, STRIDES.high);
     double chosen = shortest;
     effort best = top_of(stride, chosen, bounds, GAIT_SPEED);
     for (int step = 1; shortest * pow(1.15, step) <= STRIDES.high; step++) {
         const double seconds = shortest * pow(1.15, step);
-        if (seconds > bounds->longest_swing * per_swing && best.load < OVERLOAD)
+        if (seconds > zigzag * bounds->longest_swing * per_swing && best.load < OVERLOAD)
             break;
         const effort tried = top_of(stride, seconds, bounds, GAIT_SPEED);
         if (tried.top > 1.15 * best.top ||

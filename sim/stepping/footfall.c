@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-static const double LEAST_DUTY = 0.6;
+static const double LEAST_DUTY = 0.6, SPRAWLED_DUTY = 0.66;
 static const double OVERLAP =
     0.04; // of a stride, from one foot's landing to the next one's leaving
 
@@ -26,7 +26,7 @@ static const pattern patterns[] = {
     {"bound", 4, 0.5, 0, 2},  {"wave", 2, 0, 0.5, GAIT_MAX_STEPPING_LEGS},
 };
 
-static double duty_for(const gait_footfall *footfall, int most_beats)
+static double duty_for(const gait_footfall *footfall, const gait_robot *robot, int most_beats)
 {
     int beats = 0;
     for (int leg = 0; leg < footfall->leg_count; leg++) {
@@ -35,7 +35,8 @@ static double duty_for(const gait_footfall *footfall, int most_beats)
             first++;
         beats += first == leg;
     }
-    return gait_clamp(1 - 1 / fmin(beats, most_beats) + OVERLAP, LEAST_DUTY, 0.9);
+    return gait_clamp(1 - 1 / fmin(beats, most_beats) + OVERLAP,
+                      gait_sprawl(robot) > 0 ? SPRAWLED_DUTY : LEAST_DUTY, 0.9);
 }
 
 static gait_footfall footfall_of(const pattern *pattern, const gait_robot *robot)
@@ -53,7 +54,7 @@ static gait_footfall footfall_of(const pattern *pattern, const gait_robot *robot
         footfall.phases[i] =
             fmod((rows - 1 - leg->row) * along + (leg->side < 0) * pattern->across, 1);
     }
-    footfall.duty = duty_for(&footfall, pattern->most_beats);
+    footfall.duty = duty_for(&footfall, robot, pattern->most_beats);
     return footfall;
 }
 
@@ -87,7 +88,7 @@ static bool read_phases(gait_footfall *footfall, const char *text, const gait_ro
             "that `gaitlab check` lists them",
             count, robot->leg_count);
     footfall->leg_count = count;
-    footfall->duty = duty_for(footfall, count);
+    footfall->duty = duty_for(footfall, robot, count);
     return true;
 }
 
@@ -153,18 +154,34 @@ gait_foot_plan gait_plan_foot(const gait_footfall *footfall, int leg, double tim
                             .height = sin(GAIT_PI * u)};
 }
 
+// From one standing sole to another, along the robot's forward and left.
+static gait_vec3 soles_apart(const gait_robot *robot, int leg, int other)
+{
+    gait_pose *poses = GAIT_NEW(gait_pose, robot->link_count);
+    gait_robot_poses(robot, robot->standing, poses);
+    const gait_leg *legs = robot->legs;
+    const gait_vec3 apart =
+        gait_unrotate(poses[robot->root].rotation,
+                      gait_sub(gait_transform(poses[legs[leg].foot], legs[leg].sole),
+                               gait_transform(poses[legs[other].foot], legs[other].sole)));
+    free(poses);
+    return (gait_vec3){gait_dot(apart, robot->forward),
+                       gait_dot(apart, gait_cross(robot->up, robot->forward)), 0};
+}
+
 bool gait_must_balance(const gait_robot *robot)
 {
     if (robot->leg_count != 2)
         return robot->leg_count == 1;
-    gait_pose *poses = GAIT_NEW(gait_pose, robot->link_count);
-    gait_robot_poses(robot, robot->standing, poses);
-    const gait_leg *legs = robot->legs;
-    const gait_vec3 apart = gait_sub(gait_transform(poses[legs[0].foot], legs[0].sole),
-                                     gait_transform(poses[legs[1].foot], legs[1].sole));
-    const double ahead = gait_dot(apart, gait_rotate(poses[robot->root].rotation, robot->forward));
-    free(poses);
-    return fabs(ahead) < 0.5 * robot->leg_length;
+    return fabs(soles_apart(robot, 0, 1).x) < 0.5 * robot->leg_length;
+}
+
+double gait_sprawl(const gait_robot *robot)
+{
+    if (robot->leg_count != 4)
+        return 0;
+    const double width = (fabs(soles_apart(robot, 0, 1).y) + fabs(soles_apart(robot, 2, 3).y)) / 2;
+    return width > 1.6 * robot->leg_length ? width / 2 / robot->leg_length : 0;
 }
 
 int gait_twin_leg(const gait_robot *robot, int leg)

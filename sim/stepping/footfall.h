@@ -34,6 +34,9 @@ gait_foot_plan gait_plan_foot(const gait_footfall *footfall, int leg, double tim
 
 // Its feet stand abreast, so that it stays up only by balancing.
 bool gait_must_balance(const gait_robot *robot);
+// For a quadruped that stands wide, like a lizard: how far its feet are from its middle plane, in
+// leg lengths. Otherwise 0.
+double gait_sprawl(const gait_robot *robot);
 // The leg that is another's mirror image, in a robot with twins.
 int gait_twin_leg(const gait_robot *robot, int leg);
 // What a left-right mirror does to the clock: -1 where the sides take turns, 1 where they move

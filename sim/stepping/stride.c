@@ -10,9 +10,7 @@ enum {
 };
 
 static const double LEAST_YIELD = 0.4;
-// In leg lengths.
-static const double LIFT = 0.16, MOST_SWAY = 0.15;
-static const double SPLAY = 0.08; // of a quadruped's feet when it steps, against rolling over
+static const double MOST_SWAY = 0.15; // leg lengths
 
 // What is being planned.
 typedef struct {
@@ -90,15 +88,19 @@ static void plan_tick(const planner *self, gait_kinematics *kinematics, double t
     gait_foot_plan plans[GAIT_MAX_STEPPING_LEGS];
     gait_foot_shift goals[GAIT_MAX_STEPPING_LEGS];
     const gait_vec3 pressure = plan_feet(self, time, plans), sway = sway_at(self, time);
-    const double turn =
-        self->command.axes[GAIT_TURN] * self->stride->footfall->duty * self->seconds;
+    const double stance = self->stride->footfall->duty * self->seconds;
+    const gait_step_style *style = &self->stride->style;
+    const gait_vec3 velocity = {self->command.axes[GAIT_SPEED], self->command.axes[GAIT_SIDE], 0};
+    const gait_vec3 trunk =
+        gait_add_scaled(gait_scale(sway, style->sway), velocity, style->trail * stance);
     for (int leg = 0; leg < robot->leg_count; leg++) {
+        const gait_vec3 aside = {0, robot->legs[leg].side * style->splay,
+                                 plans[leg].height * style->lift};
         goals[leg] = (gait_foot_shift){
-            .move = gait_sub(gait_scale(stroke_of(self, leg), plans[leg].along), sway),
-            .turn.z = turn * plans[leg].along};
-        goals[leg].move.z = plans[leg].height * self->stride->lift;
-        const bool splays = robot->leg_count == 4 && robot->legs[leg].actuator_count > 2;
-        goals[leg].move.y += robot->legs[leg].side * robot->leg_length * (splays ? SPLAY : 0);
+            .move =
+                gait_add_scaled(gait_sub(gait_scale(stroke_of(self, leg), plans[leg].along), trunk),
+                                aside, robot->leg_length),
+            .turn.z = self->command.axes[GAIT_TURN] * stance * plans[leg].along};
     }
     gait_kinematics_reach(kinematics, goals);
 
@@ -112,7 +114,7 @@ static void plan_tick(const planner *self, gait_kinematics *kinematics, double t
         note_leg(kinematics, leg,
                  gait_scale(push, plans[leg].support * robot->mass * GAIT_EARTH_GRAVITY), joints);
         if (plans[leg].support > 0) {
-            stroke[0] += gait_dot(gait_add(kinematics->legs[leg].now.move, sway), wanted);
+            stroke[0] += gait_dot(gait_add(kinematics->legs[leg].now.move, trunk), wanted);
             stroke[1] += gait_dot(wanted, wanted);
         }
     }
@@ -158,14 +160,17 @@ double gait_stride_plan(gait_stride *stride, double seconds, gait_twist command,
     return stroke[1] > 0 ? stroke[0] / stroke[1] : 1;
 }
 
-// A sprawled quadruped tips about the diagonal that it stands on, which lowers its far feet.
-static double lift_for(const gait_kinematics *standing)
+// A sprawled quadruped starts each stance behind the diagonal that it stands on, tips back, and
+// would drag its swinging hind foot. These figures are from a search over four such robots.
+static gait_step_style style_for(const gait_robot *robot)
 {
-    const gait_robot *robot = standing->robot;
-    double spread = 0;
-    for (int leg = 0; robot->leg_count == 4 && leg < robot->leg_count; leg++)
-        spread += fabs(standing->legs[leg].home.y) / robot->leg_count;
-    return LIFT * gait_clamp(spread, robot->leg_length, 1.5 * robot->leg_length);
+    const double sprawl = gait_sprawl(robot);
+    if (sprawl > 0)
+        return (gait_step_style){
+            .lift = 0.2 * gait_clamp(sprawl, 1, 1.5), .trail = 0.55, .sway = 1.7};
+    // An upright one steps a little wide, against rolling over.
+    const bool splays = robot->leg_count == 4 && robot->legs[0].actuator_count > 2;
+    return (gait_step_style){.lift = 0.16, .sway = 1, .splay = splays ? 0.08 : 0};
 }
 
 gait_stride gait_stride_make(const gait_robot *robot, const gait_footfall *footfall, int ticks)
@@ -179,7 +184,7 @@ gait_stride gait_stride_make(const gait_robot *robot, const gait_footfall *footf
         .still = GAIT_NEW(gait_joint_plan, robot->actuator_count),
         .yield = {{1, 1, 1}},
     };
-    stride.lift = lift_for(&stride.kinematics);
+    stride.style = style_for(robot);
     for (int a = 0; a < robot->actuator_count; a++)
         stride.inertias[a] =
             gait_joint_inertia(robot, stride.kinematics.standing, robot->actuators[a].link);

@@ -13,10 +13,17 @@ typedef struct {
 } gait_joint_plan;
 
 typedef struct {
+    double lift;  // leg lengths, at the top of a swing
+    double splay; // likewise, outward
+    double trail; // share of a stroke by which the feet stay behind the trunk
+    double sway;  // times the sway of an ideal pendulum
+} gait_step_style;
+
+typedef struct {
     gait_kinematics kinematics;
     const gait_footfall *footfall;
     int ticks;
-    double lift;             // m at the top of a swing
+    gait_step_style style;
     double *inertias;        // per actuator
     gait_joint_plan *joints; // per tick and actuator
     gait_joint_plan *still;  // per actuator, standing on all feet
