@@ -56,7 +56,7 @@ static bool steps_aside(const gait_stride *stride)
 
 // The fastest command on one axis, and how hard it works the motors.
 typedef struct {
-    double top, load;
+    double top, load, stroke;
 } effort;
 
 static effort top_of(gait_stride *stride, double seconds, const bounds *bounds,
@@ -72,9 +72,9 @@ static effort top_of(gait_stride *stride, double seconds, const bounds *bounds,
         fmax(unit * bounds->most.axes[axis] * pow(yield, axis == GAIT_TURN ? 2 : 1), least);
     for (;;) {
         const double stroke = gait_stride_plan(stride, seconds, command, 0);
-        const effort asked = {command.axes[axis], hottest_load(stride)};
-        if (asked.top == least ||
-            (asked.load <= MOST_LOAD && stroke >= LEAST_STROKE * stride->yield.axes[axis]))
+        const effort asked = {command.axes[axis], hottest_load(stride),
+                              stroke / stride->yield.axes[axis]};
+        if (asked.top == least || (asked.load <= MOST_LOAD && asked.stroke >= LEAST_STROKE))
             return asked;
         command.axes[axis] = fmax(0.9 * asked.top, least);
     }
@@ -97,6 +97,8 @@ static double choose_stride(gait_stride *stride, const bounds *bounds)
         if (seconds > zigzag * bounds->longest_swing * per_swing && best.load < OVERLOAD)
             break;
         const effort tried = top_of(stride, seconds, bounds, GAIT_SPEED);
+        if (tried.stroke < LEAST_STROKE)
+            break;
         if (tried.top > 1.15 * best.top ||
             (best.load > MOST_LOAD && tried.load < 0.87 * best.load)) {
             chosen = seconds;

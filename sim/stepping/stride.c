@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "robots/mass.h"
+#include "sim/task/timing.h"
 
 #include <stdlib.h>
 
@@ -91,8 +92,10 @@ static void plan_tick(const planner *self, gait_kinematics *kinematics, double t
     const double stance = self->stride->footfall->duty * self->seconds;
     const gait_step_style *style = &self->stride->style;
     const gait_vec3 velocity = {self->command.axes[GAIT_SPEED], self->command.axes[GAIT_SIDE], 0};
+    // In a slow stance it tips whatever it does, and needs all its range for the stroke.
+    const double brisk = pow(fmin(2.6 * gait_time_scale(robot) / stance, 1), 3);
     const gait_vec3 trunk =
-        gait_add_scaled(gait_scale(sway, style->sway), velocity, style->trail * stance);
+        gait_add_scaled(gait_scale(sway, style->sway), velocity, brisk * style->trail * stance);
     for (int leg = 0; leg < robot->leg_count; leg++) {
         const gait_vec3 aside = {0, robot->legs[leg].side * style->splay,
                                  plans[leg].height * style->lift};

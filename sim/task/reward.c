@@ -86,16 +86,16 @@ static double progress(const gait_decision *decision)
     return fmin(speed_to_goal(decision), decision->task->speed_cap);
 }
 
-// A miss costs in proportion, so that a small one is still worth mending, but levels off past the
-// top command, where a robot is falling and has more pressing things to learn. An axis without a
-// command counts for less.
+// A miss costs in proportion, so that a small one is still worth mending. Under a reference a large
+// one levels off, since the robot is then falling and has more pressing things to learn. An axis
+// without a command counts for less.
 static double missed(const gait_decision *decision, gait_twist error)
 {
     double sum = 0, weights = 0;
     for (int axis = 0; axis < GAIT_TWIST_AXES; axis++) {
-        const double share = fmin(share_of(decision, error, (gait_twist_axis)axis), 2);
+        const double share = fmin(share_of(decision, error, (gait_twist_axis)axis), 1.5);
         const double weight = decision->task->wiring.top.axes[axis] > 0 ? 1 : 0.25;
-        sum += weight * share * (1 + share) / (1 + share * share);
+        sum += weight * share * (1 + share) / (1 + (decision->plans ? share * share : 0));
         weights += weight;
     }
     return sum / weights;
@@ -172,14 +172,22 @@ static double control(const gait_decision *decision)
     return decision->action_square;
 }
 
+// Hard work costs as far as it follows its commands, or a weak robot would never start.
+static double proficiency(const gait_decision *decision)
+{
+    return gait_task_goal(decision->task)->follows
+               ? square(fmax(1 - missed(decision, decision->error), 0))
+               : 1;
+}
+
 static double strain(const gait_decision *decision)
 {
-    return decision->transition->strain;
+    return decision->transition->strain * proficiency(decision);
 }
 
 static double saturation(const gait_decision *decision)
 {
-    return decision->transition->saturation;
+    return decision->transition->saturation * proficiency(decision);
 }
 
 static double slip(const gait_decision *decision)
@@ -251,7 +259,7 @@ static double misstep(const gait_decision *decision)
 // clang-format off
 const gait_reward_term gait_reward_terms[] = {
     {"progress-reward", "1", "speed toward the goal, up to --pace", progress, false},
-    {"tracking-reward", "0", "1 less the mean over axes of m(1 + m) / (1 + m^2), where m is the share of the top command missed", tracking, false},
+    {"tracking-reward", "0", "1 less the mean over axes of about m(1 + m), where m is the share of the top command missed", tracking, false},
     {"alive-reward", "0", "1 for a decision without a fall", alive, false},
     {"fall-cost", "0", "1 for a decision with a fall", fall, false},
     {"forfeit-cost", "30", "on a fall, the recent loss per decision, so that falling never pays", forfeit, false},

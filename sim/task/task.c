@@ -90,6 +90,8 @@ static const gait_param settings[] = {
      "trunk heights outside which it has fallen; auto allows any", NULL},
     {"tuning", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, FIELD(tuning), "", 0, 0,
      "learners' defaults under this task, such as ppo.clip=0.2, with commas", NULL},
+    {"reference-tuning", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, FIELD(reference_tuning), "", 0, 0,
+     "more of those, for a robot that has a stepping reference", NULL},
     {"by-size", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, FIELD(by_size), "on", 0, 0,
      "measure reward terms in the robot's own leg length and weight, not in SI units", NULL},
     {"pace", GAIT_PARAM_REAL, GAIT_UNIT_NONE, FIELD(speed_cap), "auto", 0.001, 1000,

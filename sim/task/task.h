@@ -70,8 +70,9 @@ typedef struct {
     double finish_weight;
     double fall_tilt;
     bool fall_on_trunk;
-    char tuning[GAIT_TEXT_SIZE]; // learners' defaults under this task
-    gait_range fall_heights;     // NAN for any height
+    char reference_tuning[GAIT_TEXT_SIZE]; // on top of `tuning`, under a stepping reference
+    char tuning[GAIT_TEXT_SIZE];           // learners' defaults under this task
+    gait_range fall_heights;               // NAN for any height
 } gait_task_def;
 
 static inline const gait_goal *gait_task_goal(const gait_task_def *task)

@@ -55,6 +55,8 @@ static double reward_of(const gait_robot *robot, const char *flags)
     return gait_reward(&decision, terms);
 }
 
+#define MISSED ((5.0 / 17 + 21.0 / 25) / 3)
+
 static const struct {
     const char *flags; // the first is the term's own
     double reward;
@@ -70,7 +72,7 @@ static const struct {
     // It misses a quarter of the top speed and three quarters of the top side speed.
     {"progress-reward=1 goal=follow", 4 * (1 - 0.3125) / 1.962},
     // Its turn was half the top command off a decision ago, and a stride is four decisions.
-    {"tracking-reward=1 goal=follow", 1 - (5.0 / 17 + 21.0 / 25) / 3 + 4 * 0.6 / 3},
+    {"tracking-reward=1 goal=follow", 1 - MISSED + 4 * 0.6 / 3},
     {"tracking-reward=1", 0},
     {"alive-reward=3", 3},
     {"alive-reward=3 fall-tilt=10deg", 0},
@@ -88,6 +90,7 @@ static const struct {
     {"control-cost=2", -2.5},
     {"strain-cost=1", -0.3},
     {"saturation-cost=1", -0.2},
+    {"saturation-cost=1 goal=follow", -0.2 * (1 - MISSED) * (1 - MISSED)},
     {"slip-cost=1", -0.25},
     {"tilt-cost=1", -0.04},
     {"lean-cost=1", -0.04},

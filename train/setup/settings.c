@@ -145,10 +145,11 @@ bool gait_settings_apply(gait_settings *settings, const gait_options *options, g
     return true;
 }
 
-bool gait_settings_tune(gait_settings *settings, const gait_options *options, gait_error *error)
+bool gait_settings_tune(gait_settings *settings, const char tuning[GAIT_TEXT_SIZE],
+                        const gait_options *options, gait_error *error)
 {
     char list[GAIT_TEXT_SIZE];
-    memcpy(list, settings->task.tuning, sizeof list);
+    memcpy(list, tuning, sizeof list);
     for (char *rest = list[0] ? list : NULL; rest;) {
         char *value = strsep(&rest, ","), *name = strsep(&value, "=");
         const gait_learner_type *learner = gait_learner_find(gait_trim(strsep(&name, ".")), error);
@@ -158,7 +159,7 @@ bool gait_settings_tune(gait_settings *settings, const gait_options *options, ga
             return gait_reject(error,
                                "tuning: '%s' is not a list like ppo.clip=0.2, ac.rate=0.01; see "
                                "`gaitlab list LEARNER` for the names",
-                               settings->task.tuning);
+                               tuning);
         if (learner == settings->learner && !gait_options_find(options, param->name) &&
             !gait_param_set(param, settings->learner_def, gait_trim(value), error))
             return false;

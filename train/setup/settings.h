@@ -75,8 +75,9 @@ bool gait_settings_uses(const gait_settings *settings, const gait_section *secti
 // Refuses an unknown name with the nearest one, and says so when a name does not apply here.
 bool gait_settings_set(gait_settings *settings, const char *name, const char *text,
                        gait_error *error);
-// Applies the task's tuning for the learner in use, where the options do not say otherwise.
-bool gait_settings_tune(gait_settings *settings, const gait_options *options, gait_error *error);
+// Applies one of the task's tunings for the learner in use, where the options do not say otherwise.
+bool gait_settings_tune(gait_settings *settings, const char tuning[GAIT_TEXT_SIZE],
+                        const gait_options *options, gait_error *error);
 bool gait_settings_apply(gait_settings *settings, const gait_options *options, gait_error *error);
 
 #endif

@@ -171,16 +171,13 @@ static bool measure_template(gait_setup *setup, bool named, const gait_dimension
 
 static bool resolve(gait_setup *setup, bool named, const gait_options *options, gait_error *error)
 {
-    // A policy that exists already was shaped by its learner's settings.
-    const bool untuned = !setup->settings.learner || gait_options_find(options, "tuning");
     const gait_dimensions before = setup->settings.robot.dimensions;
     if (!choose_learner(setup, gait_options_find(options, "learner"), error) ||
         !choose_task(setup, options, error))
         return false;
     make_way_for_reward(&setup->settings.task, options);
     const gait_train_def chosen = setup->settings.train;
-    if (!gait_settings_apply(&setup->settings, options, error) ||
-        (untuned && !gait_settings_tune(&setup->settings, options, error)))
+    if (!gait_settings_apply(&setup->settings, options, error))
         return false;
     memcpy(setup->settings.train.task, chosen.task, sizeof chosen.task);
     for (int i = 0; options && i < options->count; i++) {
@@ -213,6 +210,14 @@ static bool needs_wiring(const gait_setup *setup)
     return setup->robot && gait_can_be_wired(setup->robot, &reason);
 }
 
+static bool tune(gait_setup *setup, const gait_options *options, gait_error *error)
+{
+    gait_settings *settings = &setup->settings;
+    return gait_settings_tune(settings, settings->task.tuning, options, error) &&
+           (!setup->wiring || !setup->wiring->reference ||
+            gait_settings_tune(settings, settings->task.reference_tuning, options, error));
+}
+
 gait_setup *gait_setup_create(const char *subject, const gait_options *options, gait_error *error)
 {
     gait_setup *setup = GAIT_NEW(gait_setup, 1);
@@ -221,7 +226,8 @@ gait_setup *gait_setup_create(const char *subject, const gait_options *options, 
     const bool resolved = read_subject(setup, error) && resolve(setup, true, options, error);
     gait_wiring_def *wiring = &setup->settings.task.wiring;
     wiring->servo_period = wiring->servo_period && wiring->priors && isnan(wiring->period);
-    if (!resolved || (needs_wiring(setup) && !gait_setup_wire(setup, error))) {
+    if (!resolved || (needs_wiring(setup) && !gait_setup_wire(setup, error)) ||
+        !tune(setup, options, error)) {
         gait_setup_destroy(setup);
         return NULL;
     }
@@ -267,6 +273,11 @@ static gait_setup *vary(const gait_setup *base, const char *subject, const gait_
     if (made && setup->robot)
         made = base->wiring ? gait_inherit_wiring(setup, base, trains, error)
                             : !needs_wiring(setup) || gait_setup_wire(setup, error);
+    // A policy that exists already was shaped by its learner's settings, so those stay unless
+    // asked.
+    if (made &&
+        (gait_options_find(options, "tuning") || gait_options_find(options, "reference-tuning")))
+        made = tune(setup, options, error);
     if (!made) {
         gait_setup_destroy(setup);
         return NULL;
