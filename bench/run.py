@@ -137,6 +137,42 @@ def threads(bench):
         row(name, one, two, one / two)
 
 
+def formulas(bench):
+    """What reward formulas add to training. They are multiplied by 0, so both runs do the same."""
+    def cpu_seconds(*flags):
+        before = os.times().children_user
+        bench.train("quad", "--task", "sprint", "--steps", 30000, "--threads", 1, *flags)
+        return os.times().children_user - before
+
+    usual = ("exp(-((forward_speed - 0.3)^2 + side_speed^2) / 0.25)", "exp(-turn_rate^2 / 0.25)", "vertical_speed^2",
+             "roll_rate^2 + pitch_rate^2", "tilt^2", "(height - standing_height)^2", "power", "sum_joints(torque^2)",
+             "sum_joints(rate^2)", "sum_joints((action - last_action)^2)", "sum_feet(contact * foot_speed)",
+             "sum_feet((contact > 0) * (air_time - 0.2))")
+    table("ppo on quad, one thread", "CPU s without", "With", "Ratio")
+    for chosen in (usual[:1], usual):
+        terms = "; ".join(f"t{number} = 0 * ({text})" for number, text in enumerate(chosen))
+        plain, scripted = alternate(cpu_seconds, lambda terms=terms: cpu_seconds("--terms", terms))
+        row(f"Terms: {len(chosen)}", plain, scripted, scripted / plain)
+
+
+def python(bench):
+    """16 Ants through the Python package, against Gymnasium's own."""
+    if not bench.peers:
+        print("The python part needs --peers.", file=sys.stderr)
+        return
+    site = bench.path()
+    bench.run("cmake", "--build", BUILD, "--target", "libgaitlab")
+    bench.run("cmake", "--install", BUILD, "--component", "python", "--prefix", site)
+    table("16 Ants", "gaitlab, steps/s", "Ant-v5", "Ratio")
+    for name, threads, mode, figure in (("One thread, by CPU time", 1, "sync", "cpu_rate"),
+                                        ("All cores, against `sync`", 0, "sync", "rate"),
+                                        ("All cores, against `async`", 0, "async", "rate")):
+        ours, theirs = alternate(*(
+            lambda words=words, figure=figure: bench.peer("gym_ants.py", STEP_SECONDS, *words)[figure]
+            for words in ((site, bench.ant, threads), (mode,))))
+        row(name, ours, theirs, ours / theirs)
+
+
 def online(bench):
     """Speed that `ac` and `ps` reach in few decisions."""
     counts = (2500, 5000, 10000)
@@ -268,8 +304,8 @@ def viewer(_):
     subprocess.run([BENCH / "viewer_fps.sh", BUILD / "gaitlab"], check=True)
 
 
-PARTS = {part.__name__: part for part in (ant, simulation, threads, online, transfer, joints, commands, saving,
-                                          length, lessons, files, viewer)}
+PARTS = {part.__name__: part for part in (ant, simulation, threads, formulas, python, online, transfer, joints,
+                                          commands, saving, length, lessons, files, viewer)}
 
 
 def main():

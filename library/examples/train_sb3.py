@@ -9,7 +9,7 @@ import gymnasium
 from stable_baselines3 import PPO
 
 folder = sys.argv[1] if len(sys.argv) > 1 else "quad-sb3"
-steps = int(sys.argv[2]) if len(sys.argv) > 2 else 60_000
+steps = int(sys.argv[2]) if len(sys.argv) > 2 else 100_000
 
 env = gymnasium.make("gaitlab/Robot-v0", robot="quad", task="sprint")
 robot = env.unwrapped

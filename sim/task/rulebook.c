@@ -11,7 +11,7 @@ static const char TERM_WORD[] = "term";
 
 #define RULE(rule, name, text)                                                                     \
     [rule] = {name, GAIT_PARAM_TEXT, .offset = offsetof(gait_task_def, rules[rule]),               \
-              .initial = "", .help = text}
+              .initial = "", .help = (text)}
 
 // clang-format off
 const gait_param gait_rulebook_params[] = {

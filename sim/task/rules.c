@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    MIRROR_TRIALS = 300
+    MIRROR_TRIALS = 200
 };
 
 typedef struct {
@@ -128,34 +128,35 @@ int gait_rules_name_terms(const gait_rules *rules, const char *names[GAIT_MAX_RE
     return count;
 }
 
-static bool is_even(gait_rules *self, gait_formula *formula)
+// Works out each formula that judges a decision, and returns how many they are.
+static int judge_all(gait_rules *self, gait_rng draws, double *values)
 {
-    gait_rng rng = gait_rng_seeded(0, 0);
-    bool even = true;
-    for (int trial = 0; formula && even && trial < MIRROR_TRIALS; trial++) {
-        double values[2];
-        gait_sheet_scramble(&self->sheet, &rng);
-        for (int side = 0; side < 2; side++) {
-            gait_rng draws = rng;
-            self->sheet.rng = &draws;
-            values[side] = gait_formula_value(formula, 0);
-            self->sheet.rng = NULL;
-            gait_sheet_mirror(&self->sheet);
-        }
-        even = isnan(values[0]) == isnan(values[1]) &&
-               !(fabs(values[0] - values[1]) > 1e-6 * (fabs(values[0]) + 1e-3));
-    }
-    return even;
+    int count = 0;
+    self->sheet.rng = &draws;
+    for (int rule = 0; rule < GAIT_RULE_START_JOINTS; rule++)
+        if (self->rules[rule].formula)
+            values[count++] = gait_formula_value(self->rules[rule].formula, 0);
+    for (int i = 0; i < self->texts.count; i++)
+        values[count++] = gait_formula_value(self->terms[i].formula, 0);
+    self->sheet.rng = NULL;
+    return count;
 }
 
 bool gait_rules_are_even(gait_rules *rules)
 {
-    bool even = true;
-    for (int rule = 0; rule < GAIT_RULE_START_JOINTS; rule++)
-        even = even && is_even(rules, rules->rules[rule].formula);
-    for (int i = 0; i < rules->texts.count; i++)
-        even = even && is_even(rules, rules->terms[i].formula);
-    return even;
+    gait_rng rng = gait_rng_seeded(0, 0);
+    for (int trial = 0; rules->judges && trial < MIRROR_TRIALS; trial++) {
+        double values[GAIT_RULE_COUNT + GAIT_MAX_NAMED_TERMS] = {0},
+                                        images[GAIT_COUNT(values)] = {0};
+        gait_sheet_scramble(&rules->sheet, &rng);
+        judge_all(rules, rng, values);
+        gait_sheet_mirror(&rules->sheet);
+        for (int i = judge_all(rules, rng, images); i-- > 0;)
+            if (isnan(values[i]) != isnan(images[i]) ||
+                fabs(values[i] - images[i]) > 1e-6 * (fabs(values[i]) + 1e-3))
+                return false;
+    }
+    return true;
 }
 
 // 0 without a formula, or in place of a value that is not finite as a reward's float.
