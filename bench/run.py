@@ -16,6 +16,7 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 BENCH = Path(__file__).resolve().parent
 BUILD = BENCH.parent / "build"
@@ -27,6 +28,7 @@ ROUNDS = 5  # of alternating readings, of which the median counts
 class Bench:
     def __init__(self, options, scratch):
         self.peers, self.walker, self.robots = options.peers, options.walker, options.robots
+        self.controllers = options.controllers
         self.ant = options.ant or self.peers and self.ant_of_gymnasium()
         self.names = (scratch / str(number) for number in itertools.count())
         self.patience, self.ant_results = options.patience, {}
@@ -88,6 +90,41 @@ def row(*cells):
 def alternate(*readings):
     """Medians of readings taken in turn, so that a drifting machine treats them alike."""
     return [median(values) for values in zip(*([read() for read in readings] for _ in range(ROUNDS)))]
+
+
+def first_pass(bench: Bench, robot: Path, seed: int) -> dict[str, Any]:
+    """A fresh run of the fewest decisions, from a rising list, after which the report card says that it walks."""
+    run = bench.train(robot, "--steps", 0, "--seed", seed)["run"]
+    for steps in (0, *(round(25000 * 1.5 ** step) for step in range(11))):
+        bench.gaitlab("train", "--resume", run, "--steps", steps)
+        passes = bench.gaitlab("eval", run, "--episodes", 2, "--replay", "off")["verdict"] == "walks"
+        if passes:
+            break
+    return bench.train(robot, "--steps", steps, "--seed", seed) | {"passes": passes}
+
+
+def controller(bench: Bench) -> None:
+    """Time until a controller passes its report card, new and worn."""
+    table("Robot", "Median s", "Each seed", "Median decisions", "MB",
+          *(("Stable-Baselines3, s", "Its decisions", "Its worst miss", "Ratio") if bench.peers else ()))
+    robots = list(bench.controllers)
+    for kind in () if robots else ("spider", "dog", "hexapod"):
+        robots.append(bench.path().with_name(f"{kind}.xml"))
+        bench.gaitlab("new", kind, "--servo", "sts3215", "-o", robots[-1])
+    for robot in robots:
+        runs = [first_pass(bench, robot, seed) for seed in SEEDS[:3]]
+        seconds, peer = median(run["wall"] for run in runs), ()
+        if bench.peers:
+            trace, run = bench.path(".csv"), runs[0]
+            bench.gaitlab("eval", run["run"], "--episodes", 1, "--trace", trace)
+            period = json.loads((run["run"] / "run.json").read_text())["settings"]["task"]["period"]
+            found = bench.peer("sb3_follow.py", robot, trace, period.removesuffix("s"), *run["top_command"].values(),
+                               bench.patience)
+            bound = "" if found["reached"] else ">"
+            peer = (f"{bound}{found['seconds']:.0f}", found["steps"], found["miss"], f"{bound}{found['seconds'] / seconds:.1f}")
+        row(f"{robot.parent.name}/{robot.name}" if bench.controllers else robot.stem, seconds,
+            ", ".join(f"{'' if run['passes'] else '>'}{run['wall']:.1f}" for run in runs),
+            median(run["steps"] for run in runs), max(run["megabytes"] for run in runs), *peer)
 
 
 def ant(bench):
@@ -202,8 +239,8 @@ def transfer(bench):
 
     table("Policy, median of 5", "m/s", "Share at a quarter step",
           *(("Share in MuJoCo", "The same, until it falls") if bench.peers else ()))
-    cases = [(f"ppo on {bench.walker.stem}", bench.walker, "walk", (),
-              [bench.train(bench.walker, "--steps", 100000, "--seed", seed) for seed in SEEDS])]
+    cases = [(f"ppo on {bench.walker.stem}", bench.walker, "sprint", (),
+              [bench.train(bench.walker, "--task", "sprint", "--steps", 100000, "--seed", seed) for seed in SEEDS])]
     if bench.ant:
         cases.append(("ppo on Ant at 2 m/s", bench.ant, "gym-ant", (0.2, 1), bench.ant_runs()))
     for name, robot, task, heights, runs in cases:
@@ -274,7 +311,7 @@ def lessons(bench):
     """Each lesson, on all cores."""
     table("Lesson", "s")
     for name in ("same-learner", "backward", "written-vs-learned", "backlash", "damage", "all-learners",
-                 "few-trials", "confusion", "td"):
+                 "few-trials", "confusion", "td", "priors"):
         row(name, bench.gaitlab("lesson", name)["wall"])
 
 
@@ -304,7 +341,7 @@ def viewer(_):
     subprocess.run([BENCH / "viewer_fps.sh", BUILD / "gaitlab"], check=True)
 
 
-PARTS = {part.__name__: part for part in (ant, simulation, threads, formulas, python, online, transfer, joints,
+PARTS = {part.__name__: part for part in (controller, ant, simulation, threads, formulas, python, online, transfer, joints,
                                           commands, saving, length, lessons, files, viewer)}
 
 
@@ -323,6 +360,8 @@ def main():
                         help="an MJCF walker with servos and backlash (default: the bundled quad)")
     parser.add_argument("--robot", type=path, action="append", default=[], dest="robots",
                         help="one more robot for `commands`; may be repeated")
+    parser.add_argument("--controller", type=path, action="append", default=[], dest="controllers", metavar="ROBOT",
+                        help="an MJCF robot with servos for `controller`; may be repeated (default: three from `new`)")
     parser.add_argument("--patience", type=float, default=300, metavar="SECONDS",
                         help="longest that a peer may train for one seed (default: 300)")
     options = parser.parse_args()
