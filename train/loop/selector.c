@@ -61,9 +61,10 @@ static const patience *patience_of(const gait_selector *self)
     const gait_setup *setup = self->trials.setup;
     if (!gait_setup_is_steered(setup))
         return &FOR_GAITS;
-    // Half of its trials are worn, so this leaves a margin on those.
+    // The margin is for other seeds and other engines.
     const gait_policy_score *best = &self->contenders[0].policy.score;
-    const bool good = best->fall_rate == 0 && best->miss <= gait_allowed_miss(setup->robot, false);
+    const bool good =
+        best->fall_rate == 0 && best->miss <= 0.7 * gait_allowed_miss(setup->robot, false);
     return good ? &FOR_GOOD_CONTROLLERS : &FOR_CONTROLLERS;
 }
 
