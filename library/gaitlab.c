@@ -2,6 +2,7 @@
 #include "library/env.h"
 
 #include "base/memory.h"
+#include "robots/templates/template.h"
 #include "sim/task/walker.h"
 #include "train/run/run.h"
 
@@ -33,6 +34,17 @@ static void choose_task(const char *robot, gait_options *options)
         gait_options_add(options, "task", "sprint");
 }
 
+// A bundled robot comes before a run that happens to have its name.
+static bool means_run(const char *name)
+{
+    char **robots = gait_asset_names(gait_robot_assets), **robot = robots;
+    while (*robot && strcasecmp(*robot, name) != 0)
+        robot++;
+    const bool bundled = *robot || gait_template_is_meant(name);
+    gait_asset_names_free(robots);
+    return !bundled && gait_run_exists(name);
+}
+
 static gait_setup *setup_of_run(const char *folder, const gait_options *options)
 {
     gait_run *run = gait_run_open(folder, gait_last_error());
@@ -46,7 +58,7 @@ gait_setup *gait_library_setup(const char *robot, const char *const *flags)
     gait_options options = {0};
     gait_setup *setup = NULL;
     const bool read = read_flags(flags, &options);
-    if (read && gait_run_exists(robot)) {
+    if (read && means_run(robot)) {
         setup = setup_of_run(robot, &options);
     } else if (read) {
         choose_task(robot, &options);

@@ -5,30 +5,34 @@
 #include <stdlib.h>
 
 enum {
+    FOLDING_PASSES = 3,
     FOLDING_STEPS = 6 // each way, over a right angle at most
 };
 
 static const double LEAST_LIFT = 0.02; // leg lengths, for which a joint is worth bending further
 
-// Of a sole below the trunk's origin.
+// How far a leg's sole is from the trunk's level, or its lowest joint below that.
 static double depth_of(const gait_robot *robot, const gait_leg *leg, gait_joint_position *pose)
 {
     if (!gait_robot_follow(robot, pose))
         return INFINITY;
     gait_pose *frames = GAIT_NEW(gait_pose, robot->link_count);
     gait_robot_poses(robot, pose, frames);
-    const double depth =
-        frames[robot->root].position.z - gait_transform(frames[leg->foot], leg->sole).z;
+    const double level = frames[robot->root].position.z;
+    double depth = fabs(level - gait_transform(frames[leg->foot], leg->sole).z);
+    for (int link = leg->foot; link != leg->hip && link != GAIT_WORLD;
+         link = robot->links[link].parent)
+        depth = fmax(depth, level - frames[link].position.z);
     free(frames);
-    return fmax(depth, 0);
+    return depth;
 }
 
 static void fold_joint(const gait_robot *robot, const gait_leg *leg, const gait_actuator *motor,
                        gait_joint_position *pose)
 {
     double *value = &pose[motor->link].value;
-    const double standing = *value;
-    double best = standing, least = depth_of(robot, leg, pose);
+    const double standing = robot->standing[motor->link].value;
+    double best = *value, least = depth_of(robot, leg, pose);
     for (int step = 1; step <= FOLDING_STEPS; step++) {
         for (int way = -1; way <= 1; way += 2) {
             const double tried = gait_clamp(standing + way * step * GAIT_PI / 2 / FOLDING_STEPS,
@@ -51,8 +55,9 @@ double gait_folded_angle(const gait_robot *robot, int actuator)
         bool owns = false;
         for (int i = 0; i < leg->actuator_count; i++)
             owns = owns || leg->actuators[i] == actuator;
-        for (int i = leg->actuator_count; owns && i-- > 0;) // the knee bends before the hip
-            fold_joint(robot, leg, &robot->actuators[leg->actuators[i]], pose);
+        for (int pass = 0; owns && pass < FOLDING_PASSES; pass++)
+            for (int i = leg->actuator_count; i-- > 0;) // the knee bends before the hip
+                fold_joint(robot, leg, &robot->actuators[leg->actuators[i]], pose);
     }
     const double angle = gait_actuator_angle(&robot->actuators[actuator], pose);
     free(pose);

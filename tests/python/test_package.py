@@ -136,6 +136,13 @@ def test_a_loaded_policy_scores_as_in_the_program_and_a_guest_is_reported_beside
         gaitlab.load(tmp_path / "absent")
 
 
+def test_a_run_does_not_hide_the_robot_of_its_name(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(tmp_path)
+    program("train", "crawler-a", "--learner", "ac", "--steps", 0, "--out", "quad")
+    assert len(gaitlab.RobotEnv("quad").action_labels) == 8
+    assert len(gaitlab.RobotEnv("./quad").action_labels) == 2
+
+
 def test_ctrl_c_gets_through_an_evaluation_and_records_nothing(tmp_path: Path) -> None:
     def interrupted(_: object) -> Any:
         signal.raise_signal(signal.SIGINT)
