@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Reruns lessons, and puts their tables and plots into docs/.
+"""Reruns lessons, and puts their tables and plots into docs/lessons.md.
 
     bench/lessons.py [NAME...]
 
-A page holds a lesson's output between the lines <!-- lesson NAME --> and <!-- end -->.
+The page holds a lesson's output between the lines <!-- lesson NAME --> and <!-- end -->.
 """
 
 import re
@@ -25,5 +25,5 @@ def refreshed(block):
     return f"<!-- lesson {name} -->\n{output}\n![The plot of {name}]({plot})\n<!-- end -->"
 
 
-for page in (ROOT / "docs/learners.md", ROOT / "docs/lessons.md"):
-    page.write_text(BLOCK.sub(refreshed, page.read_text()))
+page = ROOT / "docs/lessons.md"
+page.write_text(BLOCK.sub(refreshed, page.read_text()))

@@ -16,7 +16,7 @@ static const gait_param params[] = {
     {"period", GAIT_PARAM_REAL, GAIT_UNIT_TIME, offsetof(play_def, period), "auto", 1e-4, 100,
      "time between updates of the controls; auto follows the gait's rows", NULL},
     {"trace", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, offsetof(play_def, trace), "", 0, 0,
-     "CSV file for the trunk's pose and the joints' angles at every physics step", NULL},
+     "CSV file for the pose, joints, torques and foot contacts at every physics step", NULL},
     {0},
 };
 

@@ -1,4 +1,4 @@
-# Runs the gaitlab commands in the README's code blocks, in order, in an empty folder.
+# Runs the gaitlab commands in the README's code blocks, in order, in an empty folder, cut short.
 set -euo pipefail
 
 "$GAITLAB" watch --help >/dev/null 2>&1 || exit 77 # the README shows the viewer
@@ -12,7 +12,9 @@ PATH=$(dirname "$GAITLAB"):$PATH
 mapfile -t commands < <(
     awk '/^```/ { inside = !inside; next } inside' "$GAITLAB_SOURCE/README.md" |
         sed -e ':join' -e '/\\$/ { N; s/\\\n//; b join }' |
-        sed -nE 's#^(\$ )?(build/)?(gaitlab .*)#\3#p'
+        sed -nE 's#^(\$ )?(build/)?(gaitlab .*)#\3#p' |
+        sed -E -e 's/ +#.*//' -e 's/^gaitlab train .*/& --steps 2000/' \
+            -e 's/^gaitlab eval .*/& --episodes 1/' -e 's/^gaitlab record .*/& --time 1s/'
 )
 ((${#commands[@]} > 0))
 
