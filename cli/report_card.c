@@ -58,7 +58,9 @@ static void print_card(const gait_setup *setup, const gait_assessment *seen,
         print_stage(&seen->tour.stages[i], &worn->tour.stages[i], seen->tours == 0);
     print_row("worst miss, % of top command", "", 0, 100 * seen->miss, 100 * worn->miss);
     char falls[32];
-    (void)snprintf(falls, sizeof falls, "falls in %d episodes", seen->episodes + seen->tours);
+    const int episodes = seen->episodes + seen->tours;
+    (void)snprintf(falls, sizeof falls, "falls in %d episode%s", episodes,
+                   episodes == 1 ? "" : "s");
     print_row(falls, "", 0, seen->falls, worn->falls);
     if (seen->divergences + worn->divergences > 0)
         print_row("diverged", "", 0, seen->divergences, worn->divergences);
@@ -134,8 +136,12 @@ void gait_report_commands(json_t *json, const gait_setup *setup)
             top[GAIT_SPEED]);
     if (top[GAIT_TURN] > 0)
         fprintf(stderr, ", %.3g rad/s of turn", top[GAIT_TURN]);
+    const bool by_choice =
+        gait_options_find(&setup->options, top[GAIT_TURN] > 0 ? "top-side" : "top-turn");
     if (top[GAIT_SIDE] > 0)
         fprintf(stderr, ", %.3g m/s sideways.\n", top[GAIT_SIDE]);
+    else if (by_choice)
+        fputs(".\n", stderr);
     else
         fprintf(stderr, ". It cannot %sstep sideways, so it has no such command.\n",
                 top[GAIT_TURN] > 0 ? "" : "turn or ");

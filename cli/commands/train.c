@@ -12,6 +12,9 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
+
+#define UNTRIED "not yet tried"
 
 typedef struct {
     char out[GAIT_TEXT_SIZE], resume[GAIT_TEXT_SIZE];
@@ -86,13 +89,13 @@ static char *describe_best(const gait_trainer *trainer)
     const gait_policy *best = gait_trainer_best(trainer);
     if (gait_task_has_own_reward(&gait_trainer_setup(trainer)->settings.task))
         return isnan(best->score.reward)
-                   ? gait_format("not yet tried")
+                   ? gait_format(UNTRIED)
                    : gait_format("%.4g reward per decision", best->score.reward);
     if (!gait_setup_is_steered(gait_trainer_setup(trainer)))
         return gait_format("%.3f %s", gait_shown(isnan(best->speed) ? 0 : best->speed, 3),
                            speed_unit(trainer));
     if (isnan(best->score.miss))
-        return gait_format("not yet tried");
+        return gait_format(UNTRIED);
     return gait_format("%.0f%% off its commands, %.0f%% falls", 100 * best->score.miss,
                        100 * best->score.fall_rate);
 }
@@ -155,7 +158,7 @@ static void print_ending(const gait_trainer *trainer)
     fprintf(stderr, "%s at %" PRId64 " steps, after %.1f s.\n", stops[progress->stop].phrase,
             progress->steps, progress->seconds);
     char *figures = describe_best(trainer);
-    if (!isnan(best->speed))
+    if (strcmp(figures, UNTRIED) != 0 && !isnan(best->speed))
         fprintf(stderr, "Saved the policy of step %" PRId64 ": about %s.\n", best->steps, figures);
     else if (gait_trainer_setup(trainer)->robot)
         fprintf(stderr, "Saved the policy of step %" PRId64 ", which is not yet evaluated.\n",

@@ -80,6 +80,13 @@ static inline const gait_goal *gait_task_goal(const gait_task_def *task)
     return &gait_goals[task->goal_index];
 }
 
+// Whether it leaves room for a stepping reference.
+static inline bool gait_task_may_step(const gait_task_def *task)
+{
+    return gait_task_goal(task)->follows && task->wiring.priors &&
+           task->wiring.action != GAIT_ACTION_CONTROL;
+}
+
 // Each is both a key in a task file and a flag that overrides the file.
 const gait_param *gait_task_params(void);
 // The first parameter of the wiring in which two tasks differ, or NULL.

@@ -1,10 +1,11 @@
 #include "sim/task/walker.h"
 
 #include "base/memory.h"
+#include "sim/task/hints.h"
 #include "sim/task/rules.h"
+#include "sim/task/senses.h"
 #include "sim/task/timing.h"
 #include "sim/wiring/binding.h"
-#include "sim/wiring/posture_reflex.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +30,8 @@ typedef struct {
     gait_binding binding;
     gait_meter meter;
     gait_rules *rules;
-    float *posture_reflex, *emphasis;
+    gait_senses senses;
+    float *emphasis;
     const char *term_names[GAIT_MAX_REWARD_TERMS];
 
     memory memory;
@@ -37,34 +39,10 @@ typedef struct {
     controller_state controller;
     float *past;     // the controller's
     float *last_two; // actions, for the cost of shaking
-    double *biases;  // of each reading, in this episode
-    float *inputs, *outputs, *critic_view, *advice;
+    float *outputs, *advice;
     float terms[GAIT_MAX_REWARD_TERMS];
     gait_joint_position *start; // scratch for a reset
 } walker;
-
-// A cheap sensor's noise and bias apply in a worn world, unless the task gives a noise of its own.
-static bool has_cheap_sensors(const walker *self)
-{
-    return isnan(self->task.noise) && gait_world_conditions(self->world)->wear != GAIT_AS_WRITTEN;
-}
-
-static float read_sensor(const walker *self, int index, gait_rng *rng)
-{
-    const gait_quantity *quantity = self->wiring->readings[index].quantity;
-    const double value = quantity->read(&self->meter, self->binding.subjects[index]);
-    const double noise = has_cheap_sensors(self)
-                             ? quantity->noise
-                             : self->task.noise / self->wiring->scales[index].scale;
-    return (float)(value + self->biases[index] + (noise > 0 ? noise * gait_rng_normal(rng) : 0));
-}
-
-static void read_for_critic(walker *self)
-{
-    for (int i = 0; i < self->wiring->critic_count; i++)
-        self->critic_view[i] = (float)self->wiring->critic_readings[i].quantity->read(
-            &self->meter, self->binding.critic_subjects[i]);
-}
 
 static void update_command(walker *self, gait_rng *rng)
 {
@@ -86,12 +64,10 @@ static void observe(walker *self, gait_rng *rng, float *observation)
 {
     const controller_wiring *control = &self->wiring->control;
     update_command(self, rng);
-    for (int i = 0; i < control->readings; i++)
-        self->inputs[i] = read_sensor(self, i, rng);
+    gait_senses_read(&self->senses, rng);
     for (int axis = 0; axis < control->commands; axis++)
-        self->inputs[control->readings + axis] = (float)self->memory.command.axes[axis];
-    controller_observe(control, &self->controller, self->past, self->inputs, observation);
-    read_for_critic(self);
+        self->senses.inputs[control->readings + axis] = (float)self->memory.command.axes[axis];
+    controller_observe(control, &self->controller, self->past, self->senses.inputs, observation);
 }
 
 static void place_robot(walker *self, gait_rng *rng)
@@ -124,8 +100,7 @@ static void reset(gait_env *env, gait_rng *rng, float *observation)
     place_robot(self, rng);
     forget_episode(self);
     gait_rules_begin(self->rules, rng);
-    for (int i = 0; has_cheap_sensors(self) && i < self->wiring->control.readings; i++)
-        self->biases[i] = self->wiring->readings[i].quantity->bias * gait_rng_normal(rng);
+    gait_senses_reset(&self->senses, rng);
     observe(self, rng, observation);
 }
 
@@ -192,20 +167,6 @@ static void compare_velocity(walker *self, gait_decision *decision)
     }
 }
 
-// A robot that falls short of its command needed more of it in the reference.
-static void advise_trims(walker *self, gait_twist error)
-{
-    const controller_wiring *control = &self->wiring->control;
-    float *trims = self->advice + control->actions + 1;
-    for (int axis = 0; axis < control->commands; axis++, trims += 2) {
-        const double top = control->highest[axis];
-        const double lack =
-            self->controller.effort * gait_clamp(-error.axes[axis] / top, -0.5, 0.5);
-        trims[0] = (float)(lack * self->memory.smoothed_command.axes[axis] / top);
-        trims[1] = (float)lack;
-    }
-}
-
 static gait_outcome judge(walker *self, gait_decision decision, gait_rng *rng)
 {
     gait_foot_plan plans[GAIT_MAX_STEPPING_LEGS];
@@ -216,7 +177,7 @@ static gait_outcome judge(walker *self, gait_decision decision, gait_rng *rng)
         decision.sole_heights = heights;
     }
     compare_velocity(self, &decision);
-    advise_trims(self, decision.error);
+    gait_advise_trims(&self->wiring->control, self->controller.effort, &decision, self->advice);
     gait_outcome outcome = gait_rules_judge(self->rules, decision, rng, self->terms);
     gait_meter_add(&self->meter, decision.transition, decision.command, outcome.progress);
     const gait_episode_state *episode = &self->meter.episode;
@@ -273,8 +234,7 @@ static void persist(gait_env *env, gait_archive *archive)
     GAIT_PERSIST(archive, "effort", self->controller.effort);
     GAIT_PERSIST_ARRAY(archive, "past", self->past, control->history * control->actions);
     GAIT_PERSIST_ARRAY(archive, "last two", self->last_two, 2 * control->actions);
-    GAIT_PERSIST_ARRAY(archive, "biases", self->biases, control->readings);
-    GAIT_PERSIST_ARRAY(archive, "critic view", self->critic_view, self->wiring->critic_count);
+    gait_senses_persist(&self->senses, archive);
     gait_rules_persist(self->rules, archive);
 }
 
@@ -285,72 +245,34 @@ static void destroy(gait_env *env)
     gait_world_destroy(self->world);
     gait_binding_free(&self->binding);
     gait_meter_free(&self->meter);
-    void *arrays[] = {self->posture_reflex, self->emphasis, self->past,    self->last_two,
-                      self->biases,         self->inputs,   self->outputs, self->critic_view,
-                      self->advice,         self->start};
+    gait_senses_free(&self->senses);
+    void *arrays[] = {self->emphasis, self->past,   self->last_two,
+                      self->outputs,  self->advice, self->start};
     for (int i = 0; i < GAIT_COUNT(arrays); i++)
         free(arrays[i]);
     free(self);
 }
 
-static bool same_range(gait_range a, gait_range b)
-{
-    return a.low == b.low && a.high == b.high;
-}
-
-// Left and right are alike unless the goal, a formula or a joint's own flags tell them apart.
-static bool is_symmetric(const walker *self)
-{
-    const gait_servo_conditions *servos = gait_world_conditions(self->world)->servos;
-    const gait_binding *binding = &self->binding;
-    bool even = binding->action_mirror && self->task.wiring.priors &&
-                gait_goal_is_even(gait_task_goal(&self->task)) && gait_rules_are_even(self->rules);
-    for (int o = 0; even && o < self->wiring->control.actions; o++) {
-        const gait_servo_conditions *own = &servos[binding->actuators[o]];
-        const gait_servo_conditions *twin =
-            &servos[binding->actuators[binding->action_mirror[o].source]];
-        even = same_range(own->backlash, twin->backlash) && same_range(own->delay, twin->delay);
-    }
-    return even;
-}
-
-// Under a reference the joints mostly repeat the clock, and would drown the few inputs that matter.
-static float *weigh_observations(const gait_wiring *wiring)
-{
-    const controller_wiring *control = &wiring->control;
-    const int count = gait_wiring_observations(wiring);
-    float *emphasis = GAIT_NEW(float, count);
-    for (int i = 0; i < count; i++) {
-        const int from_end = count - i;
-        const bool of_trunk =
-            i < control->readings && wiring->readings[i].quantity->spread == GAIT_PER_PART;
-        if (from_end <= control->commands + 2 * wiring->has_clock)
-            emphasis[i] = from_end <= control->commands ? 2 : 1.5F;
-        else
-            emphasis[i] = of_trunk ? 1 : 0.4F;
-    }
-    return emphasis;
-}
-
 static void describe(walker *self)
 {
     const gait_wiring *wiring = self->wiring;
-    const bool symmetric = is_symmetric(self), priors = self->task.wiring.priors;
+    const bool priors = self->task.wiring.priors;
+    // Left and right are alike unless the goal, a formula or a joint's own flags tell them apart.
+    const bool symmetric = priors && gait_goal_is_even(gait_task_goal(&self->task)) &&
+                           gait_rules_are_even(self->rules) &&
+                           gait_twins_are_alike(wiring, &self->binding, self->world);
     const bool starts_with_actions = wiring->control.readings > 0
                                          ? wiring->readings[0].quantity->scale == GAIT_SCALE_BAND
                                          : wiring->control.history > 0;
-    if (priors)
-        self->posture_reflex =
-            gait_design_posture_reflex(wiring, self->robot, self->meter.standing);
-    self->emphasis = wiring->reference ? weigh_observations(wiring) : NULL;
-    self->env.critic_view = self->critic_view;
+    self->emphasis = wiring->reference ? gait_weigh_observations(wiring) : NULL;
+    self->env.critic_view = self->senses.critic_view;
     const bool advises = wiring->reference && gait_task_goal(&self->task)->follows;
     self->env.advice = advises ? self->advice : NULL;
     self->env.terms = self->terms;
     self->env.fault = gait_rules_fault(self->rules);
     self->env.spec = (gait_env_spec){
         .observations = gait_wiring_observations(wiring),
-        .actions = wiring->control.actions + controller_trim_count(&wiring->control),
+        .actions = gait_wiring_actions(wiring),
         .critic_readings = wiring->critic_count,
         .episode_steps = (int)ceil(GAIT_EPISODE_SECONDS / wiring->period - 1e-9),
         .period = wiring->period,
@@ -363,7 +285,7 @@ static void describe(walker *self)
         .observation_mirror = symmetric ? self->binding.observation_mirror : NULL,
         .critic_mirror = symmetric ? self->binding.critic_mirror : NULL,
         .action_mirror = symmetric ? self->binding.action_mirror : NULL,
-        .posture_reflex = self->posture_reflex,
+        .posture_reflex = wiring->posture_reflex,
     };
 }
 
@@ -385,6 +307,7 @@ static bool make_world(walker *self, gait_world_def def, gait_error *error)
         gait_world_hold(self->world, self->binding.actuators[o], self->wiring->outputs[o].start);
     gait_world_reset(self->world, robot->standing, NULL);
     self->meter = gait_meter_make(self->world, &self->task);
+    self->senses = gait_senses_make(self->wiring, &self->binding, &self->meter);
     self->rules = gait_rules_create(&self->meter, self->last_two, self->binding.actuators,
                                     self->wiring->control.actions, error);
     return self->rules != NULL;
@@ -417,10 +340,7 @@ gait_env *gait_walker_create(const gait_robot *robot, const gait_wiring *wiring,
         .held = {{NAN}},
         .past = GAIT_NEW(float, control->history * control->actions),
         .last_two = GAIT_NEW(float, 2 * control->actions),
-        .biases = GAIT_NEW(double, control->readings),
-        .inputs = GAIT_NEW(float, control->readings + control->commands),
         .outputs = GAIT_NEW(float, control->outputs),
-        .critic_view = GAIT_NEW(float, wiring->critic_count),
         .advice = GAIT_NEW(float, control->actions + CONTROLLER_TRIMS),
         .start = GAIT_NEW(gait_joint_position, robot->link_count),
     };
@@ -471,7 +391,7 @@ gait_twist gait_walker_command(const gait_env *env)
 
 const float *gait_walker_inputs(const gait_env *env)
 {
-    return ((const walker *)env)->inputs;
+    return ((const walker *)env)->senses.inputs;
 }
 
 const float *gait_walker_outputs(const gait_env *env)

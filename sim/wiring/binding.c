@@ -220,6 +220,10 @@ bool gait_bind(gait_binding *binding, const gait_wiring *wiring, const gait_robo
                                "the policy drives '%s', which '%s' lacks; give its actuators the "
                                "names that the policy was trained with",
                                wiring->outputs[o].name, robot->name);
+        if (gait_find_output(wiring, wiring->outputs[o].name) != o)
+            return gait_reject(error,
+                               "the policy drives '%s' twice; give each actuator a name of its own",
+                               wiring->outputs[o].name);
     }
     if (!bind_readings(robot, wiring->readings, wiring->control.readings, &binding->subjects,
                        error) ||

@@ -7,6 +7,7 @@
 #include "sim/task/poses.h"
 #include "sim/task/timing.h"
 #include "sim/wiring/binding.h"
+#include "sim/wiring/posture_reflex.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,8 +25,10 @@ bool gait_can_be_wired(const gait_robot *robot, gait_error *error)
         return gait_reject(error, "'%s' has no actuator to learn with; add a <position> or <motor>",
                            robot->name);
     return robot->mobile ||
-           gait_reject(error, "'%s' is fixed to the world; give its trunk a <freejoint/>",
-                       robot->name);
+           gait_reject(
+               error,
+               "'%s' is fixed to the world; give its trunk a <freejoint/>, or leave out --base",
+               robot->name);
 }
 
 static controller_range range_of(const gait_robot *robot, const gait_wiring_def *def,
@@ -246,9 +249,9 @@ static bool design(gait_wiring *wiring, const gait_robot *robot, gait_task_def *
 {
     gait_wiring_def *def = &task->wiring;
     const bool follows = gait_task_goal(task)->follows;
-    const bool may_step = follows && def->priors && def->action != GAIT_ACTION_CONTROL;
     if (!gait_can_be_wired(robot, error) ||
-        !gait_choose_footfall(&wiring->footfall, def->footfall, robot, may_step, error))
+        !gait_choose_footfall(&wiring->footfall, def->footfall, robot, gait_task_may_step(task),
+                              error))
         return false;
     if (follows)
         gait_choose_envelope(def, robot, &wiring->footfall);
@@ -269,5 +272,7 @@ gait_wiring *gait_wiring_design(const gait_robot *robot, gait_task_def *task, ga
         return NULL;
     }
     gait_wiring_finish(wiring);
+    if (task->wiring.priors)
+        wiring->posture_reflex = gait_design_posture_reflex(wiring, robot);
     return wiring;
 }

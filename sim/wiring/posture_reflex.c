@@ -53,13 +53,14 @@ static float *design_balance(const gait_wiring *wiring, const gait_robot *robot)
     return weights;
 }
 
-float *gait_design_posture_reflex(const gait_wiring *wiring, const gait_robot *robot,
-                                  const gait_pose *standing)
+float *gait_design_posture_reflex(const gait_wiring *wiring, const gait_robot *robot)
 {
     if (wiring->reference)
         return design_balance(wiring, robot);
     const double frequency = fmin(2.5 / gait_time_scale(robot), 0.5 / wiring->period); // rad/s
     const int actions = wiring->control.actions;
+    gait_pose *standing = GAIT_NEW(gait_pose, robot->link_count);
+    gait_robot_poses(robot, robot->standing, standing);
     float *weights = NULL;
     for (int i = 0; !wiring->gives_angles && i < wiring->control.readings; i++) {
         const int link = gait_link_read(robot, &wiring->readings[i]);
@@ -76,5 +77,6 @@ float *gait_design_posture_reflex(const gait_wiring *wiring, const gait_robot *r
         weights[i * actions + action] =
             (float)(-torque / (motor->gear * wiring->ranges[action].span));
     }
+    free(standing);
     return weights;
 }

@@ -8,8 +8,6 @@
 // slower if decisions are too far apart for that. Noise then swings a leg, where it would otherwise
 // drift to a stop and stay. Returns a weight per observation and action, for free(), or NULL if
 // there is no such motor. With a stepping reference it is instead the reflex that rights the trunk.
-// `standing` has each link's pose.
-float *gait_design_posture_reflex(const gait_wiring *wiring, const gait_robot *robot,
-                                  const gait_pose *standing);
+float *gait_design_posture_reflex(const gait_wiring *wiring, const gait_robot *robot);
 
 #endif

@@ -19,6 +19,7 @@ void gait_wiring_destroy(gait_wiring *wiring)
     free(wiring->readings);
     free(wiring->critic_readings);
     free(wiring->scales);
+    free(wiring->posture_reflex);
     free(wiring->outputs);
     free(wiring->ranges);
     free(wiring->clock);
@@ -77,6 +78,28 @@ static void persist_reading(gait_archive *archive, gait_reading *reading)
     archive->broken |= !reading->quantity;
 }
 
+static void persist_posture_reflex(gait_wiring *wiring, gait_archive *archive)
+{
+    bool present = wiring->posture_reflex;
+    persist_switch(archive, "has posture reflex", &present);
+    const size_t weights =
+        (size_t)gait_wiring_observations(wiring) * (size_t)gait_wiring_actions(wiring);
+    if (present && archive->loading && weights <= archive->size)
+        wiring->posture_reflex = GAIT_NEW(float, weights);
+    if (wiring->posture_reflex)
+        GAIT_PERSIST_ARRAY(archive, "posture reflex", wiring->posture_reflex, weights);
+}
+
+// Whether the figures that others divide by, or count steps from, can be used.
+static bool is_sound(const gait_wiring *wiring)
+{
+    bool sound = wiring->period >= 1e-4 && wiring->period <= 100;
+    for (int axis = 0; axis < wiring->control.commands; axis++)
+        sound = sound && wiring->control.highest[axis] > 0;
+    return sound &&
+           (!wiring->reference || (wiring->footfall.duty > 0 && wiring->footfall.duty < 1));
+}
+
 static void persist_sizes(gait_wiring *wiring, gait_archive *archive)
 {
     controller_wiring *control = &wiring->control;
@@ -131,6 +154,8 @@ void gait_wiring_persist(gait_wiring *wiring, gait_archive *archive)
     GAIT_PERSIST_ARRAY(archive, "phases", wiring->footfall.phases, wiring->footfall.leg_count);
     if (archive->loading)
         gait_wiring_finish(wiring);
+    persist_posture_reflex(wiring, archive);
+    archive->broken |= !is_sound(wiring);
 }
 
 gait_wiring *gait_wiring_copy(const gait_wiring *wiring)
@@ -149,6 +174,11 @@ int gait_wiring_observations(const gait_wiring *wiring)
     const controller_wiring *control = &wiring->control;
     return control->readings + control->history * control->actions +
            controller_trim_count(control) + 2 * wiring->has_clock + control->commands;
+}
+
+int gait_wiring_actions(const gait_wiring *wiring)
+{
+    return wiring->control.actions + controller_trim_count(&wiring->control);
 }
 
 int gait_wiring_input_observation(const gait_wiring *wiring, int index)
@@ -194,7 +224,7 @@ void gait_wiring_observation_name(const gait_wiring *wiring, int index,
     }
 }
 
-bool gait_wiring_is_alike(const gait_wiring *wiring, const gait_wiring *other, gait_error *error)
+bool gait_wiring_is_alike(const gait_wiring *wiring, const gait_wiring *other)
 {
     const controller_wiring *own = &wiring->control, *others = &other->control;
     bool alike = !own->reference == !others->reference && own->readings == others->readings &&
@@ -203,11 +233,5 @@ bool gait_wiring_is_alike(const gait_wiring *wiring, const gait_wiring *other, g
                  wiring->critic_count == other->critic_count;
     for (int i = 0; alike && i < own->readings; i++)
         alike = wiring->readings[i].quantity == other->readings[i].quantity;
-    return alike ||
-           gait_reject(error,
-                       "the policy turns %d inputs into %d outputs, but here there would be "
-                       "%d and %d, or other ones; use a robot with as many actuators, and "
-                       "the same sensors and commands",
-                       gait_wiring_observations(wiring), own->actions,
-                       gait_wiring_observations(other), others->actions);
+    return alike;
 }

@@ -30,6 +30,8 @@ typedef struct {
     gait_reading *readings, *critic_readings;
     controller_scale *scales;
     int critic_count;
+    float
+        *posture_reflex; // a weight per observation and action, for a learner to build on; or NULL
     gait_output *outputs;
     controller_range *ranges;
     float *clock, *reference;
@@ -48,6 +50,7 @@ gait_wiring *gait_wiring_copy(const gait_wiring *wiring);
 void gait_wiring_finish(gait_wiring *wiring);
 
 int gait_wiring_observations(const gait_wiring *wiring);
+int gait_wiring_actions(const gait_wiring *wiring); // the joints', and then the trims
 // Of element `index` of the observation, such as "knee_angle" or "wanted_speed".
 void gait_wiring_observation_name(const gait_wiring *wiring, int index,
                                   char name[GAIT_INPUT_NAME_SIZE]);
@@ -56,6 +59,6 @@ void gait_wiring_action_name(const gait_wiring *wiring, int index, char name[GAI
 // Input `index` of the controller is this element of the observation.
 int gait_wiring_input_observation(const gait_wiring *wiring, int index);
 // Whether a policy for one could run on the other: the same quantities in the same places.
-bool gait_wiring_is_alike(const gait_wiring *wiring, const gait_wiring *other, gait_error *error);
+bool gait_wiring_is_alike(const gait_wiring *wiring, const gait_wiring *other);
 
 #endif

@@ -46,10 +46,11 @@ static bool moves(const evidence *of)
     return fmax(turning, of->seen->ground_speed) >= STILL_SPEED * unit_speed(of->robot);
 }
 
+// A controller that has a turn command is judged by how well it follows that.
 static bool circles(const evidence *of)
 {
     const double least_straightness = 0.7; // an arc of 160 degrees
-    return moves(of) && gait_goal_is_straight(of->goal) &&
+    return moves(of) && of->travels && (!of->steered || of->top.axes[GAIT_TURN] == 0) &&
            of->seen->straightness < least_straightness;
 }
 
@@ -133,6 +134,11 @@ static bool creeps(const evidence *of)
     return false;
 }
 
+static bool stays_put(const evidence *of)
+{
+    return !moves(of);
+}
+
 static bool falls_short(const evidence *of)
 {
     return of->can_succeed && of->seen->earnings.successes < 0.75 * of->seen->episodes;
@@ -182,6 +188,7 @@ static const struct {
         "Train with a lower --top-speed or a stronger --servo, or make the robot lighter."},
     [GAIT_VERDICT_CREEPS] = {creeps, "creeps when told to stop",
         "Train longer, with --task walk and --priors on, under which it rests at a zero command."},
+    [GAIT_VERDICT_STAYS_PUT] = {stays_put, "stays put", ""},
     [GAIT_VERDICT_WALKS] = {NULL, "walks", ""},
     [GAIT_VERDICT_FALLS_SHORT] = {falls_short, "often fails to succeed",
         "Train longer, or add a term that pays for getting nearer to what --succeed-when asks."},

@@ -21,6 +21,7 @@ typedef enum {
     GAIT_VERDICT_SHUFFLES,
     GAIT_VERDICT_STRAINS,
     GAIT_VERDICT_CREEPS,
+    GAIT_VERDICT_STAYS_PUT, // and was asked for little or nothing
     GAIT_VERDICT_WALKS,
     // Under a reward of the user's own, these follow GAIT_VERDICT_FALLS instead.
     GAIT_VERDICT_FALLS_SHORT,

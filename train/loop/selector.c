@@ -287,6 +287,22 @@ bool gait_selector_evaluate(gait_selector *selector, gait_policy *policy, double
     return measured;
 }
 
+// A stepping reference walks untrained, and training that spoils it must not be what is saved.
+static void credit_reference(gait_selector *self, const gait_policy *untrained,
+                             const gait_evidence *evidence)
+{
+    const gait_wiring *wiring = self->trials.setup->wiring;
+    if (!wiring || !wiring->reference)
+        return;
+    for (contender *entry = self->contenders; entry < self->contenders + self->count; entry++) {
+        if (entry->policy.steps == untrained->steps && entry->evidence.trials == 0 &&
+            entry->policy.changes.count == 0) {
+            gait_policy_copy(&entry->policy, untrained);
+            entry->evidence = *evidence;
+        }
+    }
+}
+
 bool gait_selector_measure(gait_selector *selector, gait_policy *policy, int64_t steps, int times,
                            gait_error *error)
 {
@@ -295,9 +311,11 @@ bool gait_selector_measure(gait_selector *selector, gait_policy *policy, int64_t
     if (savings(selector, steps, BUDGET) < (int64_t)times * trials->width * length)
         return true;
     gait_trials_dismiss(trials, 0); // its world may not be theirs
-    const bool measured =
-        gait_trials_run(trials, policy, &(gait_evidence){0}, trials->width, length, error);
+    gait_evidence evidence = {0};
+    const bool measured = gait_trials_run(trials, policy, &evidence, trials->width, length, error);
     gait_trials_dismiss(trials, 0);
+    if (measured)
+        credit_reference(selector, policy, &evidence);
     return measured;
 }
 

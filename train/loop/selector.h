@@ -19,8 +19,8 @@ bool gait_selector_is_due(const gait_selector *selector, int64_t steps);
 // above 0, a policy that may meet it is tried over 10 whole episodes.
 bool gait_selector_evaluate(gait_selector *selector, gait_policy *policy, double target,
                             gait_error *error);
-// Gives a policy that is no contender a speed and a score, if the budget after `steps` decisions
-// would pay for that `times` over.
+// Gives the untrained policy a speed and a score, if the budget after `steps` decisions would pay
+// for that `times` over. It contends only if it has a stepping reference.
 bool gait_selector_measure(gait_selector *selector, gait_policy *policy, int64_t steps, int times,
                            gait_error *error);
 // The world has changed, so every measurement so far is void.

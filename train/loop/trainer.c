@@ -54,6 +54,8 @@ gait_trainer *gait_trainer_assemble(gait_setup *setup, const gait_policy *policy
     const int threads = asked > 0 ? asked : gait_core_count();
     trainer->pool = gait_pool_create(threads < lanes ? threads : lanes);
 
+    for (int i = 0; i < spec_of(trainer)->term_count; i++) // so that metrics.csv has its columns
+        gait_history_term(&trainer->history, spec_of(trainer)->term_names[i]);
     gait_policy first = {0};
     gait_trainer_current(trainer, &first);
     gait_history_keep(&trainer->history, &first);

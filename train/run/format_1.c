@@ -12,6 +12,11 @@ bool gait_migrate_format_1(gait_setup *setup, gait_error *error)
         (void)snprintf(settings->train.task, sizeof settings->train.task, "sprint");
         gait_options_add(&setup->options, "task", "sprint");
     }
+    // Where the servos reported nothing, `auto` sensors took the robot to have no IMU either.
+    char *usual = settings->task.wiring.usual_sensors;
+    if (!gait_can_measure(setup->robot, &(gait_quantity){.device = GAIT_BY_SERVO}))
+        (void)snprintf(usual, GAIT_TEXT_SIZE, "%s",
+                       gait_sensors_include(usual, GAIT_CLOCK_SENSOR) ? GAIT_CLOCK_SENSOR : "");
     const double rate = 1 / gait_time_scale(setup->robot);
     if (gait_task_goal(&settings->task)->follows)
         settings->task.wiring.top =

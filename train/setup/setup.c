@@ -210,11 +210,14 @@ static bool needs_wiring(const gait_setup *setup)
     return setup->robot && gait_can_be_wired(setup->robot, &reason);
 }
 
-static bool tune(gait_setup *setup, const gait_options *options, gait_error *error)
+// Applies the tunings that came as flags, or else those that came with the task.
+static bool tune(gait_setup *setup, const gait_options *options, bool flagged, gait_error *error)
 {
     gait_settings *settings = &setup->settings;
-    return gait_settings_tune(settings, settings->task.tuning, options, error) &&
-           (!setup->wiring || !setup->wiring->reference ||
+    const bool has_reference = setup->wiring && setup->wiring->reference;
+    return (flagged != (gait_options_find(options, "tuning") != NULL) ||
+            gait_settings_tune(settings, settings->task.tuning, options, error)) &&
+           (flagged != (gait_options_find(options, "reference-tuning") != NULL) || !has_reference ||
             gait_settings_tune(settings, settings->task.reference_tuning, options, error));
 }
 
@@ -227,7 +230,7 @@ gait_setup *gait_setup_create(const char *subject, const gait_options *options, 
     gait_wiring_def *wiring = &setup->settings.task.wiring;
     wiring->servo_period = wiring->servo_period && wiring->priors && isnan(wiring->period);
     if (!resolved || (needs_wiring(setup) && !gait_setup_wire(setup, error)) ||
-        !tune(setup, options, error)) {
+        !tune(setup, options, false, error) || !tune(setup, options, true, error)) {
         gait_setup_destroy(setup);
         return NULL;
     }
@@ -275,10 +278,7 @@ static gait_setup *vary(const gait_setup *base, const char *subject, const gait_
                             : !needs_wiring(setup) || gait_setup_wire(setup, error);
     // A policy that exists already was shaped by its learner's settings, so those stay unless
     // asked.
-    if (made &&
-        (gait_options_find(options, "tuning") || gait_options_find(options, "reference-tuning")))
-        made = tune(setup, options, error);
-    if (!made) {
+    if (!made || (trains && !tune(setup, options, true, error))) {
         gait_setup_destroy(setup);
         return NULL;
     }
