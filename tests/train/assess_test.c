@@ -97,6 +97,21 @@ static void a_controllers_verdict_is_its_worst_line(void **state)
     assert_int_equal(gait_judge(&seen, &robot, &task), GAIT_VERDICT_FALLS);
 }
 
+static void a_controller_that_cannot_steer_is_judged_on_its_course(void **state)
+{
+    (void)state;
+    const gait_robot robot = {.leg_length = 0.2};
+    gait_task_def task = task_for("follow");
+    task.wiring.top.axes[GAIT_TURN] = 0;
+    const gait_assessment seen = {
+        .episodes = 10,
+        .ground_speed = 1,
+        .straightness = 0.2,
+        .style.uprightness = 1,
+        .tour = {.stages = {{.asked = {{1}}, .made = {{1, 0.3}}}}, .stage_count = 1}};
+    assert_int_equal(gait_judge(&seen, &robot, &task), GAIT_VERDICT_CIRCLES);
+}
+
 static void a_gait_that_slows_at_a_finer_step_is_flagged(void **state)
 {
     (void)state;
@@ -149,6 +164,7 @@ int main(void)
         cmocka_unit_test(each_fault_has_its_verdict),
         cmocka_unit_test(no_verdict_flatters),
         cmocka_unit_test(a_controllers_verdict_is_its_worst_line),
+        cmocka_unit_test(a_controller_that_cannot_steer_is_judged_on_its_course),
         cmocka_unit_test(a_gait_that_slows_at_a_finer_step_is_flagged),
         cmocka_unit_test(speed_is_progress_over_a_whole_episode),
     };

@@ -52,11 +52,67 @@ static void automatic_timing_is_what_the_runs_were_made_with(void **state)
     }
 }
 
+// The targets are those that the C exported by 0.1.0 gave at its tenth step, with every input 0.1.
+static void a_policy_gives_the_targets_that_it_gave(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *folder;
+        int inputs;
+        double targets[3];
+    } runs[] = {{FIXTURES "/ppo-follow-blind", 2, {0.388780, -0.261307, -0.406835}},
+                {FIXTURES "/ppo-jammed", 27, {0.147670, 0.194429, 0.232874}}};
+    for (int i = 0; i < GAIT_COUNT(runs); i++) {
+        gait_error error;
+        gait_run *run = open_run(runs[i].folder);
+        gait_player *player = gait_player_create(run->setup, &run->best, &error);
+        assert_ok(player, error);
+        const controller_wiring *control = &run->setup->wiring->control;
+        assert_int_equal(control->readings + control->commands, runs[i].inputs);
+        float inputs[27], past[8], targets[8];
+        for (int k = 0; k < GAIT_COUNT(inputs); k++)
+            inputs[k] = 0.1F;
+        controller_state controller;
+        controller_reset(control, &controller, past);
+        for (int step = 0; step < 10; step++) {
+            controller_observe(control, &controller, past, inputs, player->observation);
+            player->type->act(player->learner, player->observation, GAIT_PERFORM, NULL,
+                              player->action);
+            controller_actuate(control, &controller, past, player->action, targets);
+        }
+        for (int o = 0; o < GAIT_COUNT(runs[i].targets); o++)
+            assert_near(targets[o], runs[i].targets[o], 1e-5);
+        gait_player_destroy(player);
+        gait_run_close(run);
+    }
+}
+
+static void commands_and_broken_joints_outlast_the_format(void **state)
+{
+    (void)state;
+    assert_int_equal(run_shell("cp -r '" FIXTURES "'/ppo-* .").status, 0);
+    for (int resumed = 0; resumed <= 1; resumed++) {
+        assert_contains(run_gaitlab("eval ppo-jammed --episodes 1 --replay off").out,
+                        "fl_knee is jammed");
+        assert_contains(
+            run_gaitlab("eval ppo-follow-blind --episodes 1 --replay off --command 9,0").err,
+            "held at 0.32");
+        finish_trainer(resume_trainer(scratch_path("ppo-jammed"), options_of("steps=640")));
+        finish_trainer(resume_trainer(scratch_path("ppo-follow-blind"), options_of("steps=640")));
+    }
+    assert_contains(run_gaitlab("train --from ppo-jammed --steps 64 --out mended").err,
+                    "fl_knee was jammed");
+    assert_int_equal(run_gaitlab("train --from ppo-follow-blind --steps 64 --out on").status, 0);
+    assert_int_equal(run_gaitlab("eval on --episodes 1 --replay off --command 0.1,0").status, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_learners_run_opens_plays_and_resumes),
         cmocka_unit_test(automatic_timing_is_what_the_runs_were_made_with),
+        cmocka_unit_test(a_policy_gives_the_targets_that_it_gave),
+        cmocka_unit_test(commands_and_broken_joints_outlast_the_format),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

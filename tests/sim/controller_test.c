@@ -1,0 +1,131 @@
+// The code that both the simulator and a robot run, on a wiring small enough to follow by hand.
+#include "tests/support/test.h"
+
+#include "assets/export/controller.h"
+
+#include <math.h>
+
+// One reading and two commands drive one joint, and a second joint is held.
+static const controller_scale SCALES[] = {{.offset = 1, .scale = 4}};
+static const controller_range RANGES[] = {{.centre = 0.2F, .span = 0.5F, .low = -1, .high = 0.6F},
+                                          {.centre = 0.3F, .span = 0.5F, .low = -1, .high = 1}};
+static const controller_wiring WIRING = {.readings = 1,
+                                         .commands = 2,
+                                         .actions = 1,
+                                         .outputs = 2,
+                                         .history = 2,
+                                         .ticks = 3,
+                                         .lowest = {-0.3F, -2},
+                                         .highest = {0.5F, 2},
+                                         .ramp = 0.25F,
+                                         .ease = 0.5F,
+                                         .scales = SCALES,
+                                         .ranges = RANGES};
+
+enum {
+    READING,
+    LAST,
+    BEFORE_LAST,
+    SPEED,
+    TURN
+};
+
+typedef struct {
+    controller_wiring wiring;
+    controller_state state;
+    float past[2], observation[16], outputs[2];
+} bench;
+
+static bench bench_of(controller_wiring wiring)
+{
+    bench made = {.wiring = wiring};
+    controller_reset(&wiring, &made.state, made.past);
+    return made;
+}
+
+static void run(bench *self, int steps, float speed, float turn, const float *actions)
+{
+    for (int i = 0; i < steps; i++) {
+        controller_observe(&self->wiring, &self->state, self->past,
+                           (const float[]){1.5F, speed, turn}, self->observation);
+        controller_actuate(&self->wiring, &self->state, self->past, actions, self->outputs);
+    }
+}
+
+static void commands_ease_in_and_stop_at_the_trained_range(void **state)
+{
+    (void)state;
+    bench one = bench_of(WIRING);
+    for (int step = 1; step <= 6; step++) {
+        run(&one, 1, 99, -1, (const float[]){0});
+        assert_near(one.observation[SPEED], fmin(0.25 * step, 1), 1e-6);
+        assert_near(one.observation[TURN], fmax(-0.25 * step, -0.5), 1e-6);
+    }
+    run(&one, 20, -99, INFINITY, (const float[]){0});
+    assert_near(one.observation[SPEED], -0.6, 1e-6);
+    assert_near(one.observation[TURN], 1, 1e-6);
+}
+
+static void readings_are_scaled_and_targets_limited(void **state)
+{
+    (void)state;
+    bench one = bench_of(WIRING);
+    run(&one, 3, 0.5F, 0, (const float[]){-7});
+    assert_near(one.observation[READING], 2, 0);
+    assert_near(one.outputs[0], 0.2 - 0.5, 1e-6);
+    run(&one, 1, 0.5F, 0, (const float[]){0.9F});
+    assert_near(one.outputs[0], 0.6, 1e-6);
+    assert_near(one.outputs[1], 0.3, 1e-6);
+    run(&one, 1, 0.5F, 0, (const float[]){0});
+    assert_near(one.observation[LAST], 0.9, 1e-6);
+    assert_near(one.observation[BEFORE_LAST], -1, 0);
+}
+
+static void it_rests_only_once_the_command_has_run_down(void **state)
+{
+    (void)state;
+    const float action[] = {-1};
+    bench one = bench_of(WIRING);
+    run(&one, 5, 0.004F, -0.01F, action); // a joystick's jitter
+    assert_near(one.outputs[0], 0.2, 1e-6);
+    run(&one, 1, 0.5F, 0, action);
+    assert_near(one.outputs[0], 0.2 - 0.25, 1e-6);
+    run(&one, 9, 0.5F, 0, action);
+    run(&one, 3, 0, 0, action);
+    assert_near(one.outputs[0], 0.2 - 0.5, 1e-6);
+    run(&one, 2, 0, 0, action);
+    assert_near(one.outputs[0], 0.2, 1e-6);
+
+    one.wiring.ease = 0;
+    bench restless = bench_of(one.wiring);
+    run(&restless, 5, 0, 0, action);
+    assert_near(restless.outputs[0], 0.2 - 0.5, 1e-6);
+}
+
+static void the_reference_follows_the_clock_the_command_and_its_trims(void **state)
+{
+    (void)state;
+    // Per tick: a lift, and a stroke in step with the speed.
+    static const float reference[3][CONTROLLER_FEATURES] = {{0.1F, 0.2F}, {0, -0.4F}, {-0.1F, 0}};
+    bench one = bench_of(WIRING);
+    one.wiring.reference = reference[0];
+    const float plain[1 + CONTROLLER_TRIMS] = {0},
+                          trimmed[1 + CONTROLLER_TRIMS] = {0, 0.5F, -0.25F};
+    run(&one, 31, 0.25F, 0, plain);
+    assert_near(one.outputs[0], 0.2 + 0.1 + 0.2 * 0.5, 1e-6);
+    run(&one, 1, 0.25F, 0, plain);
+    assert_near(one.outputs[0], 0.2 - 0.4 * 0.5, 1e-6);
+    run(&one, 32, 0.25F, 0, trimmed); // half as much lift again, and half the stroke
+    assert_near(one.outputs[0], 0.2 + 0.15 + 0.2 * 0.25, 1e-6);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(commands_ease_in_and_stop_at_the_trained_range),
+        cmocka_unit_test(readings_are_scaled_and_targets_limited),
+        cmocka_unit_test(it_rests_only_once_the_command_has_run_down),
+        cmocka_unit_test(the_reference_follows_the_clock_the_command_and_its_trims),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
