@@ -80,7 +80,7 @@ if(MPI_FOUND)
   add_dependencies(gaitlab gait_mpi)
 endif()
 
-# Each cli/commands/NAME.c defines gait_NAME_command, and commands.inc lists them.
+# Each cli/commands/NAME.c defines gait_NAME_subcommand, and commands.inc lists them.
 get_target_property(commands gait_cli SOURCES)
 list(FILTER commands INCLUDE REGEX "^cli/commands/")
 list(TRANSFORM commands REPLACE "^.*/(.+)\\.c$" "GAIT_COMMAND(\\1)\n")

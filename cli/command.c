@@ -5,18 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define GAIT_COMMAND(name) extern const gait_command gait_##name##_command;
+#define GAIT_COMMAND(name) extern const gait_subcommand gait_##name##_subcommand;
 #include "commands.inc"
 #undef GAIT_COMMAND
 
-const gait_command *const gait_commands[] = {
-#define GAIT_COMMAND(name) &gait_##name##_command,
+const gait_subcommand *const gait_subcommands[] = {
+#define GAIT_COMMAND(name) &gait_##name##_subcommand,
 #include "commands.inc" // NOLINT(readability-duplicate-include)
 #undef GAIT_COMMAND
     NULL,
 };
 
-void gait_command_flags(const gait_command *command, gait_flag_visitor *visit, void *context)
+void gait_subcommand_flags(const gait_subcommand *command, gait_flag_visitor *visit, void *context)
 {
     gait_section section = {command->name, GAIT_GROUP_NONE, command->params, 0};
     for (const gait_param *param = command->params; param && param->name; param++)
@@ -72,13 +72,13 @@ static const char *take_value(const gait_param *param, word_list *words)
 
 static bool is_any_commands_flag(const char *name)
 {
-    for (const gait_command *const *command = gait_commands; *command; command++)
+    for (const gait_subcommand *const *command = gait_subcommands; *command; command++)
         if ((*command)->params && gait_params_find((*command)->params, name))
             return true;
     return gait_group_of(name) != GAIT_GROUP_NONE;
 }
 
-static bool refuse_flag(const gait_command *command, flag_search *search, gait_error *error)
+static bool refuse_flag(const gait_subcommand *command, flag_search *search, gait_error *error)
 {
     const char *name = search->nearest.typed;
     gait_suggest(&search->nearest, "json");
@@ -129,7 +129,7 @@ static bool check_list(const gait_option *flag, gait_error *error)
 }
 
 // Returns the flag as it now stands. A repeated list grows, and no other value is ever replaced.
-static const gait_option *add_flag(gait_options *flags, const gait_command *command,
+static const gait_option *add_flag(gait_options *flags, const gait_subcommand *command,
                                    const char *name, const char *value, gait_error *error)
 {
     const bool stands_alone = strcmp(name, "vary") == 0 || gait_is_listed(command->repeated, name);
@@ -153,7 +153,7 @@ static const gait_option *add_flag(gait_options *flags, const gait_command *comm
     return !gait_option_is_list(name) || check_list(flag, error) ? flag : NULL;
 }
 
-static bool parse_flag(gait_call *call, const gait_command *command, const char *name,
+static bool parse_flag(gait_call *call, const gait_subcommand *command, const char *name,
                        const char *value, word_list *words, gait_error *error)
 {
     if (strcmp(name, "json") == 0) {
@@ -162,7 +162,7 @@ static bool parse_flag(gait_call *call, const gait_command *command, const char 
                gait_reject(error, "--json takes no value; write it alone or leave it out");
     }
     flag_search search = {.nearest.typed = strcmp(name, "o") == 0 ? "out" : name};
-    gait_command_flags(command, match_flag, &search);
+    gait_subcommand_flags(command, match_flag, &search);
     if (!search.param)
         return refuse_flag(command, &search, error);
     value = value ? value : take_value(search.param, words);
@@ -174,7 +174,7 @@ static bool parse_flag(gait_call *call, const gait_command *command, const char 
            (!search.own || gait_param_set(search.param, (void *)call->def, flag->value, error));
 }
 
-static bool check_operands(const gait_call *call, const gait_command *command, gait_error *error)
+static bool check_operands(const gait_call *call, const gait_subcommand *command, gait_error *error)
 {
     if (call->operand_count < command->min_operands)
         return gait_reject(error, "%s needs %s, as in `%s`", command->name, command->operands,
@@ -184,7 +184,7 @@ static bool check_operands(const gait_call *call, const gait_command *command, g
                        call->operands[command->max_operands], command->name);
 }
 
-bool gait_call_parse(gait_call *call, const gait_command *command, int count,
+bool gait_call_parse(gait_call *call, const gait_subcommand *command, int count,
                      const char *const *words, gait_error *error)
 {
     const char **operands = GAIT_NEW(const char *, count + 1);
@@ -222,7 +222,7 @@ void gait_call_free(gait_call *call)
 static bool check_varied(const gait_call *call, const char *name, gait_error *error)
 {
     flag_search search = {.nearest.typed = name};
-    gait_command_flags(call->command, match_flag, &search);
+    gait_subcommand_flags(call->command, match_flag, &search);
     if (!search.param)
         return refuse_flag(call->command, &search, error);
     if (gait_options_find(&call->shared, name) || gait_options_find(&call->own, name))

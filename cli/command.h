@@ -1,4 +1,4 @@
-// A subcommand. cli/commands/NAME.c defines `const gait_command gait_NAME_command`.
+// A subcommand. cli/commands/NAME.c defines `const gait_subcommand gait_NAME_subcommand`.
 #ifndef GAIT_CLI_COMMAND_H
 #define GAIT_CLI_COMMAND_H
 
@@ -7,12 +7,12 @@
 
 #include <jansson.h>
 
-typedef struct gait_command gait_command;
+typedef struct gait_subcommand gait_subcommand;
 
 // One parsed command line. A flag is `--name value` or `--name=value`; a switch may stand alone,
 // and -o is --out. Given twice, a flag that holds a list adds to it, and any other is refused.
 typedef struct {
-    const gait_command *command;
+    const gait_subcommand *command;
     const char *const *operands;
     int operand_count;
     const void *def;     // the command's own parameters, checked and set
@@ -21,7 +21,7 @@ typedef struct {
     json_t *json;        // NULL without --json; else the object that is printed after success
 } gait_call;
 
-struct gait_command {
+struct gait_subcommand {
     const char *name;
     const char *summary;         // one line, without a full stop
     const char *operands;        // "ROBOT|RUN..."
@@ -38,15 +38,15 @@ struct gait_command {
     bool (*run)(const gait_call *call, gait_error *error);
 };
 
-extern const gait_command *const gait_commands[]; // NULL ends the list
+extern const gait_subcommand *const gait_subcommands[]; // NULL ends the list
 
 // Calls `visit` for each flag of a command but --help and --json: first its own, whose section is
 // named after it and has group 0, then the shared ones that they do not hide.
 typedef void gait_flag_visitor(void *context, const gait_section *section, const gait_param *param);
-void gait_command_flags(const gait_command *command, gait_flag_visitor *visit, void *context);
+void gait_subcommand_flags(const gait_subcommand *command, gait_flag_visitor *visit, void *context);
 
 // Fills a call from the words after the command's name. Free it even after a failure.
-bool gait_call_parse(gait_call *call, const gait_command *command, int count,
+bool gait_call_parse(gait_call *call, const gait_subcommand *command, int count,
                      const char *const *words, gait_error *error);
 void gait_call_free(gait_call *call);
 // Adds an axis for each --vary. Refuses one that is also fixed, or is no flag of the command.

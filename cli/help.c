@@ -15,7 +15,7 @@ void gait_print_overview(void)
 {
     puts("gaitlab: a workbench where legged robots learn to walk\n\n"
          "Usage: gaitlab COMMAND [ARGUMENTS]\n\nCommands:");
-    for (const gait_command *const *command = gait_commands; *command; command++)
+    for (const gait_subcommand *const *command = gait_subcommands; *command; command++)
         printf("  %-8s %s\n", (*command)->name, (*command)->summary);
     puts("\nStart with `gaitlab train quad`. `gaitlab COMMAND --help` has flags and examples.");
 }
@@ -95,7 +95,7 @@ static void print_in_section(void *context, const gait_section *section, const g
     gait_print_flag(param);
 }
 
-void gait_print_help(const gait_command *command)
+void gait_print_help(const gait_subcommand *command)
 {
     printf("%s.\n\nUsage: gaitlab %s %s [FLAGS]\n", command->summary, command->name,
            command->operands);
@@ -107,7 +107,7 @@ void gait_print_help(const gait_command *command)
     puts("\nFlags:");
     gait_print_entry("--json", "print the result as one JSON object");
     gait_group group = GAIT_GROUP_NONE;
-    gait_command_flags(command, print_in_section, &group);
+    gait_subcommand_flags(command, print_in_section, &group);
     if (command->groups & GAIT_GROUP_LEARNER)
         puts("\nEach learner has flags of its own, which `gaitlab list LEARNER` shows.");
 }

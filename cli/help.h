@@ -5,7 +5,7 @@
 #include "cli/command.h"
 
 void gait_print_overview(void);
-void gait_print_help(const gait_command *command);
+void gait_print_help(const gait_subcommand *command);
 void gait_print_entry(const char *term, const char *text); // in two columns, wrapped
 void gait_print_flag(const gait_param *param);
 // What a flag takes, such as "N", "TIME", "X[..X]" or "[on|off]". The caller frees it.

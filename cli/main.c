@@ -16,10 +16,10 @@ static bool asks_for_help(const char *word)
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-static const gait_command *find_command(const char *name, gait_error *error)
+static const gait_subcommand *find_command(const char *name, gait_error *error)
 {
     gait_suggestion nearest = {.typed = name};
-    for (const gait_command *const *command = gait_commands; *command; command++) {
+    for (const gait_subcommand *const *command = gait_subcommands; *command; command++) {
         if (strcasecmp((*command)->name, name) == 0)
             return *command;
         gait_suggest(&nearest, (*command)->name);
@@ -29,7 +29,7 @@ static const gait_command *find_command(const char *name, gait_error *error)
     return NULL;
 }
 
-static bool run_command(const gait_command *command, int count, const char *const *words,
+static bool run_command(const gait_subcommand *command, int count, const char *const *words,
                         gait_error *error)
 {
     for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
@@ -62,7 +62,7 @@ static bool run(int count, const char *const *words, gait_error *error)
         puts("gaitlab " GAIT_VERSION);
         return true;
     }
-    const gait_command *command = find_command(words[help ? 1 : 0], error);
+    const gait_subcommand *command = find_command(words[help ? 1 : 0], error);
     if (command && help)
         gait_print_help(command);
     return command && (help || run_command(command, count - 1, words + 1, error));

@@ -19,32 +19,32 @@ struct Channel {
     uint16_t ticks;
 };
 
-struct Lane {
+struct PulseTrain {
     uint8_t next;
     uint16_t spent; /* ticks of this frame */
     Channel high;   /* the pulse under way */
 };
 
 static Channel channels[POLICY_OUTPUTS];
-static Lane lanes[2];
+static PulseTrain trains[2];
 
 /* Ends one pulse and starts the next. Returns the ticks until that ends. */
 static inline uint16_t next_edge(uint8_t first)
 {
-    Lane &lane = lanes[first];
-    if (lane.high.mask)
-        *lane.high.port &= ~lane.high.mask;
-    if (lane.next < POLICY_OUTPUTS) {
-        lane.high = channels[lane.next];
-        if (lane.high.mask)
-            *lane.high.port |= lane.high.mask;
-        lane.next += 2;
-        lane.spent += lane.high.ticks;
-        return lane.high.ticks;
+    PulseTrain &train = trains[first];
+    if (train.high.mask)
+        *train.high.port &= ~train.high.mask;
+    if (train.next < POLICY_OUTPUTS) {
+        train.high = channels[train.next];
+        if (train.high.mask)
+            *train.high.port |= train.high.mask;
+        train.next += 2;
+        train.spent += train.high.ticks;
+        return train.high.ticks;
     }
-    const uint16_t spent = lane.spent;
-    lane.next = first;
-    lane.spent = lane.high.mask = 0;
+    const uint16_t spent = train.spent;
+    train.next = first;
+    train.spent = train.high.mask = 0;
     return spent < FRAME_TICKS - SHORTEST_TICKS ? FRAME_TICKS - spent : SHORTEST_TICKS;
 }
 
@@ -78,7 +78,7 @@ static bool pulses_begin()
 {
     for (Channel &channel : channels)
         channel.ticks = SHORTEST_TICKS;
-    lanes[1].next = 1;
+    trains[1].next = 1;
     TCCR1A = 0;
     TCCR1B = _BV(CS11); /* counts freely, at an eighth of the clock */
     OCR1A = TCNT1 + SHORTEST_TICKS;

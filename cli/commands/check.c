@@ -300,7 +300,7 @@ static bool run_check(const gait_call *call, gait_error *error)
     return tested;
 }
 
-const gait_command gait_check_command = {
+const gait_subcommand gait_check_subcommand = {
     .name = "check",
     .summary = "Explain a robot file and test whether it stands",
     .operands = "ROBOT",

@@ -224,7 +224,7 @@ static bool run_eval(const gait_call *call, gait_error *error)
     return done;
 }
 
-const gait_command gait_eval_command = {
+const gait_subcommand gait_eval_subcommand = {
     .name = "eval",
     .summary = "Measure a run's policy and give a verdict on its gait",
     .operands = "RUN",

@@ -314,7 +314,7 @@ static bool run_export(const gait_call *call, gait_error *error)
     return done;
 }
 
-const gait_command gait_export_command = {
+const gait_subcommand gait_export_subcommand = {
     .name = "export",
     .summary = "Write a run's policy as C for a microcontroller, or as a gait file",
     .operands = "RUN",

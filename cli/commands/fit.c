@@ -194,7 +194,7 @@ static bool run_fit(const gait_call *call, gait_error *error)
     return fitted;
 }
 
-const gait_command gait_fit_command = {
+const gait_subcommand gait_fit_subcommand = {
     .name = "fit",
     .summary = "Measure a servo from a log of it swinging a weight",
     .operands = "LOG.csv",

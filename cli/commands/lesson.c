@@ -172,7 +172,7 @@ static bool run_lesson(const gait_call *call, gait_error *error)
     return plotted;
 }
 
-const gait_command gait_lesson_command = {
+const gait_subcommand gait_lesson_subcommand = {
     .name = "lesson",
     .summary = "Run a classic experiment over several seeds",
     .operands = "[NAME]",

@@ -204,7 +204,7 @@ static bool run_list(const gait_call *call, gait_error *error)
                        nearest.hint[0] ? nearest.hint : "; see `gaitlab list --help`");
 }
 
-const gait_command gait_list_command = {
+const gait_subcommand gait_list_subcommand = {
     .name = "list",
     .summary = "Show what is bundled, your runs, or a learner's flags",
     .operands = "[KIND|LEARNER]",

@@ -149,7 +149,7 @@ static bool run_new(const gait_call *call, gait_error *error)
     return made;
 }
 
-const gait_command gait_new_command = {
+const gait_subcommand gait_new_subcommand = {
     .name = "new",
     .summary = "Write a robot file from a servo and a few lengths",
     .operands = "KIND",

@@ -132,7 +132,7 @@ static bool run_play(const gait_call *call, gait_error *error)
     return played;
 }
 
-const gait_command gait_play_command = {
+const gait_subcommand gait_play_subcommand = {
     .name = "play",
     .summary = "Run a written gait, or just the physics",
     .operands = "ROBOT",

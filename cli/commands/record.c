@@ -26,7 +26,7 @@ static bool run_record(const gait_call *call, gait_error *error)
     return ok;
 }
 
-const gait_command gait_record_command = {
+const gait_subcommand gait_record_subcommand = {
     .name = "record",
     .summary = "Draw a run or a robot to a PNG, GIF or MP4 file, with no display",
     .operands = "RUN|ROBOT...",

@@ -85,7 +85,7 @@ static bool run_report(const gait_call *call, gait_error *error)
     return written;
 }
 
-const gait_command gait_report_command = {
+const gait_subcommand gait_report_subcommand = {
     .name = "report",
     .summary = "Compare runs and studies in a web page, a figure or a table",
     .operands = "RUN|STUDY...",

@@ -159,7 +159,7 @@ static bool run_sweep(const gait_call *call, gait_error *error)
     return succeeded;
 }
 
-const gait_command gait_sweep_command = {
+const gait_subcommand gait_sweep_subcommand = {
     .name = "sweep",
     .summary = "Train every combination of robots, learners and settings over several seeds",
     .operands = "ROBOT...",

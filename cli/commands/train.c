@@ -241,7 +241,7 @@ static bool run_train(const gait_call *call, gait_error *error)
     return trained;
 }
 
-const gait_command gait_train_command = {
+const gait_subcommand gait_train_subcommand = {
     .name = "train",
     .summary = "Teach a robot to walk and steer, with no display",
     .operands = "ROBOT|PROBLEM",

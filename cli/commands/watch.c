@@ -47,7 +47,7 @@ static bool run_watch(const gait_call *call, gait_error *error)
     return ok;
 }
 
-const gait_command gait_watch_command = {
+const gait_subcommand gait_watch_subcommand = {
     .name = "watch",
     .summary = "Show a robot learning, or a run, in a window",
     .operands = "[ROBOT|PROBLEM|RUN...]",

@@ -40,12 +40,12 @@ static void print_values(void *context, const gait_section *section, const gait_
     puts("' ;;");
 }
 
-static void print_command(const gait_command *command)
+static void print_command(const gait_subcommand *command)
 {
     printf("    %s)\n        flags='--help --json", command->name);
-    gait_command_flags(command, print_flag, NULL);
+    gait_subcommand_flags(command, print_flag, NULL);
     puts("'\n        case $3 in");
-    gait_command_flags(command, print_values, NULL);
+    gait_subcommand_flags(command, print_values, NULL);
     printf("        *) words='");
     if (strstr(command->operands, "ROBOT"))
         print_assets(gait_robot_assets);
@@ -58,10 +58,10 @@ void gait_print_completion(void)
 {
     printf("# bash completion for gaitlab. Where no word fits, bash offers file names.\n"
            "_gaitlab() {\n    local flags='--help --version' words='");
-    for (const gait_command *const *command = gait_commands; *command; command++)
+    for (const gait_subcommand *const *command = gait_subcommands; *command; command++)
         printf(" %s", (*command)->name);
     puts("'\n    ((COMP_CWORD == 1)) || case ${COMP_WORDS[1]} in");
-    for (const gait_command *const *command = gait_commands; *command; command++)
+    for (const gait_subcommand *const *command = gait_subcommands; *command; command++)
         print_command(*command);
     puts("    esac\n"
          "    [[ $2 != -* ]] || words=$flags\n"

@@ -124,7 +124,7 @@ static void put_shared_groups(const markup *style, unsigned groups)
     put_made(style, style->paragraph, gait_text_take(&buffer));
 }
 
-static void put_command(const markup *style, const gait_command *command)
+static void put_command(const markup *style, const gait_subcommand *command)
 {
     put(style, style->heading, command->name);
     put_made(style, style->paragraph, gait_format("%s.", command->summary));
@@ -150,7 +150,7 @@ static void put_body(const markup *style)
         "--json for one JSON object on standard output. Messages go to standard error.\n"
         "The exit status is 0 for success, 2 for bad input or usage, and 1 for any other failure.");
     put(style, style->chapter, "Commands");
-    for (const gait_command *const *command = gait_commands; *command; command++)
+    for (const gait_subcommand *const *command = gait_subcommands; *command; command++)
         put_command(style, *command);
     put(style, style->chapter, "Shared flags");
     gait_section section;

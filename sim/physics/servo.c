@@ -6,7 +6,7 @@ gait_servo gait_servo_make(const gait_actuator *actuator, double longest_delay)
 {
     const int count = (int)longest_delay + 2;
     return (gait_servo){
-        .actuator = actuator, .sent = GAIT_NEW(gait_command, count), .sent_count = count};
+        .actuator = actuator, .sent = GAIT_NEW(gait_setpoint, count), .sent_count = count};
 }
 
 void gait_servo_persist(gait_servo *servo, gait_archive *archive)
@@ -27,7 +27,7 @@ void gait_servo_reset(gait_servo *servo, double angle)
 {
     const bool holds = servo->actuator->type == GAIT_ACTUATOR_SERVO;
     for (int i = 0; i < servo->sent_count; i++)
-        servo->sent[i] = (gait_command){holds ? angle - servo->offset : NAN, 0};
+        servo->sent[i] = (gait_setpoint){holds ? angle - servo->offset : NAN, 0};
     servo->newest = 0;
     servo->lagging = servo->sent[0];
     gait_servo_control(servo, 0);
@@ -38,10 +38,10 @@ double gait_servo_round(const gait_servo *servo, double angle)
     return servo->resolution > 0 ? servo->resolution * round(angle / servo->resolution) : angle;
 }
 
-// A command that is not a number becomes such a torque, on which the step then fails.
-static void send(gait_servo *servo, double given, gait_command command)
+// A setpoint that is not a number becomes such a torque, on which the step then fails.
+static void send(gait_servo *servo, double given, gait_setpoint setpoint)
 {
-    servo->latest = isnan(given) ? (gait_command){NAN, NAN} : command;
+    servo->latest = isnan(given) ? (gait_setpoint){NAN, NAN} : setpoint;
 }
 
 void gait_servo_control(gait_servo *servo, double control)
@@ -50,8 +50,8 @@ void gait_servo_control(gait_servo *servo, double control)
     const double allowed = gait_clamp(control, actuator->control_low, actuator->control_high);
     send(servo, control,
          actuator->type == GAIT_ACTUATOR_SERVO
-             ? (gait_command){gait_servo_round(servo, allowed / actuator->gear), 0}
-             : (gait_command){NAN, allowed * actuator->gear});
+             ? (gait_setpoint){gait_servo_round(servo, allowed / actuator->gear), 0}
+             : (gait_setpoint){NAN, allowed * actuator->gear});
 }
 
 void gait_servo_aim(gait_servo *servo, double angle)
@@ -59,20 +59,20 @@ void gait_servo_aim(gait_servo *servo, double angle)
     if (servo->actuator->type != GAIT_ACTUATOR_MOTOR)
         gait_servo_control(servo, angle * gait_control_per_aim(servo->actuator));
     else
-        send(servo, angle, (gait_command){gait_servo_round(servo, angle), 0});
+        send(servo, angle, (gait_setpoint){gait_servo_round(servo, angle), 0});
 }
 
-// A command of another kind than the first is not blended with it.
-static gait_command blend(gait_command from, gait_command to, double part)
+// A setpoint of another kind than the first is not blended with it.
+static gait_setpoint blend(gait_setpoint from, gait_setpoint to, double part)
 {
     if (isnan(from.target) != isnan(to.target))
         return from;
-    return (gait_command){from.target + part * (to.target - from.target),
-                          from.torque + part * (to.torque - from.torque)};
+    return (gait_setpoint){from.target + part * (to.target - from.target),
+                           from.torque + part * (to.torque - from.torque)};
 }
 
-// A delay that ends between two steps blends their commands.
-static gait_command delayed(const gait_servo *servo)
+// A delay that ends between two steps blends their setpoints.
+static gait_setpoint delayed(const gait_servo *servo)
 {
     const int steps = (int)gait_clamp(servo->delay, 0, servo->sent_count - 2);
     const int index = servo->newest + servo->sent_count - steps;
@@ -90,13 +90,13 @@ gait_motor gait_servo_tick(gait_servo *servo, double strength)
 
     gait_motor motor = {.low = strength * actuator->torque_low,
                         .high = strength * actuator->torque_high};
-    gait_command command = delayed(servo);
+    gait_setpoint setpoint = delayed(servo);
     if (servo->lag > 0)
-        command = servo->lagging = blend(command, servo->lagging, exp(-1 / servo->lag));
-    if (isnan(command.target)) {
-        motor.bias = strength * command.torque;
+        setpoint = servo->lagging = blend(setpoint, servo->lagging, exp(-1 / servo->lag));
+    if (isnan(setpoint.target)) {
+        motor.bias = strength * setpoint.torque;
     } else {
-        motor.target = command.target + servo->offset;
+        motor.target = setpoint.target + servo->offset;
         motor.kp = strength * actuator->kp;
         motor.kv = strength * actuator->kv;
     }

@@ -1,4 +1,4 @@
-// The way from a command to a motor law: limits, resolution, delay, strength and lost power.
+// The way from a setpoint to a motor law: limits, resolution, delay, strength and lost power.
 #ifndef GAIT_SIM_PHYSICS_SERVO_H
 #define GAIT_SIM_PHYSICS_SERVO_H
 
@@ -9,7 +9,7 @@
 // A target angle, or where that is NAN a torque.
 typedef struct {
     double target, torque;
-} gait_command;
+} gait_setpoint;
 
 typedef struct {
     const gait_actuator *actuator;
@@ -18,16 +18,16 @@ typedef struct {
     double resolution; // rad
     double offset;     // rad: the joint's angle when the servo is at its own zero
     int cut;           // 1 while it has no power
-    gait_command latest;
-    gait_command lagging; // what its filter has made of the commands so far
-    gait_command *sent;   // a ring of the commands at past steps
+    gait_setpoint latest;
+    gait_setpoint lagging; // what its filter has made of the setpoints so far
+    gait_setpoint *sent;   // a ring of the setpoints at past steps
     int sent_count, newest;
 } gait_servo;
 
 // `longest_delay` is in steps. Free `sent` afterwards.
 gait_servo gait_servo_make(const gait_actuator *actuator, double longest_delay);
 void gait_servo_persist(gait_servo *servo, gait_archive *archive);
-// Until the first command arrives, a position servo holds `angle`.
+// Until the first setpoint arrives, a position servo holds `angle`.
 void gait_servo_reset(gait_servo *servo, double angle);
 
 void gait_servo_control(gait_servo *servo, double control);

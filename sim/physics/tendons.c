@@ -50,12 +50,12 @@ static void add_tie(gait_tendons *self, gait_tendon law, gait_winch *winch)
         spread += part;
     }
     const double h = self->timestep;
-    const double pace = GAIT_EARTH_GRAVITY / self->robot->leg_length * h * h;
-    *GAIT_APPEND(self->ties, self->count) =
-        (tie){.law = law,
-              .winch = winch,
-              .least_inertia = fmin(LEAST_STIFFNESS * pace / LIMIT_ERP, MOST_ADDED) / lightness,
-              .spread = spread};
+    const double free_fall = GAIT_EARTH_GRAVITY / self->robot->leg_length * h * h;
+    *GAIT_APPEND(self->ties, self->count) = (tie){
+        .law = law,
+        .winch = winch,
+        .least_inertia = fmin(LEAST_STIFFNESS * free_fall / LIMIT_ERP, MOST_ADDED) / lightness,
+        .spread = spread};
 }
 
 gait_tendons *gait_tendons_create(const gait_robot *robot, gait_joints *joints, double timestep)

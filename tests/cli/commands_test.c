@@ -23,7 +23,7 @@ static double number_in(command_result result, const char *key)
 static void every_example_parses(void **state)
 {
     (void)state;
-    for (const gait_command *const *command = gait_commands; *command; command++) {
+    for (const gait_subcommand *const *command = gait_subcommands; *command; command++) {
         assert_contains(run_gaitlab("%s --help", (*command)->name).out, (*command)->examples[0]);
         for (const char *const *example = (*command)->examples; *example; example++) {
             char *line = gait_format("%s", strstr(*example, "gaitlab "));

@@ -96,7 +96,7 @@ static bool read_entry(entry *item, gait_pool *pool, gait_error *error)
         found->seed = run->setup->settings.train.seed;
     }
     if (read) {
-        found->command = gait_run_command(run);
+        found->command = gait_run_shell_line(run);
         item->identity = gait_run_identity(run);
         item->is_robot = run->setup->robot != NULL;
         item->priors = gait_setup_priors(run->setup);

@@ -73,7 +73,7 @@ bool gait_run_is_training(const gait_run *run)
     return gait_folder_is_locked(run->folder);
 }
 
-char *gait_run_command(const gait_run *run)
+char *gait_run_shell_line(const gait_run *run)
 {
     if (run->setup->settings.learner == &gait_guest)
         return gait_format("# trained by another program");

@@ -22,7 +22,7 @@ void gait_run_close(gait_run *run); // accepts NULL
 bool gait_run_refresh(gait_run *run, gait_error *error);
 bool gait_run_is_training(const gait_run *run); // a process holds it for writing
 // The shell command that repeats the run. The caller frees it.
-char *gait_run_command(const gait_run *run);
+char *gait_run_shell_line(const gait_run *run);
 
 // Puts options on top of the run's own, and another robot unless `subject` is NULL. Recorded
 // changes that these override are dropped from `best`; broken joints stay so, by name. The folder

@@ -74,7 +74,7 @@ static bool add_ghost(gait_race *race, const gait_racer *haunted, gait_error *er
     if (!race->of_robots || !haunted->feed->folder)
         return gait_reject(error, "Only a robot that learns, or its run, has a ghost");
     if (race->count == GAIT_MAX_ACTORS)
-        return gait_reject(error, "There is no lane left for a ghost");
+        return gait_reject(error, "There is no room left for a ghost");
     gait_feed *feed = gait_feed_ghost(haunted->feed, error);
     if (!feed)
         return false;

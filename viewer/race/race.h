@@ -36,7 +36,7 @@ typedef struct {
 gait_race *gait_race_create(const gait_race_def *def, gait_error *error);
 void gait_race_destroy(gait_race *race); // accepts NULL; needs the OpenGL context that drew it
 
-// Puts a ghost of the selected racer's best policy in a lane of its own, or takes it away.
+// Puts a ghost of the selected racer's best policy beside the others, or takes it away.
 bool gait_race_haunt(gait_race *race, bool wanted, gait_error *error);
 
 // Shows `seconds` more. When robots drift too far apart or into each other, a new heat starts.

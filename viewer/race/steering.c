@@ -78,10 +78,10 @@ static void paint_twist(const patch *on, gait_twist twist, gait_twist top, doubl
                         gait_colour colour)
 {
     const double speed = hypot(twist.axes[GAIT_SPEED], twist.axes[GAIT_SIDE]);
-    const double pace = fmin(speed / top.axes[GAIT_SPEED], MOST_SHARE);
-    if (pace > LEAST_SHARE) {
+    const double share = fmin(speed / top.axes[GAIT_SPEED], MOST_SHARE);
+    if (share > LEAST_SHARE) {
         const gait_point way = {twist.axes[GAIT_SPEED] / speed, twist.axes[GAIT_SIDE] / speed};
-        paint_arrow(on, beside((gait_point){0}, way, RING, 0), way, LONGEST_ARROW * pace, 0, width,
+        paint_arrow(on, beside((gait_point){0}, way, RING, 0), way, LONGEST_ARROW * share, 0, width,
                     colour);
     }
     const double turn = top.axes[GAIT_TURN] > 0 ? twist.axes[GAIT_TURN] / top.axes[GAIT_TURN] : 0;

@@ -50,7 +50,7 @@ static void welcome(gait_session *session, gait_race *race)
     session->steering = (gait_twist){0};
 }
 
-static gait_live_mode pace_of(const gait_session *session, const gait_feed *feed)
+static gait_live_mode mode_of(const gait_session *session, const gait_feed *feed)
 {
     if (session->flat_out || (session->paced && feed->news.batched))
         return session->paused ? GAIT_LIVE_HELD : GAIT_LIVE_FLAT_OUT;
@@ -86,7 +86,7 @@ void gait_session_advance(gait_session *session, double seconds)
     for (int i = 0; i < session->race->count; i++) {
         gait_racer *racer = session->race->racers[i];
         const bool was_sound = racer->feed->news.failure.status == GAIT_OK;
-        gait_feed_update(racer->feed, pace_of(session, racer->feed));
+        gait_feed_update(racer->feed, mode_of(session, racer->feed));
         if (was_sound && racer->feed->news.failure.status != GAIT_OK)
             session->trouble = racer->feed->news.failure;
         if (session->steered && gait_racer_can_be_steered(racer))
