@@ -281,13 +281,14 @@ static void print_regulator(const report *self)
     }
 }
 
-void gait_print_problem(const gait_problem *problem, const gait_learner_type *type,
-                        const void *learner, const void *def)
+void gait_print_problem(const gait_setup *setup, const void *learner)
 {
+    const gait_problem *problem = setup->problem;
+    const gait_learner_type *type = setup->settings.learner;
     report self = {.problem = problem,
                    .type = type,
                    .learner = learner,
-                   .discount = discount_of(problem, type, def)};
+                   .discount = discount_of(problem, type, setup->settings.learner_def)};
     printf("%s on %s, beside the exact answer at a discount of %g\n", type->name,
            problem->info.name, self.discount);
     if (problem->mdp.states > 0)

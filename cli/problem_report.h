@@ -2,11 +2,8 @@
 #ifndef GAIT_CLI_PROBLEM_REPORT_H
 #define GAIT_CLI_PROBLEM_REPORT_H
 
-#include "learners/learner.h"
-#include "sim/problems/problem.h"
+#include "train/setup/setup.h"
 
-// `def` is the one that the learner was made from.
-void gait_print_problem(const gait_problem *problem, const gait_learner_type *type,
-                        const void *learner, const void *def);
+void gait_print_problem(const gait_setup *setup, const void *learner);
 
 #endif

@@ -86,8 +86,7 @@ static bool print_problem(const gait_run *run, gait_error *error)
     gait_player *player = gait_player_create(run->setup, &run->best, error);
     if (!player)
         return false;
-    gait_print_problem(run->setup->problem, player->type, player->learner,
-                       run->setup->settings.learner_def);
+    gait_print_problem(run->setup, player->learner);
     gait_player_destroy(player);
     return true;
 }

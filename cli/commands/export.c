@@ -302,10 +302,10 @@ static bool run_export(const gait_call *call, gait_error *error)
     gait_run *run = gait_run_open(call->operands[0], error);
     const bool ready =
         run && can_export(run, error) && gait_run_override(run, NULL, &call->shared, error);
-    if (ready && def->gait[0]) // it is played on a sound robot
+    if (ready) { // a gait is played on a sound robot, and firmware drives every joint
         gait_note_mended_joints(run->setup, &run->best.changes, run->setup->robot);
-    if (ready)
         gait_print_setup_notes(run->setup);
+    }
     gait_player *player = ready ? gait_player_create(run->setup, &run->best, error) : NULL;
     const bool done = player && (!def->c[0] || export_c(call, run, player, error)) &&
                       (!def->gait[0] || export_gait(call, run, player, error));

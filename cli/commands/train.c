@@ -230,8 +230,7 @@ static bool run_train(const gait_call *call, gait_error *error)
     if (trained && call->json)
         report_json(call->json, trainer);
     else if (trained && !setup->robot)
-        gait_print_problem(setup->problem, settings->learner, gait_trainer_learner(trainer),
-                           settings->learner_def);
+        gait_print_problem(setup, gait_trainer_learner(trainer));
     fflush(stdout);
     if (trained) {
         print_unmet_failures(trainer);

@@ -100,6 +100,7 @@ static void commands_and_broken_joints_outlast_the_format(void **state)
         finish_trainer(resume_trainer(scratch_path("ppo-jammed"), options_of("steps=640")));
         finish_trainer(resume_trainer(scratch_path("ppo-follow-blind"), options_of("steps=640")));
     }
+    assert_contains(run_gaitlab("export ppo-jammed --c firmware").err, "fl_knee was jammed");
     assert_contains(run_gaitlab("train --from ppo-jammed --steps 64 --out mended").err,
                     "fl_knee was jammed");
     assert_int_equal(run_gaitlab("train --from ppo-follow-blind --steps 64 --out on").status, 0);

@@ -29,8 +29,8 @@ bool gait_policy_load(const gait_policy *policy, const gait_learner_type *type, 
     type->persist_policy(learner, &reader);
     if (reader.broken || reader.cursor != reader.size)
         return gait_reject(error,
-                           "the policy does not fit %s as it is set up here; keep the learner, "
-                           "its sizes and the number of joints that it was trained with",
+                           "the policy does not fit %s as it is set up here; keep its sizes "
+                           "and the other flags that shape what it saves (see the run's run.json)",
                            type->name);
     return true;
 }
