@@ -146,6 +146,9 @@ void gait_report_assessment(json_t *json, const gait_setup *setup, const gait_po
 void gait_report_replay(json_t *json, const gait_assessment *seen, const gait_assessment *fine)
 {
     const bool depends = gait_depends_on_step(seen, fine);
+    gait_twist_axis axis = GAIT_SPEED;
+    const double made = gait_shown(gait_main_speed(fine, &axis), 3);
+    const char *unit = axis == GAIT_TURN ? "rad/s" : "m/s";
     if (json) {
         gait_json_real(json, "quarter_step_speed", fine->speed);
         json_object_set_new(json, "depends_on_step", json_boolean(depends));
@@ -158,11 +161,11 @@ void gait_report_replay(json_t *json, const gait_assessment *seen, const gait_as
                 "It depends on the time step. Train with --timestep %.3gms before you trust it.\n",
                 1000 * seen->timestep / 2);
     } else if (depends) {
-        printf("The gait depends on the time step: at a quarter of it, it makes %.3f m/s and %s.\n"
+        printf("The gait depends on the time step: at a quarter of it, it makes %.3f %s and %s.\n"
                "Train with --timestep %.3gms before you trust it.\n",
-               fine->speed, gait_verdict_name(fine->verdict), 1000 * seen->timestep / 2);
+               made, unit, gait_verdict_name(fine->verdict), 1000 * seen->timestep / 2);
     } else {
-        printf("At a quarter of the time step it makes %.3f m/s.\n", gait_shown(fine->speed, 3));
+        printf("At a quarter of the time step it makes %.3f %s.\n", made, unit);
     }
 }
 

@@ -121,6 +121,16 @@ static void a_gait_that_slows_at_a_finer_step_is_flagged(void **state)
     gait_assessment still = {.speed = 1e-4, .verdict = GAIT_VERDICT_STANDS_STILL}, stiller = still;
     stiller.speed = 1e-6;
     assert_false(gait_depends_on_step(&still, &stiller));
+
+    // Turning on the spot, its speed ahead is only noise.
+    const gait_assessment turning = {
+        .speed = 1e-3,
+        .tour = {.stages = {{.asked = {{0, 1}}, .made = {{1e-3, 1}}}}, .stage_count = 1}};
+    gait_assessment finer = turning;
+    finer.speed = finer.tour.stages[0].made.axes[GAIT_SPEED] = 3e-3;
+    assert_false(gait_depends_on_step(&turning, &finer));
+    finer.tour.stages[0].made.axes[GAIT_TURN] = 0.7;
+    assert_true(gait_depends_on_step(&turning, &finer));
 }
 
 // A scripted robot: it gains 0.1 m a decision in strides of three, and falls when told to.

@@ -229,6 +229,19 @@ const char *gait_verdict_advice(gait_verdict verdict)
     return verdicts[verdict].advice;
 }
 
+double gait_main_speed(const gait_assessment *seen, gait_twist_axis *axis)
+{
+    *axis = GAIT_SPEED;
+    const gait_stage *held = seen->tour.stages;
+    for (int i = 0; seen->tour.stage_count > 0 && i < GAIT_TWIST_AXES; i++) {
+        if (held->asked.axes[i] != 0) {
+            *axis = (gait_twist_axis)i;
+            return held->made.axes[i];
+        }
+    }
+    return seen->speed;
+}
+
 bool gait_depends_on_step(const gait_assessment *seen, const gait_assessment *fine)
 {
     if (seen->own_reward) {
@@ -237,7 +250,10 @@ bool gait_depends_on_step(const gait_assessment *seen, const gait_assessment *fi
                coarse->reward - fine->earnings.reward >
                    STEP_TOLERANCE * fmax(fabs(coarse->reward), fabs(coarse->idle_reward));
     }
-    if (seen->verdict == GAIT_VERDICT_STANDS_STILL && fine->verdict == GAIT_VERDICT_STANDS_STILL)
+    if (seen->verdict == fine->verdict &&
+        (seen->verdict == GAIT_VERDICT_STANDS_STILL || seen->verdict == GAIT_VERDICT_STAYS_PUT))
         return false;
-    return fabs(fine->speed - seen->speed) > STEP_TOLERANCE * fabs(seen->speed);
+    gait_twist_axis axis = GAIT_SPEED;
+    const double speed = gait_main_speed(seen, &axis);
+    return fabs(gait_main_speed(fine, &axis) - speed) > STEP_TOLERANCE * fabs(speed);
 }

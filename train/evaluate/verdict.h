@@ -38,6 +38,8 @@ const char *gait_verdict_name(gait_verdict verdict);   // "stands still"
 const char *gait_verdict_advice(gait_verdict verdict); // what to try; empty if all is well
 // The largest miss that a controller may have, as a share of its top commands.
 double gait_allowed_miss(const gait_robot *robot, bool worn);
+// Its speed toward the goal, or a controller's on the first axis that its held command asks for.
+double gait_main_speed(const gait_assessment *seen, gait_twist_axis *axis);
 // `fine` is the same episodes at a shorter time step.
 bool gait_depends_on_step(const gait_assessment *seen, const gait_assessment *fine);
 
