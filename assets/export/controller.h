@@ -14,6 +14,24 @@ enum {
     CONTROLLER_FEATURES = 10 /* the effort, the commands and their products */
 };
 
+/* What a biped's step reflex watches, in pairs along or about the forward and left axes: the
+ * trunk's lean and spin, where each foot is, and how fast each moves. Its errors are the same, less
+ * what the reference expects, but with one velocity: that of the feet that are on the ground. */
+enum {
+    CONTROLLER_LEAN = 0,
+    CONTROLLER_SPIN = 2,
+    CONTROLLER_PLACE = 4,
+    CONTROLLER_VELOCITY = 8,
+    CONTROLLER_ERRORS = 10,
+    CONTROLLER_GAUGES = 12
+};
+
+/* Of one gauge at one tick. */
+typedef struct {
+    float trust;                                /* share of the way by which it moves its error */
+    float still, per_speed, per_turn, per_side; /* its value at no command, and more for each */
+} controller_expectation;
+
 /* The policy sees (reading - offset) * scale. */
 typedef struct {
     float offset, scale;
@@ -38,6 +56,10 @@ typedef struct {
     const controller_range *ranges;
     const float *clock;     /* a sine and a cosine per tick, or null */
     const float *reference; /* a weight per tick, action and feature, or null */
+    /* The step reflex, or nulls. */
+    const float *gauges;                        /* a weight per gauge and reading */
+    const controller_expectation *expectations; /* per tick and gauge */
+    const float *responses;                     /* a weight per tick, action and error */
 } controller_wiring;
 
 typedef struct {
@@ -45,6 +67,7 @@ typedef struct {
     float command[CONTROLLER_AXES]; /* what was asked, within its range and eased in */
     float trims[CONTROLLER_TRIMS];  /* the policy's last few words on them, blended */
     float effort;                   /* from 0, standing still, to 1, stepping */
+    float errors[CONTROLLER_ERRORS];
 } controller_state;
 
 static inline float controller_clamp(float value, float low, float high)
@@ -75,6 +98,8 @@ static inline void controller_reset(const controller_wiring *wiring, controller_
         state->command[axis] = 0;
     for (int i = 0; i < CONTROLLER_TRIMS; i++)
         state->trims[i] = 0;
+    for (int i = 0; i < CONTROLLER_ERRORS; i++)
+        state->errors[i] = 0;
     for (int i = 0; i < wiring->history * wiring->actions; i++)
         past[i] = 0;
 }
@@ -96,24 +121,6 @@ static inline void controller_steer(const controller_wiring *wiring, controller_
     state->effort = controller_approach(state->effort, moving, wiring->ease);
 }
 
-/* The first half of a step. It lays out the readings, past actions, trims, clock and commands. */
-static inline void controller_observe(const controller_wiring *wiring, controller_state *state,
-                                      const float *past, const float *inputs, float *observation)
-{
-    controller_steer(wiring, state, inputs + wiring->readings);
-    for (int i = 0; i < wiring->readings; i++)
-        *observation++ = (inputs[i] - CONTROLLER_READ(wiring->scales[i].offset)) *
-                         CONTROLLER_READ(wiring->scales[i].scale);
-    for (int i = 0; i < wiring->history * wiring->actions; i++)
-        *observation++ = past[i];
-    for (int i = 0; i < controller_trim_count(wiring); i++)
-        *observation++ = state->trims[i];
-    for (int i = 0; wiring->clock && i < 2; i++)
-        *observation++ = CONTROLLER_READ(wiring->clock[2 * state->tick + i]);
-    for (int axis = 0; axis < wiring->commands; axis++)
-        *observation++ = state->command[axis] / wiring->highest[axis];
-}
-
 /* The stepping reference is linear in these. */
 static inline void controller_features(const controller_wiring *wiring,
                                        const controller_state *state, float *features)
@@ -127,6 +134,46 @@ static inline void controller_features(const controller_wiring *wiring,
         for (int b = 0; b <= a; b++)
             *product++ = shares[a] * shares[b];
     }
+}
+
+static inline void controller_gauge(const controller_wiring *wiring, controller_state *state,
+                                    const float *inputs)
+{
+    const controller_expectation *expected = wiring->expectations + state->tick * CONTROLLER_GAUGES;
+    float features[CONTROLLER_FEATURES], before[CONTROLLER_ERRORS];
+    controller_features(wiring, state, features);
+    for (int e = 0; e < CONTROLLER_ERRORS; e++)
+        before[e] = state->errors[e];
+    for (int g = 0; g < CONTROLLER_GAUGES; g++, expected++) {
+        const int e = g < CONTROLLER_ERRORS ? g : g - 2;
+        float error = -CONTROLLER_READ(expected->still) -
+                      CONTROLLER_READ(expected->per_speed) * features[1] -
+                      CONTROLLER_READ(expected->per_turn) * features[2] -
+                      CONTROLLER_READ(expected->per_side) * features[3];
+        for (int i = 0; i < wiring->readings; i++)
+            error += CONTROLLER_READ(wiring->gauges[g * wiring->readings + i]) * inputs[i];
+        state->errors[e] += CONTROLLER_READ(expected->trust) * (error - before[e]);
+    }
+}
+
+/* The first half of a step. It lays out the readings, past actions, trims, clock and commands. */
+static inline void controller_observe(const controller_wiring *wiring, controller_state *state,
+                                      const float *past, const float *inputs, float *observation)
+{
+    controller_steer(wiring, state, inputs + wiring->readings);
+    if (wiring->gauges)
+        controller_gauge(wiring, state, inputs);
+    for (int i = 0; i < wiring->readings; i++)
+        *observation++ = (inputs[i] - CONTROLLER_READ(wiring->scales[i].offset)) *
+                         CONTROLLER_READ(wiring->scales[i].scale);
+    for (int i = 0; i < wiring->history * wiring->actions; i++)
+        *observation++ = past[i];
+    for (int i = 0; i < controller_trim_count(wiring); i++)
+        *observation++ = state->trims[i];
+    for (int i = 0; wiring->clock && i < 2; i++)
+        *observation++ = CONTROLLER_READ(wiring->clock[2 * state->tick + i]);
+    for (int axis = 0; axis < wiring->commands; axis++)
+        *observation++ = state->command[axis] / wiring->highest[axis];
 }
 
 static inline float controller_target(const controller_range *range, float move, float action)
@@ -150,10 +197,13 @@ static inline void controller_actuate(const controller_wiring *wiring, controlle
         past[i] = past[i - wiring->actions];
     for (int o = 0; o < wiring->actions; o++) {
         const float action = controller_clamp(actions[o], -1, 1);
-        const int row = (state->tick * wiring->actions + o) * CONTROLLER_FEATURES;
+        const int row = state->tick * wiring->actions + o;
         float move = 0;
         for (int f = 0; wiring->reference && f < CONTROLLER_FEATURES; f++)
-            move += CONTROLLER_READ(wiring->reference[row + f]) * features[f];
+            move += CONTROLLER_READ(wiring->reference[row * CONTROLLER_FEATURES + f]) * features[f];
+        for (int e = 0; wiring->responses && e < CONTROLLER_ERRORS; e++)
+            move +=
+                CONTROLLER_READ(wiring->responses[row * CONTROLLER_ERRORS + e]) * state->errors[e];
         outputs[o] = controller_target(&wiring->ranges[o], move, state->effort * action);
         if (wiring->history > 0)
             past[o] = action;

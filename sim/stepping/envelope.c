@@ -5,20 +5,22 @@
 
 enum {
     PLANNED_TICKS = 12,
-    SWING_TICKS = 5 // decisions in one swing, about
+    SWING_TICKS = 5,     // decisions in one swing, about
+    BALANCING_TICKS = 12 // in a stride, for which the step reflex is tuned
 };
 
 // Commands in the robot's own units: the least and the most that a top may be.
 typedef struct {
     gait_twist least, most;
-    double longest_swing;
+    // In its own time: at least, at most, and at most for motors that could not keep up otherwise.
+    double shortest_swing, longest_swing, slowest_swing;
 } bounds;
 
-static const bounds ON_MANY_LEGS = {{{0.18, 0.085, 0.08}}, {{0.48, 0.22, 0.19}}, 1.25};
-static const bounds BALANCING = {{{0.18, 0.13, 0.07}}, {{0.26, 0.18, 0.11}}, 1.3};
+static const bounds ON_MANY_LEGS = {
+    {{0.18, 0.085, 0.08}}, {{0.48, 0.22, 0.19}}, 0.85, 1.25, INFINITY};
+static const bounds BALANCING = {{{0.18, 0.13, 0.07}}, {{0.26, 0.18, 0.11}}, 0.63, 0.63, 1};
 static const gait_twist CRAWLING = {{0.1, 0.05, 0}};
 
-static const double SHORTEST_SWING = 0.85;     // in the robot's own time
 static const gait_range STRIDES = {0.27, 1.7}; // s: slower than a buzz, and faster than a pause
 // What the motors and joints may be asked for. The rest is left for wear and for corrections.
 static const double MOST_LOAD = 0.62;   // RMS torque over the limit
@@ -89,12 +91,14 @@ static double choose_stride(gait_stride *stride, const bounds *bounds)
     // Legs that cannot stroke straight back make the body zigzag, which takes time.
     const double zigzag = stride->yield.axes[GAIT_SPEED] < 0.9 ? 1.3 : 1;
     const double shortest =
-        gait_clamp(zigzag * SHORTEST_SWING * per_swing, STRIDES.low, STRIDES.high);
+        gait_clamp(zigzag * bounds->shortest_swing * per_swing, STRIDES.low, STRIDES.high);
     double chosen = shortest;
     effort best = top_of(stride, chosen, bounds, GAIT_SPEED);
     for (int step = 1; shortest * pow(1.15, step) <= STRIDES.high; step++) {
         const double seconds = shortest * pow(1.15, step);
-        if (seconds > zigzag * bounds->longest_swing * per_swing && best.load < OVERLOAD)
+        if (seconds > zigzag *
+                          (best.load < OVERLOAD ? bounds->longest_swing : bounds->slowest_swing) *
+                          per_swing)
             break;
         const effort tried = top_of(stride, seconds, bounds, GAIT_SPEED);
         if (tried.stroke < LEAST_STROKE)
@@ -111,8 +115,14 @@ static double choose_stride(gait_stride *stride, const bounds *bounds)
 // An even number of decisions, so that half a stride is a whole number of them.
 static void fit_period(gait_wiring_def *def, const gait_robot *robot, double duty)
 {
-    const double grain = 0.005; // s
-    if (isnan(def->period) && isnan(def->usual_period))
+    const double grain = 0.005, fine_grain = 0.001; // s
+    const bool open = isnan(def->period) && isnan(def->usual_period);
+    if (open && gait_must_balance(robot))
+        def->period = fine_grain *
+                      fmax(round(fmin(def->stride / BALANCING_TICKS, 0.3 * gait_time_scale(robot)) /
+                                 fine_grain),
+                           1);
+    else if (open)
         def->period =
             grain *
             fmax(round(fmin(def->stride * (1 - duty) / SWING_TICKS, 0.4 * gait_time_scale(robot)) /

@@ -8,6 +8,9 @@
 #include <strings.h>
 
 static const double LEAST_DUTY = 0.6, SPRAWLED_DUTY = 0.66;
+// A biped spends less time tipping over, and starts just before a foot lands, where its sway is
+// slow.
+static const double BALANCING_DUTY = 0.67, BALANCING_START = 0.14;
 static const double OVERLAP =
     0.04; // of a stride, from one foot's landing to the next one's leaving
 
@@ -28,6 +31,8 @@ static const pattern patterns[] = {
 
 static double duty_for(const gait_footfall *footfall, const gait_robot *robot, int most_beats)
 {
+    if (gait_must_balance(robot))
+        return BALANCING_DUTY;
     int beats = 0;
     for (int leg = 0; leg < footfall->leg_count; leg++) {
         int first = 0;
@@ -49,10 +54,11 @@ static gait_footfall footfall_of(const pattern *pattern, const gait_robot *robot
         two_sided = two_sided || leg->side != 0;
     }
     const double along = pattern->along > 0 ? pattern->along : (two_sided ? 0.5 : 1) / rows;
+    const double start = gait_must_balance(robot) ? BALANCING_START : 0;
     for (int i = 0; i < robot->leg_count; i++) {
         const gait_leg *leg = &robot->legs[i];
         footfall.phases[i] =
-            fmod((rows - 1 - leg->row) * along + (leg->side < 0) * pattern->across, 1);
+            fmod(start + (rows - 1 - leg->row) * along + (leg->side < 0) * pattern->across, 1);
     }
     footfall.duty = duty_for(&footfall, robot, pattern->most_beats);
     return footfall;

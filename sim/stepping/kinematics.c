@@ -122,28 +122,42 @@ static double weighted(const gait_foot_shift *shift, int measure, double leg_len
     return (double[]){move.x, move.y, HEIGHT_WEIGHT * move.z, turn.x, turn.y, turn.z}[measure];
 }
 
-// One Gauss-Newton step. It solves for the joints' whole moves from standing, so that spare joints
-// stay near it and the answer does not depend on the path.
-static void approach(gait_kinematics *self, int index, const gait_foot_shift *goal)
+static double moved_by(const gait_kinematics *self, const gait_leg *leg, int joint)
 {
-    const gait_robot *robot = self->robot;
-    const gait_leg *leg = &robot->legs[index];
+    return *joint_value(self->robot, self->positions, leg, joint) -
+           *joint_value(self->robot, self->robot->standing, leg, joint);
+}
+
+// It solves for the joints' whole moves from standing, so that spare joints stay near it and the
+// answer does not depend on the path.
+void gait_leg_moves(const gait_kinematics *self, int index, const gait_foot_shift *goal,
+                    double *moves)
+{
+    const gait_leg *leg = &self->robot->legs[index];
     const gait_leg_state *state = &self->legs[index];
-    const double length = robot->leg_length;
-    double moved[GAIT_MAX_LEG_JOINTS], wanted[GAIT_MAX_LEG_JOINTS], row[GAIT_MAX_LEG_JOINTS];
-    for (int j = 0; j < leg->actuator_count; j++)
-        moved[j] = *joint_value(robot, self->positions, leg, j) -
-                   *joint_value(robot, robot->standing, leg, j);
+    const double length = self->robot->leg_length;
+    double row[GAIT_MAX_LEG_JOINTS];
     gait_least_squares problem = {.unknowns = leg->actuator_count};
     for (int measure = 0; measure < (leg->flat ? 6 : 3); measure++) {
         double value = weighted(goal, measure, length) - weighted(&state->now, measure, length);
         for (int j = 0; j < leg->actuator_count; j++) {
             row[j] = weighted(&state->slopes[j], measure, length);
-            value += row[j] * moved[j];
+            value += row[j] * moved_by(self, leg, j);
         }
         gait_least_squares_add(&problem, row, value);
     }
-    gait_least_squares_solve(&problem, HOMING * length, wanted);
+    gait_least_squares_solve(&problem, HOMING * length, moves);
+}
+
+// One Gauss-Newton step.
+static void approach(gait_kinematics *self, int index, const gait_foot_shift *goal)
+{
+    const gait_robot *robot = self->robot;
+    const gait_leg *leg = &robot->legs[index];
+    double moved[GAIT_MAX_LEG_JOINTS], wanted[GAIT_MAX_LEG_JOINTS];
+    for (int j = 0; j < leg->actuator_count; j++)
+        moved[j] = moved_by(self, leg, j);
+    gait_leg_moves(self, index, goal, wanted);
     double longest = LONGEST_STEP;
     for (int j = 0; j < leg->actuator_count; j++)
         longest = fmax(longest, fabs(wanted[j] - moved[j]));

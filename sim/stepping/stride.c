@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "robots/mass.h"
+#include "sim/stepping/catching.h"
 #include "sim/task/timing.h"
 
 #include <stdlib.h>
@@ -97,8 +98,8 @@ static void plan_tick(const planner *self, gait_kinematics *kinematics, double t
     const gait_vec3 trunk =
         gait_add_scaled(gait_scale(sway, style->sway), velocity, brisk * style->trail * stance);
     for (int leg = 0; leg < robot->leg_count; leg++) {
-        const gait_vec3 aside = {0, robot->legs[leg].side * style->splay,
-                                 plans[leg].height * style->lift};
+        const gait_vec3 aside = {-style->lead, robot->legs[leg].side * style->splay,
+                                 pow(plans[leg].height, 1 - style->squareness) * style->lift};
         goals[leg] = (gait_foot_shift){
             .move =
                 gait_add_scaled(gait_sub(gait_scale(stroke_of(self, leg), plans[leg].along), trunk),
@@ -165,8 +166,16 @@ double gait_stride_plan(gait_stride *stride, double seconds, gait_twist command,
 
 // A sprawled quadruped starts each stance behind the diagonal that it stands on, tips back, and
 // would drag its swinging hind foot. These figures are from a search over four such robots.
-static gait_step_style style_for(const gait_robot *robot)
+static gait_step_style style_for(const gait_kinematics *standing)
 {
+    const gait_robot *robot = standing->robot;
+    if (gait_must_balance(robot)) { // soft legs sag, so they lift higher
+        const double softness = gait_leg_softness(standing);
+        return (gait_step_style){.lift = 0.125 + 0.045 * softness,
+                                 .squareness = 0.25,
+                                 .lead = 0.01 + 0.01 * softness,
+                                 .sway = 1};
+    }
     const double sprawl = gait_sprawl(robot);
     if (sprawl > 0)
         return (gait_step_style){
@@ -187,8 +196,10 @@ gait_stride gait_stride_make(const gait_robot *robot, const gait_footfall *footf
         .still = GAIT_NEW(gait_joint_plan, robot->actuator_count),
         .yield = {{1, 1, 1}},
     };
-    stride.style = style_for(robot);
-    for (int a = 0; a < robot->actuator_count; a++)
+    stride.style = style_for(&stride.kinematics);
+    // A biped has nothing to brace itself on, so flinging a leg to keep time would throw its trunk.
+    const bool flings = !gait_must_balance(robot);
+    for (int a = 0; flings && a < robot->actuator_count; a++)
         stride.inertias[a] =
             gait_joint_inertia(robot, stride.kinematics.standing, robot->actuators[a].link);
     const gait_vec3 share = {0, 0, robot->mass * GAIT_EARTH_GRAVITY / robot->leg_count};

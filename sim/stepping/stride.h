@@ -13,10 +13,12 @@ typedef struct {
 } gait_joint_plan;
 
 typedef struct {
-    double lift;  // leg lengths, at the top of a swing
-    double splay; // likewise, outward
-    double trail; // share of a stroke by which the feet stay behind the trunk
-    double sway;  // times the sway of an ideal pendulum
+    double lift;       // leg lengths, at the top of a swing
+    double splay;      // likewise, outward
+    double lead;       // likewise, by which the trunk stays ahead of where it stands
+    double squareness; // above 0, a foot leaves and lands more steeply than on a sine
+    double trail;      // share of a stroke by which the feet stay behind the trunk
+    double sway;       // times the sway of an ideal pendulum
 } gait_step_style;
 
 typedef struct {

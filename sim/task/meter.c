@@ -52,7 +52,17 @@ double gait_motor_load(const gait_world *world, int actuator)
 double gait_sole_height(const gait_world *world, const gait_leg *leg)
 {
     const gait_pose foot = gait_world_now(world)->links[leg->foot].pose;
-    return gait_world_height_of(world, gait_transform(foot, leg->sole));
+    const gait_robot *robot = gait_world_robot(world);
+    gait_vec3 lowest = gait_transform(foot, leg->sole);
+    // A biped's long sole can drag its toe while its middle is well clear.
+    for (int i = 0; leg->flat && robot->leg_count <= 2 && i < robot->shape_count; i++) {
+        if (robot->shapes[i].link != leg->foot || robot->foot_of_shape[i] == GAIT_NO_INDEX)
+            continue;
+        const gait_vec3 point =
+            gait_shape_reach(robot, &robot->shapes[i], foot, gait_scale(GAIT_Z_AXIS, -1));
+        lowest = point.z < lowest.z ? point : lowest;
+    }
+    return gait_world_height_of(world, lowest);
 }
 
 static bool is_stumble(const gait_meter *meter, const gait_contact *contact)

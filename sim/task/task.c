@@ -56,6 +56,9 @@ static const gait_param settings[] = {
      "the stepping reference under --goal follow: auto, walk, trot, pace, bound, tripod, wave, a "
      "phase per leg such as 0,0.5,0.5,0, or free for none",
      NULL},
+    {"step-reflex", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, FIELD(wiring.step_reflex), "on", 0, 0,
+     "under a stepping reference, a biped rights its trunk and steps the way that it is falling",
+     NULL},
     {"top-speed", GAIT_PARAM_REAL, GAIT_UNIT_NONE, FIELD(wiring.top.axes[GAIT_SPEED]), "auto", 1e-4,
      100, "fastest command ahead, in m/s; auto chooses by the robot's size and motors", NULL},
     {"top-turn", GAIT_PARAM_REAL, GAIT_UNIT_NONE, FIELD(wiring.top.axes[GAIT_TURN]), "auto", 0, 100,
@@ -92,6 +95,8 @@ static const gait_param settings[] = {
      "learners' defaults under this task, such as ppo.clip=0.2, with commas", NULL},
     {"reference-tuning", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, FIELD(reference_tuning), "", 0, 0,
      "more of those, for a robot that has a stepping reference", NULL},
+    {"balancing-tuning", GAIT_PARAM_TEXT, GAIT_UNIT_NONE, FIELD(balancing_tuning), "", 0, 0,
+     "yet more, for a biped that has a step reflex", NULL},
     {"by-size", GAIT_PARAM_SWITCH, GAIT_UNIT_NONE, FIELD(by_size), "on", 0, 0,
      "measure reward terms in the robot's own leg length and weight, not in SI units", NULL},
     {"pace", GAIT_PARAM_REAL, GAIT_UNIT_NONE, FIELD(speed_cap), "auto", 0.001, 1000,

@@ -49,8 +49,9 @@ typedef struct {
     bool servo_period;   // with priors, the servos set the period instead
     double stride;       // s that the clock takes to go round
     char footfall[GAIT_TEXT_SIZE];
-    gait_twist top; // of the commands; 0 where the body has no such command
-    double ramp;    // s in which a command may go from 0 to its top
+    bool step_reflex; // under a stepping reference, a biped places its feet to stay up
+    gait_twist top;   // of the commands; 0 where the body has no such command
+    double ramp;      // s in which a command may go from 0 to its top
 } gait_wiring_def;
 
 typedef struct {
@@ -71,6 +72,7 @@ typedef struct {
     double fall_tilt;
     bool fall_on_trunk;
     char reference_tuning[GAIT_TEXT_SIZE]; // on top of `tuning`, under a stepping reference
+    char balancing_tuning[GAIT_TEXT_SIZE]; // on top of both, with a step reflex
     char tuning[GAIT_TEXT_SIZE];           // learners' defaults under this task
     gait_range fall_heights;               // NAN for any height
 } gait_task_def;

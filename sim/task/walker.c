@@ -232,6 +232,8 @@ static void persist(gait_env *env, gait_archive *archive)
     GAIT_PERSIST(archive, "command", self->controller.command);
     GAIT_PERSIST(archive, "trims", self->controller.trims);
     GAIT_PERSIST(archive, "effort", self->controller.effort);
+    if (control->gauges)
+        GAIT_PERSIST(archive, "errors", self->controller.errors);
     GAIT_PERSIST_ARRAY(archive, "past", self->past, control->history * control->actions);
     GAIT_PERSIST_ARRAY(archive, "last two", self->last_two, 2 * control->actions);
     gait_senses_persist(&self->senses, archive);

@@ -8,6 +8,7 @@
 #include "sim/task/timing.h"
 #include "sim/wiring/binding.h"
 #include "sim/wiring/posture_reflex.h"
+#include "sim/wiring/step_reflex.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -271,6 +272,8 @@ gait_wiring *gait_wiring_design(const gait_robot *robot, gait_task_def *task, ga
         gait_wiring_destroy(wiring);
         return NULL;
     }
+    if (task->wiring.step_reflex)
+        gait_design_step_reflex(wiring, robot);
     gait_wiring_finish(wiring);
     if (task->wiring.priors)
         wiring->posture_reflex = gait_design_posture_reflex(wiring, robot);

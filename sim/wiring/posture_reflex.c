@@ -12,24 +12,14 @@
 // With much less, the gaits that are learned hop and skid, and work nowhere else.
 static const double DAMPING_RATIO = 0.7;
 
-// The place among the readings of one part of a sensor, or GAIT_NO_INDEX.
-static int find_reading(const gait_wiring *wiring, const char *sensor, const char *part)
-{
-    for (int i = 0; i < wiring->control.readings; i++)
-        if (strcmp(wiring->readings[i].quantity->sensor, sensor) == 0 &&
-            strcmp(wiring->readings[i].subject, part) == 0)
-            return i;
-    return GAIT_NO_INDEX;
-}
-
 static float *design_balance(const gait_wiring *wiring, const gait_robot *robot)
 {
     // A lean about the forward axis tips the sky to the left, and one about the left axis tips it
     // back.
-    const int leans[] = {find_reading(wiring, "attitude", "left"),
-                         find_reading(wiring, "attitude", "forward")};
-    const int spins[] = {find_reading(wiring, "spin", "forward"),
-                         find_reading(wiring, "spin", "left")};
+    const int leans[] = {gait_find_reading(wiring, "attitude", "left"),
+                         gait_find_reading(wiring, "attitude", "forward")};
+    const int spins[] = {gait_find_reading(wiring, "spin", "forward"),
+                         gait_find_reading(wiring, "spin", "left")};
     if (leans[0] == GAIT_NO_INDEX || spins[0] == GAIT_NO_INDEX)
         return NULL;
     const int actions = wiring->control.actions + controller_trim_count(&wiring->control);

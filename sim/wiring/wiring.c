@@ -24,7 +24,18 @@ void gait_wiring_destroy(gait_wiring *wiring)
     free(wiring->ranges);
     free(wiring->clock);
     free(wiring->reference);
+    free(wiring->gauges);
+    free(wiring->expectations);
+    free(wiring->responses);
     free(wiring);
+}
+
+void gait_wiring_add_step_reflex(gait_wiring *wiring)
+{
+    const controller_wiring *control = &wiring->control;
+    wiring->gauges = GAIT_NEW(float, (CONTROLLER_GAUGES * control->readings));
+    wiring->expectations = GAIT_NEW(controller_expectation, (control->ticks * CONTROLLER_GAUGES));
+    wiring->responses = GAIT_NEW(float, (control->ticks * control->actions * CONTROLLER_ERRORS));
 }
 
 void gait_wiring_finish(gait_wiring *wiring)
@@ -40,6 +51,9 @@ void gait_wiring_finish(gait_wiring *wiring)
     control->ranges = wiring->ranges;
     control->clock = wiring->clock;
     control->reference = wiring->reference;
+    control->gauges = wiring->gauges;
+    control->expectations = wiring->expectations;
+    control->responses = wiring->responses;
 }
 
 static void persist_switch(gait_archive *archive, const char *name, bool *on)
@@ -113,6 +127,23 @@ static void persist_sizes(gait_wiring *wiring, gait_archive *archive)
     gait_archive_int(archive, "legs", &wiring->footfall.leg_count, 0, GAIT_MAX_STEPPING_LEGS);
 }
 
+static void persist_step_reflex(gait_wiring *wiring, gait_archive *archive)
+{
+    const controller_wiring *control = &wiring->control;
+    bool present = wiring->gauges;
+    if (wiring->footfall.leg_count == 2)
+        persist_switch(archive, "has step reflex", &present);
+    if (!present)
+        return;
+    if (archive->loading)
+        gait_wiring_add_step_reflex(wiring);
+    GAIT_PERSIST_ARRAY(archive, "gauges", wiring->gauges, CONTROLLER_GAUGES * control->readings);
+    GAIT_PERSIST_ARRAY(archive, "expectations", wiring->expectations,
+                       control->ticks * CONTROLLER_GAUGES);
+    GAIT_PERSIST_ARRAY(archive, "responses", wiring->responses,
+                       control->ticks * control->actions * CONTROLLER_ERRORS);
+}
+
 void gait_wiring_persist(gait_wiring *wiring, gait_archive *archive)
 {
     controller_wiring *control = &wiring->control;
@@ -152,6 +183,7 @@ void gait_wiring_persist(gait_wiring *wiring, gait_archive *archive)
     GAIT_PERSIST_ARRAY(archive, "reference", wiring->reference, weights);
     GAIT_PERSIST(archive, "duty", wiring->footfall.duty);
     GAIT_PERSIST_ARRAY(archive, "phases", wiring->footfall.phases, wiring->footfall.leg_count);
+    persist_step_reflex(wiring, archive);
     if (archive->loading)
         gait_wiring_finish(wiring);
     persist_posture_reflex(wiring, archive);
@@ -167,6 +199,15 @@ gait_wiring *gait_wiring_copy(const gait_wiring *wiring)
     gait_wiring_persist(copy, &reader);
     gait_archive_free(&saved);
     return copy;
+}
+
+int gait_find_reading(const gait_wiring *wiring, const char *sensor, const char *subject)
+{
+    for (int i = 0; i < wiring->control.readings; i++)
+        if (strcmp(wiring->readings[i].quantity->sensor, sensor) == 0 &&
+            strcmp(wiring->readings[i].subject, subject) == 0)
+            return i;
+    return GAIT_NO_INDEX;
 }
 
 int gait_wiring_observations(const gait_wiring *wiring)

@@ -35,6 +35,8 @@ typedef struct {
     gait_output *outputs;
     controller_range *ranges;
     float *clock, *reference;
+    float *gauges, *responses;
+    controller_expectation *expectations;
     gait_footfall footfall; // of no legs, without a reference
 } gait_wiring;
 
@@ -46,9 +48,13 @@ void gait_wiring_destroy(gait_wiring *wiring); // accepts NULL
 // Loading fills a zeroed wiring.
 void gait_wiring_persist(gait_wiring *wiring, gait_archive *archive);
 gait_wiring *gait_wiring_copy(const gait_wiring *wiring);
+// Makes room for the tables of a step reflex, once the sizes are known.
+void gait_wiring_add_step_reflex(gait_wiring *wiring);
 // Makes the clock, and points `control` to the arrays, once the rest is filled in.
 void gait_wiring_finish(gait_wiring *wiring);
 
+// The place among the readings of one part of a sensor, or GAIT_NO_INDEX.
+int gait_find_reading(const gait_wiring *wiring, const char *sensor, const char *subject);
 int gait_wiring_observations(const gait_wiring *wiring);
 int gait_wiring_actions(const gait_wiring *wiring); // the joints', and then the trims
 // Of element `index` of the observation, such as "knee_angle" or "wanted_speed".

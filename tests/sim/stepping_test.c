@@ -52,7 +52,8 @@ static void each_pattern_lands_its_feet_in_the_textbook_order(void **state)
         assert_int_equal(footfall.leg_count, 2 * cases[i].rows);
         for (int l = 0; l < robot->leg_count; l++) {
             const int place = 2 * robot->legs[l].row + (robot->legs[l].side < 0);
-            assert_near(footfall.phases[l], cases[i].twelfths[place] / 12.0, 1e-12);
+            assert_near(footfall.phases[l] - footfall.phases[2 * cases[i].rows - 2],
+                        cases[i].twelfths[place] / 12.0, 1e-12);
         }
         assert_near(gait_footfall_mirror(&footfall, robot), cases[i].mirror, 0);
         for (int moment = 0; moment < 100; moment++) {

@@ -54,6 +54,9 @@ static gait_cycles count_work(const controller_wiring *control, const gait_plain
         work.product += layer->inputs * layer->outputs;
         work.squash += layer->squashed ? layer->outputs : 0;
     }
+    if (control->gauges)
+        work.product += CONTROLLER_GAUGES * (control->readings + CONTROLLER_AXES + 1) +
+                        control->actions * CONTROLLER_ERRORS;
     if (policy->reflex)
         work.product += policy->reflex->inputs * policy->reflex->outputs;
     if (policy->layer_count == 0) // a distance takes a subtraction as well

@@ -214,11 +214,20 @@ static bool needs_wiring(const gait_setup *setup)
 static bool tune(gait_setup *setup, const gait_options *options, bool flagged, gait_error *error)
 {
     gait_settings *settings = &setup->settings;
-    const bool has_reference = setup->wiring && setup->wiring->reference;
-    return (flagged != (gait_options_find(options, "tuning") != NULL) ||
-            gait_settings_tune(settings, settings->task.tuning, options, error)) &&
-           (flagged != (gait_options_find(options, "reference-tuning") != NULL) || !has_reference ||
-            gait_settings_tune(settings, settings->task.reference_tuning, options, error));
+    const gait_task_def *task = &settings->task;
+    const gait_wiring *wiring = setup->wiring;
+    const struct {
+        const char *flag, *list;
+        bool applies;
+    } tunings[] = {{"tuning", task->tuning, true},
+                   {"reference-tuning", task->reference_tuning, wiring && wiring->reference},
+                   {"balancing-tuning", task->balancing_tuning, wiring && wiring->gauges}};
+    for (int i = 0; i < GAIT_COUNT(tunings); i++)
+        if (tunings[i].applies &&
+            flagged == (gait_options_find(options, tunings[i].flag) != NULL) &&
+            !gait_settings_tune(settings, tunings[i].list, options, error))
+            return false;
+    return true;
 }
 
 gait_setup *gait_setup_create(const char *subject, const gait_options *options, gait_error *error)
