@@ -191,7 +191,7 @@ const gait_template gait_templates[] = {
     {"dog", "Four upright legs on 12 servos", "mg996r", 3.9, "on two legs", 0.5, lay_out_dog},
     {"hexapod", "Six sprawling legs on 18 servos", "mg90s", 3.6, "on three legs", 0.5,
      lay_out_hexapod},
-    {"biped", "Two legs with flat feet, on 12 servos", "sts3215", 5.5, "on one leg", 1,
+    {"biped", "Two legs with flat feet, on 12 servos", "xl430", 4.1, "on one leg", 1,
      lay_out_biped},
     {"crawler", "A sled that drags itself by an arm on 2 servos", "sg90", 5.4,
      "with its front lifted", 0.35, lay_out_crawler},

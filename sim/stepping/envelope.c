@@ -1,5 +1,6 @@
 #include "sim/stepping/envelope.h"
 
+#include "robots/mass.h"
 #include "sim/stepping/stride.h"
 #include "sim/task/timing.h"
 
@@ -14,11 +15,12 @@ typedef struct {
     gait_twist least, most;
     // In its own time: at least, at most, and at most for motors that could not keep up otherwise.
     double shortest_swing, longest_swing, slowest_swing;
+    double relief; // share of an overload that a longer stride may leave, to be worth it
 } bounds;
 
 static const bounds ON_MANY_LEGS = {
-    {{0.18, 0.085, 0.08}}, {{0.48, 0.22, 0.19}}, 0.85, 1.25, INFINITY};
-static const bounds BALANCING = {{{0.18, 0.13, 0.07}}, {{0.26, 0.18, 0.11}}, 0.63, 0.63, 1};
+    {{0.18, 0.085, 0.08}}, {{0.48, 0.22, 0.19}}, 0.85, 1.25, INFINITY, 0.87};
+static const bounds BALANCING = {{{0.18, 0.13, 0.07}}, {{0.26, 0.18, 0.11}}, 0.63, 1, 1, 0.92};
 static const gait_twist CRAWLING = {{0.1, 0.05, 0}};
 
 static const gait_range STRIDES = {0.27, 1.7}; // s: slower than a buzz, and faster than a pause
@@ -82,6 +84,22 @@ static effort top_of(gait_stride *stride, double seconds, const bounds *bounds,
     }
 }
 
+// Legs that hold most of a biped's inertia throw it about, unless they swing more slowly.
+static double heaviness(const gait_kinematics *standing)
+{
+    const gait_robot *robot = standing->robot;
+    if (!gait_must_balance(robot))
+        return 1;
+    const gait_leg *leg = &robot->legs[0];
+    double inertia = 0;
+    for (int j = 0; j < leg->actuator_count; j++) {
+        const int link = robot->actuators[leg->actuators[j]].link;
+        inertia = fmax(inertia, gait_joint_inertia(robot, standing->standing, link) -
+                                    robot->links[link].joint.armature);
+    }
+    return gait_clamp(0.8 + 1.4 * inertia / (robot->mass * pow(standing->legs[0].home.z, 2)), 1, 2);
+}
+
 // A short stride leaves little time to tip over. A longer one is taken only if it is clearly faster
 // or cooler, and a much longer one only if the motors could not keep up otherwise.
 static double choose_stride(gait_stride *stride, const bounds *bounds)
@@ -91,7 +109,8 @@ static double choose_stride(gait_stride *stride, const bounds *bounds)
     // Legs that cannot stroke straight back make the body zigzag, which takes time.
     const double zigzag = stride->yield.axes[GAIT_SPEED] < 0.9 ? 1.3 : 1;
     const double shortest =
-        gait_clamp(zigzag * bounds->shortest_swing * per_swing, STRIDES.low, STRIDES.high);
+        gait_clamp(zigzag * heaviness(&stride->kinematics) * bounds->shortest_swing * per_swing,
+                   STRIDES.low, STRIDES.high);
     double chosen = shortest;
     effort best = top_of(stride, chosen, bounds, GAIT_SPEED);
     for (int step = 1; shortest * pow(1.15, step) <= STRIDES.high; step++) {
@@ -104,7 +123,7 @@ static double choose_stride(gait_stride *stride, const bounds *bounds)
         if (tried.stroke < LEAST_STROKE)
             break;
         if (tried.top > 1.15 * best.top ||
-            (best.load > MOST_LOAD && tried.load < 0.87 * best.load)) {
+            (best.load > MOST_LOAD && tried.load < bounds->relief * best.load)) {
             chosen = seconds;
             best = tried;
         }

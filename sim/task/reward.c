@@ -67,9 +67,11 @@ bool gait_has_fallen(const gait_decision *decision)
     const gait_trunk *trunk = &decision->transition->trunk;
     const bool on_trunk =
         decision->robot->trunk_stands_clear && decision->transition->trunk_down > 0;
+    // A biped that is down on a knee or a hand does not step its way up again.
+    const bool on_knees = decision->transition->stumbling > 0.99 && decision->balances;
     return decision->called_fall || trunk->uprightness < cos(task->fall_tilt) ||
-           (task->fall_on_trunk && on_trunk) || trunk->height < task->fall_heights.low ||
-           trunk->height > task->fall_heights.high;
+           (task->fall_on_trunk && (on_trunk || on_knees)) ||
+           trunk->height < task->fall_heights.low || trunk->height > task->fall_heights.high;
 }
 
 static double speed_to_goal(const gait_decision *decision)
@@ -185,9 +187,11 @@ static double strain(const gait_decision *decision)
     return decision->transition->strain * proficiency(decision);
 }
 
+// A biped's short swing would otherwise run its knees flat out, which is a small share of its
+// motors.
 static double saturation(const gait_decision *decision)
 {
-    return decision->transition->saturation * proficiency(decision);
+    return (decision->balances ? 5 : 1) * decision->transition->saturation * proficiency(decision);
 }
 
 static double slip(const gait_decision *decision)
@@ -223,8 +227,9 @@ static double flight(const gait_decision *decision)
 // Squared, so that one foot that drags costs more than all of them lifting a little less.
 static double scuff(const gait_decision *decision)
 {
-    const double enough = 0.1 * decision->robot->leg_length; // at the top of a swing
     const int legs = decision->robot->leg_count;
+    // At the top of a swing. A biped's whole sole has to clear it, and in less time.
+    const double enough = (decision->balances ? 0.075 : 0.1) * decision->robot->leg_length;
     double sum = 0;
     for (int leg = 0; decision->plans && leg < legs; leg++) {
         const double wanted = decision->plans[leg].height;
@@ -269,14 +274,14 @@ const gait_reward_term gait_reward_terms[] = {
     {"effort-cost", "0", "the motors' positive power, eased to stay under twice the speed", effort, false},
     {"control-cost", "0", "sum of the squared actions", control, false},
     {"strain-cost", "0", "mean square of the motors' torques, each over its limit", strain, false},
-    {"saturation-cost", "0", "share of the motors that are at their limit", saturation, false},
+    {"saturation-cost", "0", "share of the motors that are at their limit, five times over for a stepping biped", saturation, false},
     {"slip-cost", "0", "sliding speed of the contacts, weighted by the share of the weight on each", slip, true},
     {"tilt-cost", "0", "2(1 - cos tilt), which is about the trunk's tilt squared", tilt, true},
     {"lean-cost", "0", "the same as a prior, which --priors off removes", lean, true},
     {"bounce-cost", "0", "square of the trunk's distance from its standing height", bounce, true},
     {"stumble-cost", "0", "share of the time with more than the feet on the ground", stumble, true},
     {"flight-cost", "0", "share of the time with nothing on the ground", flight, true},
-    {"scuff-cost", "0", "mean square of how far swinging feet are below an arc of a tenth of the leg's length", scuff, true},
+    {"scuff-cost", "0", "mean square of how far swinging feet are below an arc of a tenth of the leg's length, or 0.075 of a biped's", scuff, true},
     {"prance-cost", "0", "mean height of the feet above a fifth of the leg's length", prance, true},
     {"misstep-cost", "0", "share of the feet that are in the air when they should bear weight, or down when they should swing", misstep, true},
     {0},

@@ -19,6 +19,7 @@ typedef struct {
     // With a stepping reference, one of each per leg. Otherwise NULL.
     const gait_foot_plan *plans;
     const double *sole_heights; // m
+    bool balances;              // it steps to such plans on two legs
 } gait_decision;
 
 typedef struct {

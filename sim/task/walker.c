@@ -174,6 +174,7 @@ static gait_outcome judge(walker *self, gait_decision decision, gait_rng *rng)
     if (self->wiring->reference && self->wiring->footfall.leg_count == self->robot->leg_count) {
         compare_feet(self, plans, heights);
         decision.plans = plans;
+        decision.balances = gait_must_balance(self->robot);
         decision.sole_heights = heights;
     }
     compare_velocity(self, &decision);
