@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(gaitlab VERSION 0.1.0 LANGUAGES C
+project(gaitlab VERSION 0.2.0 LANGUAGES C
   DESCRIPTION "A workbench where legged robots learn to walk")
 
 option(GAITLAB_VIEWER "Build the window and off-screen rendering" ON)

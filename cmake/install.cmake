@@ -33,7 +33,7 @@ install(FILES library/include/gaitlab.h TYPE INCLUDE)
 install(TARGETS libgaitlab EXPORT gaitlab INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT gaitlab NAMESPACE gaitlab:: FILE gaitlabConfig.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(generated/gaitlabConfigVersion.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/generated/gaitlabConfigVersion.cmake DESTINATION ${package_dir})
 
 file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})

@@ -15,7 +15,6 @@ _Static_assert((int)GAIT_MAX_LEG_JOINTS <= (int)GAIT_MAX_UNKNOWNS, "a leg is sol
 
 static const double NUDGE = 1e-4;       // rad or m
 static const double LONGEST_STEP = 0.4; // rad
-static const double HEIGHT_WEIGHT = 4;
 // Leg lengths of miss that are worth a radian of a flat foot's turn, and of a joint's move.
 static const double TURN_WEIGHT = 0.3, HOMING = 0.05;
 
@@ -92,6 +91,7 @@ gait_kinematics gait_kinematics_make(const gait_robot *robot)
         .nudged = GAIT_NEW(gait_joint_position, robot->link_count),
         .standing = GAIT_NEW(gait_pose, robot->link_count),
         .poses = GAIT_NEW(gait_pose, robot->link_count),
+        .care = GAIT_USUAL_CARE,
     };
     gait_robot_poses(robot, robot->standing, self.standing);
     const gait_vec3 forward = gait_rotate(self.standing[robot->root].rotation, robot->forward);
@@ -116,10 +116,12 @@ void gait_kinematics_free(gait_kinematics *self)
 }
 
 // One of a shift's six measures, weighted so that all are in metres of miss.
-static double weighted(const gait_foot_shift *shift, int measure, double leg_length)
+static double weighted(const gait_kinematics *self, const gait_foot_shift *shift, int measure)
 {
-    const gait_vec3 move = shift->move, turn = gait_scale(shift->turn, TURN_WEIGHT * leg_length);
-    return (double[]){move.x, move.y, HEIGHT_WEIGHT * move.z, turn.x, turn.y, turn.z}[measure];
+    const gait_vec3 move = shift->move, care = self->care;
+    const gait_vec3 turn = gait_scale(shift->turn, TURN_WEIGHT * self->robot->leg_length);
+    return (double[]){
+        care.x * move.x, care.y * move.y, care.z * move.z, turn.x, turn.y, turn.z}[measure];
 }
 
 static double moved_by(const gait_kinematics *self, const gait_leg *leg, int joint)
@@ -139,9 +141,9 @@ void gait_leg_moves(const gait_kinematics *self, int index, const gait_foot_shif
     double row[GAIT_MAX_LEG_JOINTS];
     gait_least_squares problem = {.unknowns = leg->actuator_count};
     for (int measure = 0; measure < (leg->flat ? 6 : 3); measure++) {
-        double value = weighted(goal, measure, length) - weighted(&state->now, measure, length);
+        double value = weighted(self, goal, measure) - weighted(self, &state->now, measure);
         for (int j = 0; j < leg->actuator_count; j++) {
-            row[j] = weighted(&state->slopes[j], measure, length);
+            row[j] = weighted(self, &state->slopes[j], measure);
             value += row[j] * moved_by(self, leg, j);
         }
         gait_least_squares_add(&problem, row, value);

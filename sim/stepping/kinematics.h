@@ -25,13 +25,17 @@ typedef struct {
     gait_joint_position *positions, *nudged; // per link
     gait_pose *standing, *poses;             // likewise
     gait_quat axes;                          // in the world
+    gait_vec3 care; // how much a foot's miss counts along each axis, where it must miss
 } gait_kinematics;
 
 gait_kinematics gait_kinematics_make(const gait_robot *robot); // standing; borrows the robot
 void gait_kinematics_free(gait_kinematics *self);
 
-// Takes each foot as near to its goal as its joints allow. Height comes first, since a leg of two
-// joints cannot follow a path in space, and one that does not lift only scuffs.
+// Height comes first, since a leg of two joints cannot follow a path in space, and one that does
+// not lift only scuffs.
+static const gait_vec3 GAIT_USUAL_CARE = {1, 1, 4};
+
+// Takes each foot as near to its goal as its joints allow.
 void gait_kinematics_reach(gait_kinematics *self, const gait_foot_shift *goals);
 // The moves from standing of one leg's joints that would do so, if its present slopes held.
 void gait_leg_moves(const gait_kinematics *self, int index, const gait_foot_shift *goal,

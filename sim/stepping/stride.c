@@ -13,6 +13,7 @@ enum {
 
 static const double LEAST_YIELD = 0.4;
 static const double MOST_SWAY = 0.15; // leg lengths
+static const gait_vec3 SWEEPING_CARE = {1, 0.2, 0.5};
 
 // What is being planned.
 typedef struct {
@@ -82,6 +83,13 @@ static void note_leg(const gait_kinematics *kinematics, int leg, gait_vec3 push,
     }
 }
 
+// In a slow stance a robot tips whatever it does, and needs all its range for the stroke. 0 to 1.
+static double briskness(const gait_stride *stride, double seconds)
+{
+    const double stance = stride->footfall->duty * seconds;
+    return pow(fmin(2.6 * gait_time_scale(stride->kinematics.robot) / stance, 1), 3);
+}
+
 // Adds to `stroke` the feet's moves along their strokes: as made, and as wanted.
 static void plan_tick(const planner *self, gait_kinematics *kinematics, double time,
                       gait_joint_plan *joints, double stroke[2])
@@ -93,8 +101,7 @@ static void plan_tick(const planner *self, gait_kinematics *kinematics, double t
     const double stance = self->stride->footfall->duty * self->seconds;
     const gait_step_style *style = &self->stride->style;
     const gait_vec3 velocity = {self->command.axes[GAIT_SPEED], self->command.axes[GAIT_SIDE], 0};
-    // In a slow stance it tips whatever it does, and needs all its range for the stroke.
-    const double brisk = pow(fmin(2.6 * gait_time_scale(robot) / stance, 1), 3);
+    const double brisk = briskness(self->stride, self->seconds);
     const gait_vec3 trunk =
         gait_add_scaled(gait_scale(sway, style->sway), velocity, brisk * style->trail * stance);
     for (int leg = 0; leg < robot->leg_count; leg++) {
@@ -142,7 +149,7 @@ static void add_motion(gait_stride *stride, double tick_seconds)
     }
 }
 
-double gait_stride_plan(gait_stride *stride, double seconds, gait_twist command, double lead)
+static double plan(gait_stride *stride, double seconds, gait_twist command, double lead)
 {
     const gait_robot *robot = stride->kinematics.robot;
     planner self = {.stride = stride, .robot = robot, .seconds = seconds};
@@ -162,6 +169,17 @@ double gait_stride_plan(gait_stride *stride, double seconds, gait_twist command,
                   &stride->joints[tick * robot->actuator_count], stroke);
     add_motion(stride, seconds / stride->ticks);
     return stroke[1] > 0 ? stroke[0] / stroke[1] : 1;
+}
+
+double gait_stride_plan(gait_stride *stride, double seconds, gait_twist command, double lead)
+{
+    // A slow, sprawled leg sweeps an arc, rather than shorten its stroke to stay level and
+    // straight.
+    if (stride->style.trail > 0)
+        stride->kinematics.care =
+            gait_add_scaled(SWEEPING_CARE, gait_sub(GAIT_USUAL_CARE, SWEEPING_CARE),
+                            gait_clamp(4 * briskness(stride, seconds) - 1, 0, 1));
+    return plan(stride, seconds, command, lead);
 }
 
 // A sprawled quadruped starts each stance behind the diagonal that it stands on, tips back, and
@@ -210,7 +228,7 @@ gait_stride gait_stride_make(const gait_robot *robot, const gait_footfall *footf
     for (int axis = 0; axis < GAIT_TWIST_AXES; axis++) {
         gait_twist small = {0};
         small.axes[axis] = 0.15 * (axis == GAIT_TURN ? 1 : robot->leg_length) / seconds;
-        stride.yield.axes[axis] = gait_stride_plan(&stride, seconds, small, 0);
+        stride.yield.axes[axis] = plan(&stride, seconds, small, 0);
     }
     return stride;
 }

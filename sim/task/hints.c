@@ -43,6 +43,8 @@ void gait_advise_trims(const controller_wiring *control, double effort,
                        const gait_decision *decision, float *advice)
 {
     float *trims = advice + control->actions + 1; // past the joints and the lift
+    // Motors at their limit cannot give more, and asking them for it would only wind the trims up.
+    effort *= fmax(0, 1 - 3 * decision->transition->saturation);
     for (int axis = 0; axis < control->commands; axis++, trims += 2) {
         const double top = control->highest[axis];
         const double lack = effort * gait_clamp(-decision->error.axes[axis] / top, -0.5, 0.5);
