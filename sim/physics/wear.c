@@ -1,6 +1,7 @@
 #include "sim/physics/wear.h"
 
 #include "sim/physics/contacts.h"
+#include "sim/stepping/footfall.h"
 #include "sim/task/timing.h"
 
 // Lengths are in leg lengths, times in the robot's own time, and masses in its mass.
@@ -42,6 +43,10 @@ void gait_wear_apply(gait_conditions *conditions, const gait_robot *robot)
     const figures *wear = &FIGURES[conditions->wear];
     const double time = gait_time_scale(robot);
     conditions->friction = scaled(wear->friction, gait_ground_friction(robot), 0);
+    // A biped's one standing foot bears all the shear, so it trains on slicker floors than it
+    // meets.
+    if (conditions->wear == GAIT_RANDOMISED && gait_must_balance(robot))
+        conditions->friction.low *= 0.7;
     conditions->strength = wear->strength;
     conditions->gear_friction = wear->gear_friction;
     conditions->payload = scaled(wear->payload, robot->mass, 0);
