@@ -2,6 +2,7 @@
 #include "tests/support/training.h"
 
 #include "base/memory.h"
+#include "train/study/score.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +42,33 @@ static void training_that_spoils_the_reference_is_not_saved(void **state)
     assert_true(history->curve[2].score.reward < history->curve[0].score.reward);
     assert_int_equal(gait_trainer_best(trainer)->steps, 0);
     gait_trainer_destroy(trainer);
+}
+
+// Under these costs a robot earns more by dawdling.
+static void a_controller_that_gives_up_its_commands_is_not_saved(void **state)
+{
+    (void)state;
+    gait_trainer *trainer = start_trainer(
+        TROTTER, options_of(STRAIGHT " slip-cost=30 bounce-cost=300 strain-cost=20 scuff-cost=0 "
+                                     "misstep-cost=0"));
+    const gait_history *history = gait_trainer_history(trainer);
+    while (history->curve_count < 2)
+        train_to(trainer, gait_trainer_status(trainer)->steps + 1);
+    assert_true(history->curve[1].score.reward > history->curve[0].score.reward);
+    assert_true(history->curve[1].score.miss > 0.3);
+    assert_int_equal(gait_trainer_best(trainer)->steps, 0);
+    gait_trainer_destroy(trainer);
+}
+
+// A pace rocks, and the worn robot's uneven legs turn that into a circle.
+static void a_study_judges_a_controller_worn_too(void **state)
+{
+    (void)state;
+    gait_run *run = open_run(
+        make_run("pace", TROTTER, options_of("top-speed=0.5 top-turn=0 footfall=pace steps=0")));
+    assert_contains(gait_score_run(run->setup, &run->best, &run->history, 0, NULL).verdict,
+                    "when worn");
+    gait_run_close(run);
 }
 
 static void a_run_from_another_is_never_worse_by_its_own_reward(void **state)
@@ -121,6 +149,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ppo_teaches_a_robot_to_follow_where_the_reference_fails),
         cmocka_unit_test(training_that_spoils_the_reference_is_not_saved),
+        cmocka_unit_test(a_controller_that_gives_up_its_commands_is_not_saved),
+        cmocka_unit_test(a_study_judges_a_controller_worn_too),
         cmocka_unit_test(a_run_from_another_is_never_worse_by_its_own_reward),
         cmocka_unit_test(a_tour_goes_where_there_are_commands_and_is_as_bad_as_its_worst),
         cmocka_unit_test(the_report_card_agrees_with_the_trace),

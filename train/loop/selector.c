@@ -121,15 +121,24 @@ static bool try_out(gait_selector *self, contender *entry, int count, int length
     return gait_trials_run(&self->trials, &entry->policy, &entry->evidence, count, length, error);
 }
 
+// A weak robot can earn more by sparing its motors than by obeying, which makes it no controller.
+static double disobedience(const gait_selector *self, const contender *entry)
+{
+    const gait_setup *setup = self->trials.setup;
+    if (!gait_setup_is_steered(setup) || gait_task_has_own_reward(&setup->settings.task))
+        return 0;
+    return fmin(fmax(entry->policy.score.miss - gait_allowed_miss(setup->robot, false), 0), 0.9);
+}
+
 // Three ways to order contenders. An incumbent holds its place until it has been tried.
 
 static double merit(const gait_selector *self, const contender *entry)
 {
-    (void)self;
     if (entry->evidence.trials == 0)
         return entry->incumbent ? INFINITY : -INFINITY;
-    return (1 - WORST_WEIGHT) * entry->policy.score.reward +
-           WORST_WEIGHT * entry->evidence.least_reward;
+    const double reward = (1 - WORST_WEIGHT) * entry->policy.score.reward +
+                          WORST_WEIGHT * entry->evidence.least_reward;
+    return reward - fabs(reward) * disobedience(self, entry);
 }
 
 static double proven_merit(const gait_selector *self, const contender *entry)

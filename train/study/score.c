@@ -77,6 +77,21 @@ static void add_earnings(gait_score *score, const gait_assessment *found)
     }
 }
 
+// As on its report card, a controller's verdict is the worse of new and worn.
+static bool judge_worn(const gait_setup *setup, const gait_policy *policy,
+                       const gait_assess_def *def, gait_verdict as_new, gait_score *score,
+                       gait_error *error)
+{
+    const gait_setup used = gait_setup_with_wear(setup, GAIT_WORN);
+    gait_assessment worn;
+    if (!gait_assess(&used, policy, def, &worn, error))
+        return false;
+    if (worn.verdict < as_new)
+        (void)snprintf(score->verdict, sizeof score->verdict, "%s when worn",
+                       gait_verdict_name(worn.verdict));
+    return true;
+}
+
 gait_score gait_score_run(const gait_setup *setup, const gait_policy *best,
                           const gait_history *history, int64_t steps, gait_pool *pool)
 {
@@ -97,6 +112,9 @@ gait_score gait_score_run(const gait_setup *setup, const gait_policy *best,
         score.cost_of_transport = found.cost_of_transport;
         add_earnings(&score, &found);
     }
+    if (gait_setup_is_steered(setup) &&
+        !judge_worn(setup, best, &def, found.verdict, &score, &error))
+        return gait_score_failure(&error);
 
     const gait_policy *last = history->kept_count ? &history->kept[history->kept_count - 1] : best;
     if (last->steps > best->steps && !gait_assess(setup, last, &def, &found, &error))
