@@ -164,6 +164,10 @@ static bool plan_drives(const studio *s, gait_error *error)
                 continue;
             if (!gait_drive_read(&racer->drive, script, gait_racer_top_command(racer), error))
                 return false;
+            // Its episode began under a random command, which the first frame would show.
+            gait_replay_steer(racer->feed->replay, gait_drive_command(&racer->drive, 0));
+            gait_replay_restart(racer->feed->replay);
+            gait_feed_take(racer->feed, &racer->now);
             driven = true;
         }
     }
