@@ -174,11 +174,13 @@ static double plan(gait_stride *stride, double seconds, gait_twist command, doub
 double gait_stride_plan(gait_stride *stride, double seconds, gait_twist command, double lead)
 {
     // A slow, sprawled leg sweeps an arc, rather than shorten its stroke to stay level and
-    // straight.
-    if (stride->style.trail > 0)
+    // straight. Drawn in a little, it has room to do so.
+    if (stride->style.trail > 0) {
+        const double sweep = gait_clamp(2 - 4 * briskness(stride, seconds), 0, 1);
         stride->kinematics.care =
-            gait_add_scaled(SWEEPING_CARE, gait_sub(GAIT_USUAL_CARE, SWEEPING_CARE),
-                            gait_clamp(4 * briskness(stride, seconds) - 1, 0, 1));
+            gait_add_scaled(GAIT_USUAL_CARE, gait_sub(SWEEPING_CARE, GAIT_USUAL_CARE), sweep);
+        stride->style.splay = -0.1 * sweep;
+    }
     return plan(stride, seconds, command, lead);
 }
 
