@@ -15,12 +15,14 @@
 
 static const double HERTZ = 16e6;
 
-// simavr has no call that frees all that it allocates.
+// simavr has no call that frees all that it allocates. The sanitizer's library must see this.
+#pragma GCC visibility push(default)
 const char *__lsan_default_suppressions(void); // NOLINT(bugprone-reserved-identifier)
 const char *__lsan_default_suppressions(void)  // NOLINT(bugprone-reserved-identifier)
 {
     return "leak:libsimavr";
 }
+#pragma GCC visibility pop
 
 void uno_build(const char *folder)
 {
