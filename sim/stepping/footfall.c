@@ -17,16 +17,16 @@ static const double OVERLAP =
 typedef struct {
     const char *name;
     int fewest_legs;
+    int most_beats; // groups of feet that swing one after the other
     // The share of a stride by which a leg follows the one behind it, where 0 spreads one side's
     // legs over half a stride; and by which a right leg follows its left twin.
     double along, across;
-    int most_beats; // groups of feet that swing one after the other
 } pattern;
 
 static const pattern patterns[] = {
-    {"trot", 2, 0.5, 0.5, 2}, {"tripod", 6, 0.5, 0.5, 2},
-    {"walk", 2, 0, 0.5, 4},   {"pace", 4, 1, 0.5, 2},
-    {"bound", 4, 0.5, 0, 2},  {"wave", 2, 0, 0.5, GAIT_MAX_STEPPING_LEGS},
+    {"trot", 2, 2, 0.5, 0.5}, {"tripod", 6, 2, 0.5, 0.5},
+    {"walk", 2, 4, 0, 0.5},   {"pace", 4, 2, 1, 0.5},
+    {"bound", 4, 2, 0.5, 0},  {"wave", 2, GAIT_MAX_STEPPING_LEGS, 0, 0.5},
 };
 
 static double duty_for(const gait_footfall *footfall, const gait_robot *robot, int most_beats)
