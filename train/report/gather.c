@@ -146,6 +146,20 @@ static bool shares_seed(const gait_report_group *group, const entry *entries, in
     return false;
 }
 
+static gait_report_group *group_for(gait_report *report, const entry *model, const entry *entries,
+                                    int count)
+{
+    for (int i = 0; model->identity && i < report->count; i++)
+        if (report->groups[i].identity == model->identity &&
+            !shares_seed(&report->groups[i], entries, count))
+            return &report->groups[i];
+    gait_report_group *group = add_group(report, model->condition);
+    group->identity = model->identity;
+    group->is_robot = model->is_robot;
+    group->priors = model->priors;
+    return group;
+}
+
 // Takes a loose run, or the rising seeds of one condition. Those of them that are one experiment
 // stay together, and a cell that has no run goes with the first that has.
 static void place_entries(gait_report *report, entry *entries, int count)
@@ -157,17 +171,7 @@ static void place_entries(gait_report *report, entry *entries, int count)
         if (!entries[first].run.folder)
             continue;
         const entry *model = entries[first].identity ? &entries[first] : usual;
-        gait_report_group *group = NULL;
-        for (int i = 0; !group && model->identity && i < report->count; i++)
-            if (report->groups[i].identity == model->identity &&
-                !shares_seed(&report->groups[i], entries, count))
-                group = &report->groups[i];
-        if (!group) {
-            group = add_group(report, model->condition);
-            group->identity = model->identity;
-            group->is_robot = model->is_robot;
-            group->priors = model->priors;
-        }
+        gait_report_group *group = group_for(report, model, entries, count);
         for (entry *item = &entries[first]; item < entries + count; item++) {
             if (item->run.folder && (item->identity ? item : usual)->identity == model->identity) {
                 group->by_reward = group->by_reward || item->run.score.by_reward;
